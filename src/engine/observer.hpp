@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "carom/engine/summary.hpp"
+#include "carom/model/scene.hpp"
+
+namespace carom {
+
+enum class CollisionKind : std::uint8_t { body, wall, cushion, pocket };
+
+constexpr std::string_view name_of(CollisionKind kind) {
+    switch (kind) {
+        case CollisionKind::body: return "body";
+        case CollisionKind::wall: return "wall";
+        case CollisionKind::cushion: return "cushion";
+        default: return "pocket";
+    }
+}
+
+/// A contact that carried an impulse, or a body taken by a pocket: one row of the collision log.
+struct Collision {
+    double time = 0;
+    std::uint64_t impact = 0;  ///< from 1; shared by the contacts that were resolved together
+    CollisionKind kind = CollisionKind::body;
+    BodyIndex a = 0;
+    std::uint32_t b = 0;  ///< a later BodyIndex than `a` if the kind is `body`, else a WallIndex
+    Vec3 point;
+    Vec3 normal;  ///< from a to b
+    double approach_speed = 0;
+    double impulse = 0;
+};
+
+/// A run at one instant. States are worked out on request, so looking costs only what is read.
+class Snapshot {
+public:
+    virtual ~Snapshot() = default;
+
+    [[nodiscard]] virtual const Scene& scene() const = 0;
+    [[nodiscard]] virtual double time() const = 0;
+    [[nodiscard]] virtual BodyState body(BodyIndex index) const = 0;
+    [[nodiscard]] virtual const Tally& tally() const = 0;
+};
+
+/// What an observer wants to be told. A run does no work for what nobody wants.
+struct Interests {
+    bool frames = false;
+    bool impacts = false;
+    bool motion_changes = false;
+    bool ball_orientations = false;  ///< without it the event solver leaves balls unturned
+};
+
+/// The plug-in point. Calls come in order of time, from the thread that runs the simulation, and
+/// cannot change the motion. An exception thrown from one ends the run.
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    [[nodiscard]] virtual Interests interests() const { return {.frames = true, .impacts = true}; }
+
+    /// After the actions at the start, and before any impact.
+    virtual void on_start(const Snapshot& /*state*/) {}
+
+    /// At each sample time and at the end, after any impact or action at that time.
+    virtual void on_frame(const Snapshot& /*state*/) {}
+
+    /// Just after an impact, with its rows of the log.
+    virtual void on_impact(std::span<const Collision> /*collisions*/, const Snapshot& /*state*/) {}
+
+    /// Just after an action. Those at the start come before `on_start`.
+    virtual void on_action(const Action& /*action*/, const Snapshot& /*state*/) {}
+
+    /// A body has begun to roll, stopped, fallen asleep or woken, other than in an impact.
+    virtual void on_motion_change(BodyIndex /*body*/, const Snapshot& /*state*/) {}
+
+    virtual void on_end(const Summary& /*summary*/, const Snapshot& /*state*/) {}
+};
+
+}  // namespace carom

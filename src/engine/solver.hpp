@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+
+#include "carom/engine/observer.hpp"
+
+namespace carom {
+
+/// Moves a scene through time. Code that wants to steer advances it and applies actions; for a
+/// whole run with frames and a summary, use Simulation.
+class Solver : public Snapshot {
+public:
+    /// Starts over at the scene's first instant, reusing memory. The scene and the observer, which
+    /// may be null and is told of impacts and changes of motion, must outlive the run.
+    virtual void reset(const Scene& scene, Observer* observer) = 0;
+
+    /// Advances through everything up to and including `time`. It ends earlier at the scene's
+    /// `max_collisions` and, if `stop_at_rest`, once nothing moves; `time` may then be infinite.
+    /// The motion does not depend on the times at which a caller chooses to look.
+    virtual Stop advance_to(double time, bool stop_at_rest) = 0;
+
+    /// Replaces a body's position, velocity and spin now, or takes it out of its pocket.
+    virtual void set_body(BodyIndex index, const BodyState& state) = 0;
+};
+
+/// `threads` is a limit, and never changes a result.
+[[nodiscard]] std::unique_ptr<Solver> make_solver(SolverKind kind, int threads = 1);
+
+/// Does what `action` says now, whatever its `at`.
+void apply(const Action& action, Solver& solver);
+
+}  // namespace carom

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "carom/model/body.hpp"
+
+namespace carom {
+
+/// Rises with any release that changes the bits of a result, so that `check` can name that as the
+/// likely cause of a difference.
+inline constexpr int numerics_revision = 1;
+
+/// Why a solver stopped advancing. `duration` means that it reached the time asked for.
+enum class Stop : std::uint8_t { duration, rest, max_collisions };
+
+constexpr std::string_view name_of(Stop stop) {
+    return stop == Stop::duration ? "duration" : stop == Stop::rest ? "rest" : "max_collisions";
+}
+
+/// What a solver has counted since the start.
+struct Tally {
+    std::uint64_t events = 0;  ///< units of work: events, or steps
+    std::uint64_t impacts = 0;
+    std::uint64_t collisions = 0;  ///< rows of the log
+    std::uint64_t capped_impacts = 0;
+    double max_overlap = 0;  ///< the deepest seen at any contact
+    double virial = 0;       ///< over contacts between bodies: impulse on b . (centre b - centre a)
+    double kinetic_integral = 0;  ///< of the kinetic energy of translation over time; periodic runs
+    double energy_added = 0;      ///< the most that the solver's own remedies can have added
+    std::vector<BodyIndex> pocketed;  ///< in the order in which they dropped
+};
+
+/// Sums over the bodies that can move and are not in a pocket.
+struct Totals {
+    double kinetic = 0;    ///< of translation and rotation
+    double potential = 0;  ///< -m g . r; zero on a table
+    Vec3 momentum;
+    Vec3 angular_momentum;  ///< about the origin
+
+    [[nodiscard]] double energy() const { return kinetic + potential; }
+};
+
+struct Summary {
+    double time = 0;
+    Stop stopped = Stop::duration;
+    Tally tally;
+    Totals initial;
+    Totals final;
+    std::optional<double> pressure;  ///< by the virial theorem; fully periodic runs
+    std::uint64_t digest = 0;        ///< a hash of the final state's bits
+    std::size_t actions_done = 0;    ///< how many of Scene::actions were applied
+};
+
+/// Sixteen hexadecimal digits.
+[[nodiscard]] std::string digest_text(std::uint64_t digest);
+
+}  // namespace carom

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+
+#include "carom/engine/observer.hpp"
+
+namespace carom {
+
+[[nodiscard]] Totals totals_of(const Snapshot& state);
+
+/// A hash of the time and of every body's position, velocity, spin and, unless it is a ball,
+/// orientation.
+[[nodiscard]] std::uint64_t digest_of(const Snapshot& state);
+
+}  // namespace carom

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "carom/impact/cluster.hpp"
+#include "carom/model/settings.hpp"
+#include "carom/model/table.hpp"
+
+namespace carom {
+
+/// A contact is closing when its normal speed exceeds this share of the cluster's largest speed
+/// before the impact. That is a few thousand roundings: above the noise that the rounds leave, and
+/// far below anything physical.
+inline constexpr double closing_threshold = 1e-12;
+
+struct ImpactRules {
+    ImpactLaw law = ImpactLaw::simultaneous;
+    std::optional<std::uint32_t> max_iterations;  ///< absent: 1000, or 10 per contact if more
+    bool balls_only = true;        ///< every normal passes through the centres of mass
+    const Table* table = nullptr;  ///< if set, the bodies lie on its cloth and stay there
+};
+
+struct ImpactOutcome {
+    std::uint32_t rounds = 0;
+    bool capped = false;       ///< the cap ended it, with no rebound
+    double closing_speed = 0;  ///< no contact is left closing faster than this
+    double energy_added = 0;   ///< by contacts' `least_separation`
+};
+
+/// Applies an impact law to a cluster: velocities and contacts in, velocities and impulses out.
+/// It keeps its working memory from one impact to the next.
+class ImpactResolver {
+public:
+    ImpactResolver();
+    ImpactResolver(ImpactResolver&&) noexcept;
+    ImpactResolver& operator=(ImpactResolver&&) noexcept;
+    ~ImpactResolver();
+
+    ImpactOutcome resolve(Cluster& cluster, const ImpactRules& rules);
+
+private:
+    struct Workspace;
+    std::unique_ptr<Workspace> workspace_;
+};
+
+}  // namespace carom

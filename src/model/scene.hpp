@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "carom/geometry/space.hpp"
+#include "carom/model/action.hpp"
+#include "carom/model/body.hpp"
+#include "carom/model/body_ids.hpp"
+#include "carom/model/settings.hpp"
+#include "carom/model/table.hpp"
+#include "carom/model/wall.hpp"
+
+namespace carom {
+
+struct Box {
+    Vec3 min;
+    Vec3 max;
+};
+
+/// The bodies at the start, one array to a quantity. What most scenes lack stays empty, so that a
+/// ball of a large gas costs 52 bytes here.
+struct Bodies {
+    std::vector<std::uint32_t> kinds;  ///< into Scene::kinds
+    std::vector<Vec3> positions;
+    std::vector<Vec3> velocities;
+    std::vector<Vec3> spins;                 ///< empty if no body spins
+    std::vector<Quaternion> orientations;    ///< empty if no body is turned
+    std::vector<std::uint32_t> appearances;  ///< into Scene::appearances; empty if none has one
+    std::map<BodyIndex, WallIndex> pocketed;
+    BodyIds ids;
+};
+
+/// A scenario with its layouts built and every value checked. It is constant during a run.
+struct Scene {
+    std::string name;
+    std::string description;
+    Settings settings;
+    Space space;
+    std::optional<Box> bounds;
+    Vec3 gravity;
+    double drag = 0;
+    std::optional<Table> table;
+    std::vector<Wall> walls;  ///< the listed ones, and those of the bounds and the table
+    std::vector<BodyKind> kinds;
+    std::vector<Appearance> appearances;
+    Bodies bodies;
+    std::vector<Action> actions;        ///< in the order in which they happen
+    std::vector<std::string> warnings;  ///< about input that is allowed but doubtful
+
+    [[nodiscard]] int dimensions() const { return space.dimensions; }
+    [[nodiscard]] BodyIndex body_count() const {
+        return static_cast<BodyIndex>(bodies.kinds.size());
+    }
+    [[nodiscard]] const BodyKind& kind_of(BodyIndex body) const {
+        return kinds[bodies.kinds[body]];
+    }
+
+    [[nodiscard]] BodyState initial_state(BodyIndex body) const {
+        BodyState state;
+        state.position = bodies.positions[body];
+        state.velocity = bodies.velocities[body];
+        if (!bodies.spins.empty()) state.spin = bodies.spins[body];
+        if (!bodies.orientations.empty()) state.orientation = bodies.orientations[body];
+        if (const auto held = bodies.pocketed.find(body); held != bodies.pocketed.end()) {
+            state.motion = Motion::pocketed;
+            state.pocket = held->second;
+        }
+        return state;
+    }
+};
+
+}  // namespace carom

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "carom/math/vector.hpp"
+#include "carom/model/material.hpp"
+
+namespace carom::walls {
+
+struct Plane {
+    Vec3 point;
+    Vec3 normal;  ///< towards the bodies; a unit vector in a Scene
+};
+
+/// Has no thickness, is solid from both sides, and stands upright without end in 3D.
+struct Polyline {
+    std::vector<Vec3> points;
+    bool closed = false;
+};
+
+/// Holds bodies inside it. A sphere in 3D.
+struct Circle {
+    Vec3 center;
+    double radius = 0;
+};
+
+/// Takes a body whose centre enters it. A sphere in 3D, but measured on the cloth on a table.
+struct Pocket {
+    Vec3 center;
+    double radius = 0;
+};
+
+/// An upright cylinder that keeps balls out: the rounded tip of a pocket's jaw. Tables only.
+struct Jaw {
+    Vec3 center;
+    double radius = 0;
+};
+
+}  // namespace carom::walls
+
+namespace carom {
+
+using WallShape =
+    std::variant<walls::Plane, walls::Polyline, walls::Circle, walls::Pocket, walls::Jaw>;
+
+/// The part of the scenario that a wall comes from. A table's walls are its cushions and pockets.
+enum class WallSource : std::uint8_t { listed, bounds, table };
+
+using WallIndex = std::uint32_t;
+
+struct Wall {
+    std::string id;  ///< the pieces of one cushion share theirs
+    WallShape shape;
+    WallSource source = WallSource::listed;
+    std::optional<double> restitution;
+    std::optional<Friction> friction;
+
+    [[nodiscard]] bool is_pocket() const { return std::holds_alternative<walls::Pocket>(shape); }
+    [[nodiscard]] bool is_cushion() const { return source == WallSource::table && !is_pocket(); }
+
+    /// A wall's own value is used as it is; where it has none, the body's.
+    [[nodiscard]] Material against(const Material& body) const {
+        return {restitution.value_or(body.restitution), friction.value_or(body.friction)};
+    }
+};
+
+}  // namespace carom

@@ -1,0 +1,11 @@
+# Each NAME.cpp here is the program benchmark_NAME. One that runs peers links them in NAME.cmake.
+add_custom_target(benchmarks)
+file(GLOB programs CONFIGURE_DEPENDS "*.cpp")
+foreach(program IN LISTS programs)
+  get_filename_component(name "${program}" NAME_WE)
+  add_executable(benchmark_${name} EXCLUDE_FROM_ALL "${program}")
+  carom_configure(benchmark_${name})
+  target_link_libraries(benchmark_${name} PRIVATE carom_library)
+  include("${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake" OPTIONAL)
+  add_dependencies(benchmarks benchmark_${name})
+endforeach()
