@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace carom {
+
+/// A buffered output that appears whole or not at all. A regular file is written out of sight and
+/// takes its name in `commit`; until then one that exists is untouched, whatever ends the program.
+/// A link is followed. "-" (standard output), pipes and devices are written as the data comes.
+///
+/// A path that cannot be opened throws InputError, and a failed write RunError.
+class OutputFile {
+public:
+    explicit OutputFile(std::string path);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+
+    /// Without a commit, a file is discarded and a stream gets what was written so far.
+    ~OutputFile();
+
+    void write(std::string_view text) {
+        buffer_.append(text);
+        if (buffer_.size() >= buffer_size) flush();
+    }
+
+    /// Hands what is buffered to the system: for a reader that waits at the end of a pipe.
+    void flush();
+
+    /// Flushes, and gives the file its name. Nothing may be written afterwards. With several
+    /// outputs, flush them all first, so that a full disk leaves none of them.
+    void commit();
+
+private:
+    static constexpr std::size_t buffer_size = std::size_t{1} << 16;
+
+    void open_hidden();
+    void name_hidden();
+    [[noreturn]] void fail_to_open() const;
+    [[noreturn]] void fail_to_write() const;
+
+    std::string path_;         ///< as given
+    std::string destination_;  ///< with links followed; empty for a stream
+    std::string hidden_name_;  ///< empty while the data has no name
+    std::string buffer_;
+    int descriptor_ = -1;
+};
+
+/// Writes `content` as the whole of an OutputFile.
+void write_whole_file(std::string path, std::string_view content);
+
+/// A file that a command reads or writes, and what messages call it: "--summary", "the scenario".
+struct FileUse {
+    std::string role;
+    std::string path;
+};
+
+/// Throws InputError if an output is also an input, or two outputs go to one place, under whatever
+/// names. The null device may be shared.
+void refuse_clashes(std::span<const FileUse> inputs, std::span<const FileUse> outputs);
+
+/// Makes a closed pipe end the program silently, a file size limit a failed write, and a signal
+/// that ends the program first remove unfinished files. For a program's `main`.
+void install_signal_handlers();
+
+}  // namespace carom

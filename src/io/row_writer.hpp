@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "carom/io/output_file.hpp"
+#include "carom/io/value.hpp"
+
+namespace carom {
+
+/// `xyz` is for trajectories alone, and has a writer of its own.
+enum class Format : std::uint8_t { csv, json, jsonl, xyz };
+
+/// From "csv", "json", "jsonl" or "xyz" (or "ndjson", "extxyz"), in any case.
+[[nodiscard]] std::optional<Format> format_named(std::string_view name);
+
+/// By the extension; CSV where that says nothing, as for "-".
+[[nodiscard]] Format format_of_path(std::string_view path);
+
+/// Builds the text of one row at a time: a CSV line, or a flat JSON object. Give it a cell for each
+/// column, in order. It allocates nothing once it has seen its longest row.
+class RowText {
+public:
+    RowText(Format format, const std::vector<std::string>& columns);
+
+    /// The CSV header, without its newline.
+    [[nodiscard]] const std::string& header() const { return header_; }
+
+    void number(double value);
+    void count(std::uint64_t value);
+    void text(std::string_view value);
+
+    /// Nothing is an empty cell or `null`. In CSV a list is its items with spaces between them.
+    void value(const Value& value);
+
+    /// The row, without a newline. It is valid until the next cell, which starts a new row.
+    std::string_view finish();
+
+private:
+    void start_cell();
+
+    bool is_csv_;
+    std::string header_;
+    std::vector<std::string> lead_ins_;  ///< what comes before each cell
+    std::string row_;
+    std::size_t column_ = 0;
+};
+
+/// Streams rows to a file as CSV, a JSON array or JSON Lines.
+class RowWriter : public RowText {
+public:
+    RowWriter(OutputFile& file, Format format, const std::vector<std::string>& columns);
+
+    /// Writes the cells given since the last row.
+    void end_row() { write_row(finish()); }
+
+    /// Writes a row that another RowText of the same format and columns has built.
+    void write_row(std::string_view row);
+
+    /// Ends the table. The file is still to be committed.
+    void end_table();
+
+private:
+    OutputFile& file_;
+    Format format_;
+    bool has_rows_ = false;
+};
+
+}  // namespace carom

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "carom/engine/summary.hpp"
+#include "carom/io/value.hpp"
+#include "carom/model/scene.hpp"
+
+namespace carom {
+
+/// One value of the summary. It is nothing where it does not apply, as `pressure` in open space;
+/// that depends on the scene alone.
+struct SummaryField {
+    std::string_view path;  ///< "time", "energy.final"
+    Value (*read)(const Scene& scene, const Summary& summary);
+};
+
+/// In the order in which the summary is written.
+[[nodiscard]] std::span<const SummaryField> summary_fields();
+
+/// Null if there is no such field.
+[[nodiscard]] const SummaryField* find_summary_field(std::string_view path);
+
+/// The document that `--summary` writes.
+[[nodiscard]] std::string summary_json(const Scene& scene, const Summary& summary);
+
+/// Two or three components.
+[[nodiscard]] Value vector_value(Vec3 vector, int dimensions);
+
+/// A spin or an angular momentum, which in 2D is a number.
+[[nodiscard]] Value axial_value(Vec3 vector, int dimensions);
+
+}  // namespace carom

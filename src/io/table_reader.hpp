@@ -1,0 +1,62 @@
+#pragma once
+
+#include <istream>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace carom {
+
+class RowSource;
+
+/// Streams a trajectory, collision log or totals from CSV, JSON or JSON Lines, told apart by their
+/// content. CSV may have been through a spreadsheet; docs/regression.md lists what is understood.
+/// Every fault throws InputError with the file and the line.
+class TableReader {
+public:
+    /// "-" is standard input.
+    explicit TableReader(const std::string& path);
+
+    /// `name` is what messages call the stream, which must outlive the reader.
+    TableReader(std::istream& stream, std::string name);
+
+    TableReader(const TableReader&) = delete;
+    TableReader& operator=(const TableReader&) = delete;
+    ~TableReader();
+
+    [[nodiscard]] const std::string& name() const;
+
+    /// The names as carom spells them: trimmed and in lower case, and `t` for `time`. An empty JSON
+    /// table has none.
+    [[nodiscard]] const std::vector<std::string>& columns() const;
+    [[nodiscard]] std::optional<std::size_t> find_column(std::string_view column) const;
+
+    /// The same for a column that must be there.
+    [[nodiscard]] std::size_t require_column(std::string_view column) const;
+
+    /// Moves to the next row, if there is one.
+    bool next();
+
+    /// Where the current row starts, from 1.
+    [[nodiscard]] std::size_t line() const;
+
+    /// A cell as it was before it was quoted or guarded; empty if it is blank, null or absent.
+    [[nodiscard]] std::string_view text(std::size_t column) const;
+
+    /// Absent if the cell is not a number. "nan" and "inf" are numbers here.
+    [[nodiscard]] std::optional<double> as_number(std::size_t column) const;
+
+    /// A cell that must be a finite number.
+    [[nodiscard]] double number(std::size_t column) const;
+
+    /// Throws an InputError that points at a cell of the current row.
+    [[noreturn]] void refuse(std::size_t column, std::string message) const;
+
+private:
+    std::unique_ptr<std::istream> file_;
+    std::unique_ptr<RowSource> source_;
+};
+
+}  // namespace carom
