@@ -1,0 +1,31 @@
+#pragma once
+
+#include "carom/math/matrix.hpp"
+#include "carom/math/vector.hpp"
+
+namespace carom {
+
+/// Where a shape is: turned about its origin, then moved. In 2D it turns about z only.
+struct Pose {
+    Vec3 position;
+    Mat3 rotation = identity;  ///< orthonormal; `to_matrix` makes one from a quaternion
+
+    [[nodiscard]] constexpr Vec3 to_world(Vec3 point) const { return position + rotation * point; }
+    [[nodiscard]] constexpr Vec3 to_local(Vec3 point) const {
+        return transpose_times(rotation, point - position);
+    }
+};
+
+/// A box along the axes.
+struct BoundingBox {
+    Vec3 min;
+    Vec3 max;
+};
+
+/// Boxes that touch overlap.
+constexpr bool overlap(const BoundingBox& a, const BoundingBox& b) {
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
+           a.min.z <= b.max.z && b.min.z <= a.max.z;
+}
+
+}  // namespace carom
