@@ -1,0 +1,54 @@
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace carom {
+
+/// Like std::optional, but it takes the room of one pointer when empty. It is for the keys that
+/// most of a million bodies leave out.
+template <class Value>
+class Rare {
+public:
+    using value_type = Value;
+
+    Rare() = default;
+    Rare(std::nullopt_t /*absent*/) {}
+    Rare(Value value) : value_(std::make_unique<Value>(std::move(value))) {}
+
+    template <class From>
+        requires(!std::same_as<std::decay_t<From>, Rare> &&
+                 !std::same_as<std::decay_t<From>, Value> && std::convertible_to<From, Value>)
+    Rare(From&& from) : value_(std::make_unique<Value>(std::forward<From>(from))) {}
+
+    Rare(const Rare& other) : value_(other ? std::make_unique<Value>(*other) : nullptr) {}
+    Rare(Rare&&) noexcept = default;
+    Rare& operator=(Rare&&) noexcept = default;
+    ~Rare() = default;
+
+    Rare& operator=(const Rare& other) {
+        if (this != &other) *this = Rare(other);
+        return *this;
+    }
+
+    [[nodiscard]] bool has_value() const { return value_ != nullptr; }
+    explicit operator bool() const { return has_value(); }
+
+    const Value& operator*() const { return *value_; }
+    Value& operator*() { return *value_; }
+    const Value* operator->() const { return value_.get(); }
+    Value* operator->() { return value_.get(); }
+
+    [[nodiscard]] Value value_or(Value fallback) const { return value_ ? *value_ : fallback; }
+
+    Value& emplace() { return *(value_ = std::make_unique<Value>()); }
+    void reset() { value_.reset(); }
+
+private:
+    std::unique_ptr<Value> value_;
+};
+
+}  // namespace carom
