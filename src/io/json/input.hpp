@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -11,6 +12,7 @@
 #include "carom/io/json/json.hpp"
 #include "carom/math/rotation.hpp"
 #include "carom/model/problem.hpp"
+#include "carom/model/vector_spec.hpp"
 
 /// Forgiving readers of JSON values. One that cannot read its value notes a problem and returns
 /// nothing, so that a single pass finds every problem.
@@ -22,6 +24,18 @@ struct Reading {
     std::vector<Problem> problems{};
     std::vector<std::string> files{};  ///< the other files that were read
     int dimensions = 0;                ///< the length of the last vector; 0 if it was polar
+    std::string beside{};              ///< replaces `file` as the place to look for other files
+    std::vector<std::string> warnings{};
+
+    /// The first shape found that is written for 2D, and the first for 3D, each as the problem that
+    /// it is in a scene of the other kind.
+    std::array<std::optional<Problem>, 2> shape_dimensions{};
+
+    /// Where a file that the input names is. It is added to `files`.
+    [[nodiscard]] std::string find_file(const std::string& path);
+
+    /// Throws InputError once there are too many problems to be of use.
+    void note(Problem problem);
 
     /// Throws InputError if there are problems.
     void finish();
@@ -42,7 +56,9 @@ public:
     /// Such as "bodies[3].radius".
     [[nodiscard]] std::string path() const;
 
-    /// Notes a problem with this value. Throws InputError once there are too many to be of use.
+    [[nodiscard]] Problem problem(std::string message) const;
+
+    /// Notes a problem with this value.
     std::nullopt_t fail(std::string message) const;
 
     /// Notes "expected <what>, not <this value>".
@@ -70,6 +86,7 @@ public:
 
     /// Two or three numbers, or the polar form. Sets the reading's `dimensions`.
     [[nodiscard]] std::optional<Vec3> vector() const;
+    [[nodiscard]] std::optional<VectorSpec> vector_as_written() const;
 
     /// One number for all axes, or a vector; a missing third is 1.
     [[nodiscard]] std::optional<Vec3> scale() const;
@@ -85,6 +102,11 @@ private:
     std::optional<std::size_t> index_;
 };
 
+/// `path` followed by a key or an id: `.radius`, or `["a.b"]` where it needs quotes.
+[[nodiscard]] std::string path_to(std::string path, std::string_view key);
+
+[[nodiscard]] std::string duplicate_key_message(const JsonMember& earlier, const JsonMember& later);
+
 /// The members of an object, by their documented names however they were spelled. It notes a value
 /// that is not an object, an unknown key (with the nearest known one) and a key given twice.
 class Members {
@@ -99,6 +121,7 @@ public:
     /// The same, but notes a problem if it is absent.
     [[nodiscard]] std::optional<Input> required(std::string_view key) const;
 
+    /// Those that are present and not null, in the order of the known keys.
     [[nodiscard]] auto begin() const { return found_.begin(); }
     [[nodiscard]] auto end() const { return found_.end(); }
 

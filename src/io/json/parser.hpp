@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,19 +17,26 @@ namespace carom {
 inline constexpr std::size_t max_json_depth = 64;
 inline constexpr std::size_t max_json_text_bytes = std::size_t{8} << 20;  ///< of one string
 
-/// The most values held at once. Records and streamed elements count one at a time.
+/// The most keys and values held at once. Records and streamed elements count one at a time.
 inline constexpr std::size_t max_json_values = 1'000'000;
 
-/// One value and nothing after it. `text` is UTF-8 and begins at `line` of `file`.
+/// One value and nothing after it. `text` is UTF-8 and begins at `line` of `file`; line 0 is for
+/// text that has no place to speak of, such as an option.
 [[nodiscard]] Json parse_json(std::string_view text, const std::string& file, std::size_t line = 1);
 
-/// Offered each element of each list directly below the top object, as soon as it is parsed, with
-/// the list's key. If it returns true the element is not kept, so a huge list is never held.
-using JsonElementSink = std::function<bool(const std::string& key, const Json& element)>;
+/// Sees the top object's members, and the elements of those that are lists, as they are parsed.
+class JsonSink {
+public:
+    virtual ~JsonSink() = default;
+
+    virtual void see_member(const std::string& key, const Json& value) = 0;
+
+    /// If this returns true the element is not kept, so a huge list is never held.
+    virtual bool take_element(const std::string& key, const Json& element) = 0;
+};
 
 /// One document and nothing after it. Duplicate keys are added to `problems` and the parse goes on.
-[[nodiscard]] Json parse_json(TextSource& source, std::vector<Problem>& problems,
-                              const JsonElementSink& sink);
+[[nodiscard]] Json parse_json(TextSource& source, std::vector<Problem>& problems, JsonSink& sink);
 
 /// The records of JSON Lines, or of one JSON array, one at a time and in constant memory. A record
 /// may span lines, and is returned without waiting for any input after its closing bracket.

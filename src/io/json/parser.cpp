@@ -1,0 +1,305 @@
+#include "carom/io/json/parser.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <utility>
+
+#include "carom/io/json/input.hpp"
+#include "carom/io/json/tokens.hpp"
+#include "carom/io/spelling.hpp"
+#include "carom/model/limits.hpp"
+
+namespace carom {
+namespace {
+
+/// The bytes of the tokens, for nlohmann's parser. A token is fetched only when its first byte is
+/// wanted, so the current token is always the one that the parser is reporting.
+class TokenBytes {
+public:
+    using iterator_category = std::input_iterator_tag;
+    using value_type = char;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const char*;
+    using reference = const char&;
+
+    explicit TokenBytes(JsonTokens& tokens) : tokens_(&tokens) {}
+
+    reference operator*() const { return rest_.front(); }
+
+    TokenBytes& operator++() {
+        rest_.remove_prefix(1);
+        return *this;
+    }
+
+    /// Only ever compared with the end.
+    bool operator==(const TokenBytes& /*end*/) const {
+        if (rest_.empty() && tokens_->advance()) rest_ = tokens_->strict_text();
+        return rest_.empty();
+    }
+
+private:
+    JsonTokens* tokens_;
+    mutable std::string_view rest_;
+};
+
+/// nlohmann's "[json.exception...] syntax error while parsing object - CAUSE; last read: ...".
+std::string syntax_message(std::string_view report) {
+    const auto says = [&](std::string_view words) {
+        return report.find(words) != std::string_view::npos;
+    };
+    if (says("unexpected end of input")) return "the input ends before the JSON does";
+    if (says("after backslash")) return R"(a backslash in text must be doubled: \\)";
+    if (says("parsing array -")) return "expected a comma or ]";
+    if (says("parsing object -")) return "expected a comma or }";
+    if (says("parsing object separator -")) return "expected a colon after the key";
+    if (says("expected string literal") && !says("invalid")) return "expected a key in quotes";
+    if (says("or a literal")) return "expected a value";
+    report.remove_prefix(says(" - ") ? report.find(" - ") + 3 : 0);
+    return std::string(report.substr(0, report.find("; last read")));
+}
+
+/// The SAX handler, which builds Json without recursion and within the limits.
+class JsonBuilder {
+public:
+    JsonBuilder(JsonTokens& tokens, std::string file) : tokens_(tokens), file_(std::move(file)) {}
+
+    JsonSink* sink = nullptr;
+    std::vector<Problem>* duplicates = nullptr;  ///< where null, a duplicate key is thrown
+
+    /// Runs `parse`, and gives its faults a file and a path.
+    template <class Parse>
+    auto guarded(Parse parse) {
+        try {
+            return parse();
+        } catch (JsonFault& fault) {
+            throw InputError(problem(std::move(fault)));
+        }
+    }
+
+    Json read_value() {
+        held_ = 0;
+        nlohmann::json::sax_parse(TokenBytes(tokens_), TokenBytes(tokens_), this,
+                                  nlohmann::json::input_format_t::json, /*strict=*/false);
+        return std::move(result_);
+    }
+
+    void expect_end() {
+        if (tokens_.peek() == JsonTokens::end) return;
+        throw JsonFault{"there is text after the end of the document", tokens_.next_position()};
+    }
+
+    Json read_document() {
+        return guarded([&] {
+            if (tokens_.peek() == JsonTokens::end) throw JsonFault{"the input is empty", {}};
+            Json document = read_value();
+            expect_end();
+            return document;
+        });
+    }
+
+    bool null() { return scalar({}); }
+    bool boolean(bool value) { return scalar({value}); }
+    bool number_unsigned(std::uint64_t /*zero*/) { return scalar(tokens_.number()); }
+    bool string(std::string& value) { return scalar({value}); }
+    bool start_array(std::size_t /*size*/) { return open(false); }
+    bool start_object(std::size_t /*size*/) { return open(true); }
+    bool end_array() { return close(elements_); }
+
+    bool end_object() {
+        find_duplicates();
+        return close(members_);
+    }
+
+    bool key(std::string& key) {
+        count_one();
+        members_.push_back({key, {}, tokens_.position()});
+        open_.back().awaits_value = true;
+        return true;
+    }
+
+    // The tokens hold none of these.
+    static bool number_integer(std::int64_t /*value*/) { return false; }
+    static bool number_float(double /*value*/, const std::string& /*text*/) { return false; }
+    static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
+
+    bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
+                     const nlohmann::json::exception& error) {
+        throw JsonFault{syntax_message(error.what()), tokens_.position()};
+    }
+
+private:
+    /// A list or an object that is not yet closed. Its parts so far are the top of their stack.
+    struct Open {
+        bool is_object;
+        TextPosition position;
+        std::size_t first;        ///< of its parts, in `elements_` or `members_`
+        std::size_t held_before;  ///< `held_` when it began
+        std::size_t finished = 0;
+        bool awaits_value = false;
+    };
+
+    [[nodiscard]] Problem problem(JsonFault fault) const {
+        std::string path;
+        for (const Open& open : open_) {
+            if (!open.is_object) path += '[' + std::to_string(open.finished) + ']';
+            if (open.awaits_value) path = path_to(path, members_[open.first + open.finished].key);
+        }
+        return {path, std::move(fault.message), file_, fault.position.line, fault.position.column};
+    }
+
+    void count_one() {
+        if (++held_ <= max_json_values) return;
+        throw JsonFault{"more keys and values than the limit of " + std::to_string(max_json_values),
+                        tokens_.position()};
+    }
+
+    bool scalar(Json value) {
+        count_one();
+        value.position = tokens_.position();
+        return place(std::move(value), held_ - 1);
+    }
+
+    bool open(bool is_object) {
+        if (open_.size() == max_json_depth) {
+            open_.resize(std::min<std::size_t>(open_.size(), 3));  // the whole path would be noise
+            throw JsonFault{"nested deeper than the limit of " + std::to_string(max_json_depth),
+                            tokens_.position()};
+        }
+        const std::size_t first = is_object ? members_.size() : elements_.size();
+        open_.push_back({is_object, tokens_.position(), first, held_});
+        count_one();
+        return true;
+    }
+
+    template <class Part>
+    bool close(std::vector<Part>& stack) {
+        const Open closed = open_.back();
+        open_.pop_back();
+        const auto first = stack.begin() + closed.first;
+        Json value{std::vector<Part>(std::move_iterator(first), std::move_iterator(stack.end())),
+                   closed.position};
+        stack.erase(first, stack.end());
+        return place(std::move(value), closed.held_before);
+    }
+
+    bool place(Json value, std::size_t held_before) {
+        if (open_.empty()) {
+            result_ = std::move(value);
+            return true;
+        }
+        Open& parent = open_.back();
+        if (parent.is_object) {
+            if (sink != nullptr && open_.size() == 1) sink->see_member(members_.back().key, value);
+            members_.back().value = std::move(value);
+        } else if (sink != nullptr && open_.size() == 2 && open_.front().is_object &&
+                   sink->take_element(members_.back().key, value)) {
+            held_ = held_before;
+        } else {
+            elements_.push_back(std::move(value));
+        }
+        ++parent.finished;
+        parent.awaits_value = false;
+        return true;
+    }
+
+    /// Reports and drops each later member of the innermost object that repeats a key.
+    void find_duplicates() {
+        order_.resize(members_.size() - open_.back().first);
+        std::iota(order_.begin(), order_.end(), open_.back().first);
+        std::sort(order_.begin(), order_.end(), [&](std::size_t a, std::size_t b) {
+            const int order = members_[a].key.compare(members_[b].key);
+            return order != 0 ? order < 0 : a < b;
+        });
+        std::vector<std::size_t> repeats;
+        for (std::size_t rank = 1; rank < order_.size(); ++rank) {
+            const JsonMember& earlier = members_[order_[rank - 1]];
+            const JsonMember& later = members_[order_[rank]];
+            if (earlier.key != later.key) continue;
+            report_duplicate(earlier, later);
+            repeats.push_back(order_[rank]);
+        }
+        std::sort(repeats.rbegin(), repeats.rend());
+        for (const std::size_t repeat : repeats) members_.erase(members_.begin() + repeat);
+    }
+
+    void report_duplicate(const JsonMember& earlier, const JsonMember& later) {
+        Problem found = problem({duplicate_key_message(earlier, later), later.position});
+        found.path = path_to(found.path, later.key);
+        if (duplicates == nullptr || duplicates->size() >= limits::reported_problems) {
+            throw InputError(std::move(found));
+        }
+        duplicates->push_back(std::move(found));
+    }
+
+    JsonTokens& tokens_;
+    std::string file_;
+    std::vector<Open> open_;
+    std::vector<Json> elements_;
+    std::vector<JsonMember> members_;
+    std::vector<std::size_t> order_;
+    std::size_t held_ = 0;
+    Json result_;
+};
+
+}  // namespace
+
+Json parse_json(std::string_view text, const std::string& file, std::size_t line) {
+    JsonTokens tokens(text, line);
+    return JsonBuilder(tokens, file).read_document();
+}
+
+Json parse_json(TextSource& source, std::vector<Problem>& problems, JsonSink& sink) {
+    JsonTokens tokens(source);
+    JsonBuilder builder(tokens, source.name());
+    builder.sink = &sink;
+    builder.duplicates = &problems;
+    return builder.read_document();
+}
+
+struct JsonRecords::State {
+    enum class Layout : std::uint8_t { unknown, lines, array, ended };
+
+    explicit State(TextSource& source) : tokens(source), builder(tokens, source.name()) {}
+
+    std::optional<Json> next() {
+        if (layout == Layout::unknown) {
+            layout = tokens.peek() == '[' ? Layout::array : Layout::lines;
+            if (layout == Layout::array) tokens.advance();
+        } else if (layout == Layout::array && tokens.peek() != ']') {
+            // A trailing comma is passed over, and leaves the closing bracket as the token.
+            if (tokens.advance() && tokens.strict_text() == "]") return finish();
+            if (tokens.strict_text() != ",") {
+                throw JsonFault{tokens.strict_text().empty() ? "the input ends before the JSON does"
+                                                             : "expected a comma or ]",
+                                tokens.position()};
+            }
+        }
+        if (layout == Layout::array && tokens.peek() == ']') {
+            tokens.advance();
+            return finish();
+        }
+        if (layout != Layout::array && tokens.peek() == JsonTokens::end) return std::nullopt;
+        return builder.read_value();
+    }
+
+    std::nullopt_t finish() {
+        layout = Layout::ended;
+        builder.expect_end();
+        return std::nullopt;
+    }
+
+    JsonTokens tokens;
+    JsonBuilder builder;
+    Layout layout = Layout::unknown;
+};
+
+JsonRecords::JsonRecords(TextSource& source) : state_(std::make_unique<State>(source)) {}
+JsonRecords::~JsonRecords() = default;
+
+std::optional<Json> JsonRecords::next() {
+    return state_->builder.guarded([&] { return state_->next(); });
+}
+
+}  // namespace carom
