@@ -37,6 +37,12 @@ struct ImpactContact {
     // The law fills these in.
     double approach_speed = 0;  ///< along the normal, when the contact first carried an impulse
     double impulse = 0;         ///< along the normal, summed over the rounds
+
+    /// Records a normal impulse that met this speed of approach.
+    void book(double normal_impulse, double closing_speed) {
+        if (impulse == 0) approach_speed = closing_speed > 0 ? closing_speed : 0;
+        impulse += normal_impulse;
+    }
 };
 
 /// Bodies linked by touching contacts, with the walls that they touch. For the sequential law the

@@ -1,0 +1,72 @@
+#include "carom/impact/normal_impulses.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace carom {
+namespace {
+
+/// Factorising costs the cube of the contacts; past this many, iterating is faster.
+constexpr std::size_t largest_dense_group = 96;
+
+/// Solved contacts end this far below the closing speed, so that the next round leaves them alone.
+/// It is still some fifty roundings of the largest speed.
+constexpr double solved_share = 1.0 / 64;
+
+/// An impulse below this share of the group's largest is what rounding left of a zero.
+constexpr double impulse_rounding = 1e-13;
+
+}  // namespace
+
+void NormalImpulses::solve(ContactSystem& system, ContactGroup group,
+                           std::span<const double> wanted, double closing_speed,
+                           std::span<double> impulses) {
+    const std::size_t size = group.size();
+    if (size == 1) {
+        impulses[0] = std::max(0.0, wanted[0] / system.coupling(group[0], group[0]));
+        return;
+    }
+    if (size > largest_dense_group) {
+        sparse_.solve(system, group, wanted, solved_share * closing_speed, impulses);
+        return;
+    }
+    const std::span<double> matrix = dense_.start(size);
+    for (std::size_t i = 0; i < size; ++i) {
+        for (std::size_t j = 0; j <= i; ++j) {
+            matrix[i * size + j] = matrix[j * size + i] = system.coupling(group[i], group[j]);
+        }
+    }
+    dense_.solve(wanted, solved_share * closing_speed, impulses);
+    dense_.find_null_space(closing_speed, null_space_);
+    if (!null_space_.empty()) shorten(impulses);
+}
+
+/// With N the null space, the candidates are q + N z >= 0, where q = p - N N^T p is at right angles
+/// to N. The shortest has the shortest z, and the dual of that problem has the form solved above:
+/// z = N^T m, where m >= 0 minimises m.(N N^T)m/2 + q.m.
+void NormalImpulses::shorten(std::span<double> impulses) {
+    const std::size_t size = impulses.size();
+    const std::span<double> projector = nearest_.start(size);
+    std::fill(projector.begin(), projector.end(), 0);
+    for (std::size_t at = 0; at < null_space_.size(); at += size) {
+        const double* vector = &null_space_[at];
+        for (std::size_t i = 0; i < size; ++i) {
+            for (std::size_t j = 0; j < size; ++j) projector[i * size + j] += vector[i] * vector[j];
+        }
+    }
+    const auto projected = [&](std::span<const double> values, std::size_t row) {
+        return std::inner_product(values.begin(), values.end(), &projector[row * size], 0.0);
+    };
+
+    const double noise = impulse_rounding * *std::max_element(impulses.begin(), impulses.end());
+    shortfalls_.resize(size);
+    multipliers_.resize(size);
+    for (std::size_t i = 0; i < size; ++i) shortfalls_[i] = projected(impulses, i) - impulses[i];
+    nearest_.solve(shortfalls_, noise, multipliers_);
+    for (std::size_t i = 0; i < size; ++i) {
+        const double impulse = projected(multipliers_, i) - shortfalls_[i];
+        impulses[i] = impulse > noise ? impulse : 0;
+    }
+}
+
+}  // namespace carom
