@@ -1,0 +1,143 @@
+#include "carom/engine/simulation.hpp"
+
+#include <algorithm>
+
+#include "carom/engine/frame_clock.hpp"
+#include "carom/engine/observer_list.hpp"
+#include "carom/engine/totals.hpp"
+#include "carom/model/limits.hpp"
+#include "carom/model/problem.hpp"
+
+namespace carom {
+namespace {
+
+/// By the virial theorem, d P V = 2 <K> + (1/T) sum of impulse . offset over all collisions.
+std::optional<double> virial_pressure(const Scene& scene, const Tally& tally, double elapsed) {
+    double volume = 1;
+    for (int axis = 0; axis < scene.dimensions(); ++axis) volume *= scene.space.period[axis];
+    if (volume == 0 || elapsed == 0) return std::nullopt;
+    return (2 * tally.kinetic_integral + tally.virial) / (scene.dimensions() * volume * elapsed);
+}
+
+/// One run: it merges the solver's progress with the actions and the frames.
+class Timeline {
+public:
+    Timeline(const Scene& scene, Solver& solver, ObserverList& observers)
+        : scene_(scene),
+          solver_(solver),
+          observers_(observers),
+          start_(scene.settings.start_time),
+          end_(*scene.settings.duration == until_rest
+                   ? until_rest
+                   : FrameClock(start_, *scene.settings.duration)[1]) {
+        if (observers.interests().frames) frames_.emplace(start_, *scene.settings.sample_interval);
+    }
+
+    Summary run() {
+        Summary summary;
+        while (next_action_time() <= start_ || (awaits_rest() && starts_at_rest())) act();
+        summary.initial = totals_of(solver_);
+        observers_.on_start(solver_);
+
+        summary.stopped = advance_to_end();
+        if (frames_ && last_frame_ != solver_.time()) observers_.on_frame(solver_);
+
+        summary.time = solver_.time();
+        summary.tally = solver_.tally();
+        summary.final = totals_of(solver_);
+        summary.pressure = virial_pressure(scene_, summary.tally, summary.time - start_);
+        summary.digest = digest_of(solver_);
+        summary.actions_done = actions_done_;
+        require_finite(summary);
+        observers_.on_end(summary, solver_);
+        return summary;
+    }
+
+private:
+    [[nodiscard]] bool actions_remain() const { return actions_done_ < scene_.actions.size(); }
+
+    [[nodiscard]] bool awaits_rest() const {
+        return actions_remain() && scene_.actions[actions_done_].at == until_rest;
+    }
+
+    /// Actions keep their order: one whose time passed while an earlier one waited follows it at once.
+    [[nodiscard]] double next_action_time() const {
+        return actions_remain() ? std::max(scene_.actions[actions_done_].at, solver_.time()) : infinity;
+    }
+
+    [[nodiscard]] bool starts_at_rest() const {
+        if (!scene_.table && scene_.gravity != Vec3{}) return false;
+        for (BodyIndex index = 0; index < scene_.body_count(); ++index) {
+            const BodyState body = solver_.body(index);
+            if (body.velocity != Vec3{} || body.spin != Vec3{}) return false;
+        }
+        return true;
+    }
+
+    void act() {
+        const Action& action = scene_.actions[actions_done_++];
+        apply(action, solver_);
+        observers_.on_action(action, solver_);
+    }
+
+    Stop advance_to_end() {
+        while (true) {
+            const double frame = frames_ ? (*frames_)[frame_count_] : infinity;
+            const double action = next_action_time();
+            const double target = std::min({frame, action, end_});
+            const bool wants_rest = actions_remain() ? awaits_rest() : end_ == until_rest;
+
+            const Stop stop = solver_.advance_to(target, wants_rest);
+            if (stop == Stop::max_collisions || (stop == Stop::rest && !actions_remain())) return stop;
+            if (stop == Stop::rest || target == action) {
+                act();
+            } else if (target == end_) {
+                return Stop::duration;
+            } else {
+                show_frame();
+            }
+        }
+    }
+
+    void show_frame() {
+        if (static_cast<double>(++frame_count_) > limits::frames) {
+            throw RunError("the run has not come to rest within " + number_text(limits::frames) +
+                           " frames; give it a duration");
+        }
+        // A frame that only rounding puts before the end is the last frame.
+        const double time = solver_.time();
+        if (time == last_frame_ || end_ - time <= 4 * epsilon * std::abs(time)) return;
+        last_frame_ = time;
+        observers_.on_frame(solver_);
+    }
+
+    static void require_finite(const Summary& summary) {
+        if (std::isfinite(summary.final.energy()) && is_finite(summary.final.angular_momentum)) return;
+        throw RunError("by t = " + number_text(summary.time) +
+                       " the state has grown past what floating-point numbers can hold");
+    }
+
+    const Scene& scene_;
+    Solver& solver_;
+    ObserverList& observers_;
+    double start_;
+    double end_;
+    std::optional<FrameClock> frames_;
+    std::uint64_t frame_count_ = 0;
+    std::optional<double> last_frame_;
+    std::size_t actions_done_ = 0;
+};
+
+}  // namespace
+
+Summary Simulation::run(const Scene& scene, std::span<Observer* const> observers) {
+    if (solver_ == nullptr || kind_ != scene.settings.solver) {
+        solver_ = make_solver(scene.settings.solver, threads_);
+        kind_ = scene.settings.solver;
+    }
+    ObserverList audience(observers);
+    solver_->reset(scene, observers.empty() ? nullptr : &audience);
+    return Timeline(scene, *solver_, audience).run();
+}
+
+}  // namespace carom
