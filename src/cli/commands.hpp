@@ -26,7 +26,7 @@ Command schema_command();
 /// In the order in which help lists them.
 inline std::vector<Command> all_commands() {
     return {
-        // run_command(),
+        run_command(),
 
         // validate_command(),
 

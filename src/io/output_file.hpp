@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+
+#include "carom/io/scratch_name.hpp"
 
 namespace carom {
 
@@ -37,12 +40,13 @@ private:
 
     void open_hidden();
     void name_hidden();
+    [[nodiscard]] bool drain() noexcept;
     [[noreturn]] void fail_to_open() const;
     [[noreturn]] void fail_to_write() const;
 
-    std::string path_;         ///< as given
-    std::string destination_;  ///< with links followed; empty for a stream
-    std::string hidden_name_;  ///< empty while the data has no name
+    std::string path_;                    ///< as given
+    std::string destination_;             ///< with links followed; empty for a stream
+    std::optional<ScratchName> scratch_;  ///< absent while the data has no name
     std::string buffer_;
     int descriptor_ = -1;
 };
@@ -59,9 +63,5 @@ struct FileUse {
 /// Throws InputError if an output is also an input, or two outputs go to one place, under whatever
 /// names. The null device may be shared.
 void refuse_clashes(std::span<const FileUse> inputs, std::span<const FileUse> outputs);
-
-/// Makes a closed pipe end the program silently, a file size limit a failed write, and a signal
-/// that ends the program first remove unfinished files. For a program's `main`.
-void install_signal_handlers();
 
 }  // namespace carom

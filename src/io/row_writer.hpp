@@ -33,6 +33,9 @@ public:
     void count(std::uint64_t value);
     void text(std::string_view value);
 
+    /// A cell that is already spelt for this format, as a time that many rows share.
+    void spelt(std::string_view cell);
+
     /// Nothing is an empty cell or `null`. In CSV a list is its items with spaces between them.
     void value(const Value& value);
 

@@ -1,31 +1,36 @@
 #pragma once
 
-#include <cstdint>
+#include <algorithm>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "carom/engine/observer.hpp"
+#include "carom/io/columns.hpp"
 #include "carom/io/row_writer.hpp"
 
 namespace carom {
-
-/// A group of a trajectory's columns.
-enum class Field : std::uint8_t {
-    position,
-    velocity,
-    spin,
-    orientation,
-    unwrapped,
-    radius,
-    mass,
-    state
-};
 
 struct TrajectoryOptions {
     std::vector<Field> fields;      ///< empty: those that suit the scene
     std::vector<BodyIndex> bodies;  ///< ascending; empty: all
     bool frames_at_collisions = false;
+
+    [[nodiscard]] Interests interests() const {
+        return {.frames = true,
+                .impacts = frames_at_collisions,
+                .ball_orientations = std::ranges::count(fields, Field::orientation) > 0};
+    }
+
+    [[nodiscard]] bool includes(BodyIndex body) const {
+        return bodies.empty() || std::ranges::binary_search(bodies, body);
+    }
+
+    template <class Visit>
+    void for_each_body(const Scene& scene, Visit visit) const {
+        const std::size_t count = bodies.empty() ? scene.body_count() : bodies.size();
+        for (BodyIndex place = 0; place < count; ++place)
+            visit(bodies.empty() ? place : bodies[place]);
+    }
 };
 
 // Each of these observers writes one run to a file, which the caller commits afterwards.
@@ -43,8 +48,6 @@ struct TrajectoryOptions {
                                                       Format format);
 
 [[nodiscard]] std::unique_ptr<Observer> summary_writer(OutputFile& file);
-
-/// The id of the body or wall that is the `b` of a collision.
-[[nodiscard]] std::string partner_id(const Scene& scene, const Collision& collision);
+[[nodiscard]] std::unique_ptr<Observer> final_state_writer(OutputFile& file);
 
 }  // namespace carom

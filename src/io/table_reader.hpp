@@ -1,11 +1,12 @@
 #pragma once
 
-#include <istream>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "carom/io/text_source.hpp"
 
 namespace carom {
 
@@ -19,14 +20,14 @@ public:
     /// "-" is standard input.
     explicit TableReader(const std::string& path);
 
-    /// `name` is what messages call the stream, which must outlive the reader.
-    TableReader(std::istream& stream, std::string name);
+    /// Reads `bytes` in place of a file's.
+    TableReader(std::string name, std::string bytes);
 
     TableReader(const TableReader&) = delete;
     TableReader& operator=(const TableReader&) = delete;
     ~TableReader();
 
-    [[nodiscard]] const std::string& name() const;
+    [[nodiscard]] const std::string& name() const { return text_.name(); }
 
     /// The names as carom spells them: trimmed and in lower case, and `t` for `time`. An empty JSON
     /// table has none.
@@ -55,8 +56,8 @@ public:
     [[noreturn]] void refuse(std::size_t column, std::string message) const;
 
 private:
-    std::unique_ptr<std::istream> file_;
-    std::unique_ptr<RowSource> source_;
+    TextSource text_;
+    std::unique_ptr<RowSource> rows_;
 };
 
 }  // namespace carom

@@ -1,0 +1,106 @@
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "carom/cli/commands.hpp"
+#include "carom/cli/run_outputs.hpp"
+#include "carom/cli/run_progress.hpp"
+#include "carom/cli/simulation_options.hpp"
+#include "carom/engine/simulation.hpp"
+#include "carom/engine/statistics.hpp"
+#include "carom/engine/verifier.hpp"
+
+namespace carom::cli {
+namespace {
+
+void warn_of_capped_impacts(std::uint64_t count) {
+    if (count == 0) return;
+    warn(
+        std::to_string(count) + (count == 1 ? " impact" : " impacts") +
+        " reached the iteration cap and ended without rebound. Unless the bodies are jammed, raise "
+        "--max-iterations");
+}
+
+Status run_scenario(const Arguments& arguments) {
+    const auto began = Statistics::Clock::now();
+    const bool quiet = arguments.has("--quiet");
+    Simulation simulation(threads_of(arguments));
+    const LoadedScenario scenario = load_scenario(arguments.operands[0], overrides_of(arguments));
+    RunOutputs outputs(arguments, scenario);
+    if (!quiet) {
+        for (const std::string& warning : scenario.scene.warnings) warn(warning);
+    }
+
+    std::vector<Observer*> observers = outputs.observers();
+    Verifier verifier;
+    if (arguments.has("--verify")) observers.push_back(&verifier);
+
+    const bool data_on_terminal =
+        ::isatty(STDOUT_FILENO) == 1 && outputs.streams_to_standard_output();
+    RunProgress progress(scenario.scene, !quiet && !data_on_terminal);
+    if (progress.enabled()) observers.insert(observers.begin(), &progress);
+
+    Statistics statistics(began, observers);
+    const std::vector<Observer*> timed{&statistics};
+    const bool wants_statistics = arguments.has("--stats");
+    const Summary summary = simulation.run(scenario.scene, wants_statistics ? timed : observers);
+    outputs.commit();
+
+    if (!quiet) warn_of_capped_impacts(summary.tally.capped_impacts);
+    if (wants_statistics) std::fputs(statistics.report().c_str(), stderr);
+    return Status::done;
+}
+
+}  // namespace
+
+Command run_command() {
+    return {
+        .name = "run",
+        .summary = "Simulate a scenario",
+        .description =
+            "With no output option, the trajectory goes to standard output. A FILE of - is "
+            "standard output. Files appear only once the run has finished, so one that exists "
+            "survives a run that fails. An option beats the scenario.",
+        .operands = {"SCENARIO", "A JSON file, or - for standard input.", 1, 1},
+        .options = with_simulation_options({
+            {"--trajectory", "FILE", "Write a row for each frame and body."},
+            {"--collisions", "FILE", "Write a row for each contact that carried an impulse."},
+            {"--totals", "FILE", "Write the energy and momentum of each frame."},
+            {"--summary", "FILE", "Write a summary of the run, as JSON."},
+            {"--final", "FILE", "Write the end state as a scenario that runs on from there."},
+            {"--format",
+             "FORMAT",
+             "The format of the trajectory, log and totals. By default it follows the file's "
+             "extension, and is otherwise CSV.",
+             {},
+             {"csv", "json", "jsonl", "xyz"}},
+            {"--fields",
+             "LIST",
+             "The trajectory's columns, separated by commas.",
+             {},
+             {field_names.begin(), field_names.end()},
+             true},
+            {"--bodies",
+             "LIST",
+             "The ids of the bodies to write, separated by commas.",
+             {},
+             {},
+             true},
+            {"--frames-at-collisions", "",
+             "Add rows for the bodies of each impact, so that plotted paths keep their corners."},
+            {"--verify", "",
+             "Check invariants while running: finite numbers, no overlap, no escape, no energy "
+             "gained, momentum kept."},
+            {"--stats", "", "Print timings on standard error."},
+            {"--quiet", "", "Show no progress bar and no warnings.", "-q"},
+        }),
+        .examples = {{"carom run two-hit-one-45.json", "Print the trajectory as CSV."},
+                     {"carom run two-hit-one-45.json --collisions log.csv --summary -",
+                      "Save the collision log and print the summary."},
+                     {"carom run two-hit-one-45.json --dt 1/60 --set defaults.restitution=0.9",
+                      "Write sixty frames a second, with lossy balls."}},
+        .run = run_scenario,
+    };
+}
+
+}  // namespace carom::cli

@@ -1,0 +1,142 @@
+#include "carom/io/escape.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+
+#include "carom/io/text_source.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::string_view replacement_character = "\xef\xbf\xbd";
+
+/// Spreadsheets run a cell that starts with one of =+-@, also after blanks that they trim.
+/// Apostrophes are looked past, so that guarded text is guarded again and comes back as it was.
+bool needs_formula_guard(std::string_view text) {
+    for (const char letter : text) {
+        if (letter == '\'' || letter == ' ' || letter == '\n') continue;
+        return letter == '=' || letter == '+' || letter == '-' || letter == '@' || letter == '\t' ||
+               letter == '\r';
+    }
+    return false;
+}
+
+bool is_control(char letter) { return static_cast<unsigned char>(letter) < 0x20 || letter == 0x7f; }
+
+/// A semicolon or a tab would split the cell where a spreadsheet takes it for the separator.
+bool needs_csv_quotes(std::string_view text) {
+    if (text.starts_with(' ') || text.ends_with(' ')) return true;
+    return std::ranges::any_of(text, [](char letter) {
+        return letter == ',' || letter == ';' || letter == '"' || is_control(letter);
+    });
+}
+
+void append_escaped_control(std::string& out, char control) {
+    constexpr std::string_view digits = "0123456789abcdef";
+    switch (control) {
+        case '\n': out += "\\n"; break;
+        case '\r': out += "\\r"; break;
+        case '\t': out += "\\t"; break;
+        default: out.append("\\u00").append({digits[control >> 4], digits[control & 0xf]});
+    }
+}
+
+/// Removes the first character from `text` and returns it, or U+FFFD for a byte that begins none.
+std::string_view take_character(std::string_view& text) {
+    const std::size_t length =
+        (text[0] & 0x80) == 0 ? 1 : std::countl_one(static_cast<unsigned char>(text[0]));
+    const bool is_whole = length > 0 && length <= text.size();
+    const std::string_view character = is_whole ? text.substr(0, length) : replacement_character;
+    text.remove_prefix(is_whole ? length : 1);
+    return character;
+}
+
+}  // namespace
+
+void append_csv_text(std::string& out, std::string_view text) {
+    const bool quoted = needs_csv_quotes(text);
+    if (quoted) out += '"';
+    if (needs_formula_guard(text)) out += '\'';
+    for (const char letter : text) {
+        if (letter == '"') out += '"';
+        out += letter;
+    }
+    if (quoted) out += '"';
+}
+
+std::string_view without_formula_guard(std::string_view cell) {
+    return cell.starts_with('\'') && needs_formula_guard(cell) ? cell.substr(1) : cell;
+}
+
+void append_json_text(std::string& out, std::string_view text) {
+    out += '"';
+    while (!text.empty()) {
+        const std::string_view character = take_character(text);
+        if (is_control(character[0])) {
+            append_escaped_control(out, character[0]);
+            continue;
+        }
+        if (character[0] == '"' || character[0] == '\\') out += '\\';
+        out += character;
+    }
+    out += '"';
+}
+
+std::string json_text(std::string_view text) {
+    std::string out;
+    append_json_text(out, text);
+    return out;
+}
+
+std::string xml_text(std::string_view text) {
+    std::string out;
+    while (!text.empty()) {
+        const std::string_view character = take_character(text);
+        const bool is_forbidden =
+            is_control(character[0]) || character == "\xef\xbf\xbe" || character == "\xef\xbf\xbf";
+        switch (character[0]) {
+            case '&': out += "&amp;"; break;
+            case '<': out += "&lt;"; break;
+            case '>': out += "&gt;"; break;
+            case '"': out += "&quot;"; break;
+            case '\'': out += "&#39;"; break;
+            case '\t': out += "&#9;"; break;  // in an attribute these three would become spaces
+            case '\n': out += "&#10;"; break;
+            case '\r': out += "&#13;"; break;
+            default: out += is_forbidden ? replacement_character : character;
+        }
+    }
+    return out;
+}
+
+std::string printable_text(std::string_view text) {
+    std::string out;
+    while (!text.empty()) {
+        const std::string_view character = take_character(text);
+        if (is_control(character[0])) {
+            append_escaped_control(out, character[0]);
+        } else {
+            out += character;
+        }
+    }
+    return out;
+}
+
+void append_number(std::string& out, double value) {
+    std::array<char, 32> digits;  // the longest, such as -2.2250738585072014e-308, has 24
+    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value + 0.0).ptr;
+    out.append(digits.data(), end - digits.data());
+}
+
+void append_json_number(std::string& out, double value) {
+    if (std::isfinite(value)) {
+        append_number(out, value);
+    } else {
+        out += "null";
+    }
+}
+
+}  // namespace carom

@@ -1,0 +1,100 @@
+#include "carom/io/row_writer.hpp"
+
+#include "carom/io/escape.hpp"
+#include "carom/io/spelling.hpp"
+
+namespace carom {
+
+std::optional<Format> format_named(std::string_view name) {
+    if (same_word(name, "csv")) return Format::csv;
+    if (same_word(name, "json")) return Format::json;
+    if (same_word(name, "jsonl") || same_word(name, "ndjson")) return Format::jsonl;
+    if (same_word(name, "xyz") || same_word(name, "extxyz")) return Format::xyz;
+    return std::nullopt;
+}
+
+Format format_of_path(std::string_view path) {
+    const std::size_t dot = path.rfind('.');
+    if (dot == std::string_view::npos) return Format::csv;
+    return format_named(path.substr(dot + 1)).value_or(Format::csv);
+}
+
+RowText::RowText(Format format, const std::vector<std::string>& columns)
+    : is_csv_(format == Format::csv) {
+    for (const std::string& column : columns) {
+        const bool is_first = lead_ins_.empty();
+        if (!is_first) header_ += ',';
+        append_csv_text(header_, column);
+        std::string& lead_in = lead_ins_.emplace_back(!is_first ? "," : is_csv_ ? "" : "{");
+        if (!is_csv_) lead_in += json_text(column) + ':';
+    }
+}
+
+void RowText::start_cell() {
+    if (column_ == 0) {
+        row_ = lead_ins_[0];
+    } else if (is_csv_) {
+        row_ += ',';
+    } else {
+        row_ += lead_ins_[column_];
+    }
+    ++column_;
+}
+
+void RowText::number(double value) {
+    start_cell();
+    is_csv_ ? append_number(row_, value) : append_json_number(row_, value);
+}
+
+void RowText::count(std::uint64_t value) { spelt(std::to_string(value)); }
+
+void RowText::text(std::string_view value) {
+    start_cell();
+    is_csv_ ? append_csv_text(row_, value) : append_json_text(row_, value);
+}
+
+void RowText::spelt(std::string_view cell) {
+    start_cell();
+    row_ += cell;
+}
+
+void RowText::value(const Value& value) {
+    if (const auto* one = std::get_if<double>(&value)) return number(*one);
+    if (const auto* words = std::get_if<std::string>(&value)) return text(*words);
+
+    start_cell();
+    std::string items;
+    if (const auto* numbers = std::get_if<std::vector<double>>(&value); numbers && is_csv_) {
+        for (const double item : *numbers) append_number(items += ' ', item);
+    } else if (const auto* ids = std::get_if<std::vector<std::string>>(&value); ids && is_csv_) {
+        for (const std::string& item : *ids) items.append(" ").append(item);
+    } else if (!is_csv_ || !std::holds_alternative<std::monostate>(value)) {
+        append_json(row_, value);
+    }
+    if (!items.empty()) append_csv_text(row_, std::string_view(items).substr(1));
+}
+
+std::string_view RowText::finish() {
+    if (!is_csv_) row_ += '}';
+    column_ = 0;
+    return row_;
+}
+
+RowWriter::RowWriter(OutputFile& file, Format format, const std::vector<std::string>& columns)
+    : RowText(format, columns), file_(file), format_(format) {
+    if (format == Format::csv) file_.write(header() + '\n');
+    if (format == Format::json) file_.write("[");
+}
+
+void RowWriter::write_row(std::string_view row) {
+    if (format_ == Format::json) file_.write(has_rows_ ? ",\n" : "\n");
+    file_.write(row);
+    if (format_ != Format::json) file_.write("\n");
+    has_rows_ = true;
+}
+
+void RowWriter::end_table() {
+    if (format_ == Format::json) file_.write(has_rows_ ? "\n]\n" : "]\n");
+}
+
+}  // namespace carom

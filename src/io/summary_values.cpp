@@ -1,0 +1,108 @@
+#include "carom/io/summary_values.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "carom/io/escape.hpp"
+#include "carom/io/spelling.hpp"
+
+namespace carom {
+namespace {
+
+constexpr std::uint64_t summary_version = 1;
+
+Value pocketed_ids(const Scene& scene, const Summary& summary) {
+    if (!scene.table && std::ranges::none_of(scene.walls, &Wall::is_pocket)) return {};
+    std::vector<std::string> ids;
+    ids.reserve(summary.tally.pocketed.size());
+    for (const BodyIndex body : summary.tally.pocketed) ids.push_back(scene.bodies.ids[body]);
+    return ids;
+}
+
+template <Totals Summary::*moment>
+Value summary_energy(const Scene& /*scene*/, const Summary& summary) {
+    return (summary.*moment).energy();
+}
+
+template <Totals Summary::*moment>
+Value summary_momentum(const Scene& scene, const Summary& summary) {
+    return vector_value((summary.*moment).momentum, scene.dimensions());
+}
+
+template <Totals Summary::*moment>
+Value summary_angular_momentum(const Scene& scene, const Summary& summary) {
+    return axial_value((summary.*moment).angular_momentum, scene.dimensions());
+}
+
+template <auto member>
+Value summary_tally(const Scene& /*scene*/, const Summary& summary) {
+    return summary.tally.*member;
+}
+
+constexpr auto all_summary_fields = std::to_array<SummaryField>({
+    {"version", [](auto&, auto&) -> Value { return summary_version; }},
+    {"name", [](auto& scene, auto&) -> Value { return scene.name; }},
+    {"solver",
+     [](auto& scene, auto&) -> Value { return std::string(name_of(scene.settings.solver)); }},
+    {"impact",
+     [](auto& scene, auto&) -> Value { return std::string(name_of(scene.settings.impact)); }},
+    {"bodies", [](auto& scene, auto&) -> Value { return std::uint64_t{scene.body_count()}; }},
+    {"time", [](auto&, auto& run) -> Value { return run.time; }},
+    {"stopped", [](auto&, auto& run) -> Value { return std::string(name_of(run.stopped)); }},
+    {"collisions", summary_tally<&Tally::collisions>},
+    {"capped_impacts", summary_tally<&Tally::capped_impacts>},
+    {"max_overlap", summary_tally<&Tally::max_overlap>},
+    {"energy.initial", summary_energy<&Summary::initial>},
+    {"energy.final", summary_energy<&Summary::final>},
+    {"momentum.initial", summary_momentum<&Summary::initial>},
+    {"momentum.final", summary_momentum<&Summary::final>},
+    {"angular_momentum.initial", summary_angular_momentum<&Summary::initial>},
+    {"angular_momentum.final", summary_angular_momentum<&Summary::final>},
+    {"pressure", [](auto&, auto& run) { return run.pressure ? Value(*run.pressure) : Value(); }},
+    {"pocketed", pocketed_ids},
+    {"digest", [](auto&, auto& run) -> Value { return digest_text(run.digest); }},
+});
+
+}  // namespace
+
+std::span<const SummaryField> summary_fields() { return all_summary_fields; }
+
+const SummaryField* find_summary_field(std::string_view path) {
+    for (const SummaryField& field : all_summary_fields) {
+        if (same_word(field.path, path)) return &field;
+    }
+    return nullptr;
+}
+
+std::string summary_json(const Scene& scene, const Summary& summary) {
+    std::string text = "{";
+    for (const SummaryField& field : all_summary_fields) {
+        const Value value = field.read(scene, summary);
+        if (std::holds_alternative<std::monostate>(value)) continue;
+
+        // A path with a dot is one of a pair, which shares a line.
+        const bool closes_pair = field.path.ends_with(".final");
+        if (closes_pair) {
+            text += ", \"final\": ";
+        } else {
+            text += text.size() > 1 ? ",\n  " : "\n  ";
+            text += json_text(field.path.substr(0, field.path.find('.'))) + ": ";
+            if (field.path.ends_with(".initial")) text += "{\"initial\": ";
+        }
+        append_json(text, value);
+        if (closes_pair) text += '}';
+    }
+    return text + "\n}\n";
+}
+
+Value vector_value(Vec3 vector, int dimensions) {
+    std::vector<double> components{vector.x, vector.y, vector.z};
+    components.resize(dimensions);
+    return components;
+}
+
+Value axial_value(Vec3 vector, int dimensions) {
+    return dimensions == 2 ? Value(vector.z) : vector_value(vector, dimensions);
+}
+
+}  // namespace carom

@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <utility>
+
+#include "carom/io/escape.hpp"
+#include "carom/io/spelling.hpp"
+#include "carom/io/table/csv_record.hpp"
+#include "carom/io/table/local_numbers.hpp"
+#include "carom/io/table/row_source.hpp"
+
+namespace carom {
+namespace {
+
+/// Titles, notes and blank lines that may stand above the header.
+constexpr std::size_t most_lines_above_header = 100;
+
+/// The cells of `line` if it can be a header: it names two of carom's columns and holds no number.
+/// Prose has blanks too, so where only they separate, most of the words must be such names.
+std::optional<CsvRecord> as_header(std::string_view line) {
+    constexpr std::size_t longest_header = 1 << 16;
+    if (line.size() > longest_header) return std::nullopt;
+    if (line.starts_with('#')) line.remove_prefix(1);  // as numpy and gnuplot write one
+    for (const char separator : {',', ';', '\t', '|', ' '}) {
+        CsvRecord record(separator);
+        if (!record.start(line)) continue;
+        std::size_t known = 0;
+        bool has_number = false;
+        for (std::size_t cell = 0; cell < record.size(); ++cell) {
+            known += is_known_column(column_named(record[cell])) ? 1 : 0;
+            has_number = has_number || LocalNumbers(false).read(record[cell]).number;
+        }
+        if (known >= 2 && !has_number && (separator != ' ' || 2 * known >= record.size()))
+            return record;
+    }
+    return std::nullopt;
+}
+
+class CsvRows final : public RowSource {
+public:
+    explicit CsvRows(TextSource& source) : RowSource(source) {
+        find_header();
+        record_ = CsvRecord(header_.separator());
+        numbers_ = LocalNumbers(header_.separator() == ',');
+        for (std::size_t cell = 0; cell < header_.size(); ++cell) {
+            if (header_[cell].empty()) continue;  // a margin, or the row numbers of pandas and R
+            add_column(header_[cell]);
+            cells_.push_back(cell);
+        }
+    }
+
+    bool next() override {
+        while (std::exchange(line_is_waiting_, false) || read_line()) {
+            line_ = lines_read_;
+            if (is_comment()) continue;
+            read_record();
+            if (record_.is_blank() || repeats_header()) continue;
+            check_width();
+            return true;
+        }
+        return false;
+    }
+
+    std::string_view text(std::size_t column) override {
+        return without_formula_guard(record_[cells_[column]]);
+    }
+
+    std::optional<double> as_number(std::size_t column) override {
+        const auto [number, is_ambiguous] = numbers_.read(text(column));
+        if (is_ambiguous) {
+            refuse("at " + in_quotes(text(column)) +
+                       " it is unclear which mark is the decimal one; save the file with one kind, "
+                       "and without separators of thousands",
+                   columns_[column]);
+        }
+        return number;
+    }
+
+private:
+    /// Keeps the line end, which within quotes is part of the text.
+    bool read_line() {
+        text_.clear();
+        for (auto chunk = source_.peek(); !chunk.empty(); chunk = source_.peek()) {
+            if (text_.ends_with('\r') && chunk[0] != '\n') break;
+            const auto end = std::ranges::find_if(
+                chunk, [](char letter) { return letter == '\n' || letter == '\r'; });
+            const std::size_t length = std::min<std::size_t>(end - chunk.begin() + 1, chunk.size());
+            text_ += chunk.substr(0, length);
+            source_.skip(length);
+            if (text_.ends_with('\n')) break;
+            if (text_.size() > max_line_bytes) {
+                line_ = lines_read_ + 1;
+                refuse("the line is longer than the limit of " +
+                       std::to_string(max_line_bytes >> 20) + " MiB");
+            }
+        }
+        lines_read_ += text_.empty() ? 0 : 1;
+        return !text_.empty();
+    }
+
+    /// A note that lists the columns can look like a header, so the last before the data counts.
+    void find_header() {
+        while (lines_read_ <= most_lines_above_header && read_line()) {
+            if (auto header = as_header(text_)) {
+                header_ = std::move(*header);
+                line_ = lines_read_;
+            } else if (line_ > 0 && text_.find_first_not_of(" \t\r\n,;") != std::string::npos) {
+                line_is_waiting_ = true;
+                break;
+            }
+        }
+        if (line_ == 0) refuse("found no header: expected a row of column names such as t,id,x,y");
+    }
+
+    /// An id may begin with # too, but then its row has as many cells as the header.
+    bool is_comment() {
+        if (!text_.starts_with('#')) return false;
+        const bool starts_with_id = columns_[0] == "id" || columns_[0] == "a" || columns_[0] == "b";
+        return !starts_with_id || (record_.start(text_) && record_.size() < header_.size());
+    }
+
+    void read_record() {
+        for (bool is_whole = record_.start(text_); !is_whole; is_whole = record_.resume(text_)) {
+            if (!read_line() || record_.bytes() > max_line_bytes) {
+                refuse("a quote is never closed; the file may be cut off");
+            }
+        }
+    }
+
+    /// As where files were joined, or a long table was laid out in pages.
+    [[nodiscard]] bool repeats_header() const {
+        return std::ranges::all_of(
+            cells_, [&](std::size_t cell) { return record_[cell] == header_[cell]; });
+    }
+
+    void check_width() const {
+        std::size_t width = record_.size();
+        while (width > header_.size() && record_[width - 1].empty()) --width;
+        if (width > cells_.back() && width <= header_.size()) return;
+        refuse("the row has " + std::to_string(width) + (width == 1 ? " cell" : " cells") +
+               ", but the header has " + std::to_string(cells_.back() + 1) +
+               (width < header_.size() ? "; the file may be cut off" : ""));
+    }
+
+    CsvRecord header_{','};
+    CsvRecord record_{','};
+    LocalNumbers numbers_;
+    std::vector<std::size_t> cells_;  ///< of each column
+    std::string text_;                ///< the last line read
+    std::size_t lines_read_ = 0;
+    bool line_is_waiting_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<RowSource> csv_rows(TextSource& source) {
+    return std::make_unique<CsvRows>(source);
+}
+
+}  // namespace carom

@@ -1,0 +1,52 @@
+#include "carom/io/table/row_source.hpp"
+
+#include <algorithm>
+
+#include "carom/io/columns.hpp"
+#include "carom/io/spelling.hpp"
+#include "carom/model/problem.hpp"
+
+namespace carom {
+
+void RowSource::refuse(std::string message, std::string column) const {
+    throw InputError(Problem{.path = std::move(column),
+                             .message = std::move(message),
+                             .file = source_.name(),
+                             .line = line_});
+}
+
+void RowSource::add_column(std::string_view heading) {
+    constexpr std::size_t most_columns = 1000;
+    if (columns_.size() == most_columns) {
+        refuse("there are more columns than the limit of " + std::to_string(most_columns));
+    }
+    std::string column = column_named(heading);
+    if (std::ranges::count(columns_, column) > 0)
+        refuse("two columns are named " + in_quotes(column));
+    columns_.push_back(std::move(column));
+}
+
+std::string column_named(std::string_view heading) {
+    heading = without_spaces(heading);
+    std::string_view bare = heading;
+    if (bare.ends_with(')') || bare.ends_with(']')) bare = bare.substr(0, bare.find_first_of("(["));
+
+    if (same_word(bare, "time")) return "t";
+    for (const char* alias : {"body", "body_id", "ball", "ball_id"}) {
+        if (same_word(bare, alias)) return "id";
+    }
+    for (const std::string& known : known_columns()) {
+        if (same_word(bare, known)) return known;
+    }
+    std::string column(heading);
+    for (char& letter : column) {
+        if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+    }
+    return column;
+}
+
+bool is_known_column(std::string_view column) {
+    return std::ranges::find(known_columns(), column) != known_columns().end();
+}
+
+}  // namespace carom

@@ -1,0 +1,131 @@
+#include "carom/io/xyz_writer.hpp"
+
+#include <utility>
+
+#include "carom/io/escape.hpp"
+
+namespace carom {
+namespace {
+
+/// Name, type and width, in the order of `Field`.
+constexpr std::array<std::string_view, field_names.size()> xyz_properties{
+    "pos:R:3",       "velo:R:3",   "omega:R:3", "orientation:R:4",
+    "unwrapped:R:3", "radius:R:1", "mass:R:1",  "state:S:1"};
+
+void append_spaced(std::string& out, std::initializer_list<double> numbers) {
+    for (const double number : numbers) append_number(out += ' ', number);
+}
+
+void append_spaced(std::string& out, Vec3 v) { append_spaced(out, {v.x, v.y, v.z}); }
+
+/// The format is ASCII and has no quoting, so other bytes and blanks are written as in a URL.
+void append_percent_encoded(std::string& out, std::string_view text) {
+    constexpr std::string_view digits = "0123456789ABCDEF";
+    for (const unsigned char byte : text) {
+        if (byte > ' ' && byte < 0x7f && byte != '%' && byte != '"') {
+            out += static_cast<char>(byte);
+        } else {
+            out.append({'%', digits[byte >> 4], digits[byte & 0xf]});
+        }
+    }
+}
+
+std::string quoted_numbers(std::initializer_list<double> numbers) {
+    std::string text;
+    append_spaced(text, numbers);
+    text[0] = '"';
+    return text + '"';
+}
+
+/// The cell, if the scene has bounds. A flat scene's is as thick as its largest body.
+std::string xyz_cell(const Scene& scene) {
+    if (!scene.bounds) return "";
+    Vec3 low = scene.bounds->min;
+    Vec3 size = scene.bounds->max - low;
+    if (scene.dimensions() == 2) {
+        for (const BodyKind& kind : scene.kinds) size.z = std::max(size.z, 2 * kind.radius);
+        low.z = -size.z / 2;
+    }
+    return "Lattice=" + quoted_numbers({size.x, 0, 0, 0, size.y, 0, 0, 0, size.z}) +
+           " Origin=" + quoted_numbers({low.x, low.y, low.z}) + ' ';
+}
+
+/// A frame's second line, up to the value of its time. Without `pbc`, a cell would be periodic.
+std::string xyz_comment(const Scene& scene, std::span<const Field> fields) {
+    std::string text = xyz_cell(scene) + "Properties=species:S:1";
+    for (const Field field : fields) {
+        text.append(":").append(xyz_properties[static_cast<std::size_t>(field)]);
+    }
+    text += ":id:I:1:name:S:1 pbc=\"";
+    for (int axis = 0; axis < 3; ++axis) {
+        text += scene.space.period[axis] > 0 ? 'T' : 'F';
+        text += axis < 2 ? ' ' : '"';
+    }
+    return text + " Time=";
+}
+
+class XyzWriter final : public Observer {
+public:
+    XyzWriter(const Scene& scene, OutputFile& file, TrajectoryOptions options)
+        : scene_(scene), file_(file), options_(std::move(options)) {
+        const std::size_t count =
+            options_.bodies.empty() ? scene.body_count() : options_.bodies.size();
+        heading_ = std::to_string(count) + '\n' + xyz_comment(scene, options_.fields);
+    }
+
+    [[nodiscard]] Interests interests() const override { return options_.interests(); }
+
+    void on_frame(const Snapshot& state) override {
+        line_ = heading_;
+        append_number(line_, state.time());
+        file_.write(line_ += '\n');
+        options_.for_each_body(scene_, [&](BodyIndex body) { write_body(body, state.body(body)); });
+    }
+
+    /// Every frame lists the same bodies, so an impact gets a whole one.
+    void on_impact(std::span<const Collision> collisions, const Snapshot& state) override {
+        if (options_.frames_at_collisions && !collisions.empty()) on_frame(state);
+    }
+
+private:
+    void write_body(BodyIndex body, const BodyState& state) {
+        line_ = "X";  // the species that is no chemical element
+        for (const Field field : options_.fields) append_field(field, body, state);
+        line_ += ' ' + std::to_string(body + 1) + ' ';
+        append_percent_encoded(line_, scene_.bodies.ids[body]);
+        file_.write(line_ += '\n');
+    }
+
+    /// Vectors have three components in flat scenes too, and a quaternion ends with its real part.
+    void append_field(Field field, BodyIndex body, const BodyState& state) {
+        const Quaternion& q = state.orientation;
+        if (field == Field::spin) return append_spaced(line_, state.spin);
+        if (field == Field::orientation) return append_spaced(line_, {q.x, q.y, q.z, q.w});
+        if (field == Field::state) line_.append(" ").append(name_of(state.motion));
+
+        const Numbers numbers = numbers_of(field, scene_, body, state);
+        for (const double number : numbers) append_number(line_ += ' ', number);
+        if (numbers.end() - numbers.begin() == 2) line_ += " 0";
+    }
+
+    const Scene& scene_;
+    OutputFile& file_;
+    TrajectoryOptions options_;
+    std::string heading_;
+    std::string line_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> xyz_writer(const Scene& scene, OutputFile& file,
+                                     TrajectoryOptions options) {
+    if (options.fields.empty()) {
+        options.fields = default_fields(scene);
+        options.fields.push_back(Field::radius);
+    }
+    std::erase(options.fields, Field::position);  // the format needs it, and first
+    options.fields.insert(options.fields.begin(), Field::position);
+    return std::make_unique<XyzWriter>(scene, file, std::move(options));
+}
+
+}  // namespace carom

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "carom/io/run_writers.hpp"
+
+namespace carom {
+
+/// A trajectory as extended XYZ, which ASE reads, with the column names that OVITO knows.
+[[nodiscard]] std::unique_ptr<Observer> xyz_writer(const Scene& scene, OutputFile& file,
+                                                   TrajectoryOptions options);
+
+}  // namespace carom
