@@ -54,7 +54,6 @@ public:
     /// The least box that holds the placed shape.
     [[nodiscard]] BoundingBox bounding_box(const Pose& pose = {}) const;
 
-    /// Computed at each call.
     [[nodiscard]] MassProperties mass_properties() const;
 
     [[nodiscard]] const Core& core() const { return *core_; }

@@ -1,0 +1,28 @@
+#include "carom/geometry/difference.hpp"
+
+#include "carom/geometry/gjk.hpp"
+
+namespace carom {
+
+DifferencePoint Difference::nearest_to(Vec3 target, Vec3 normal) {
+    Difference moved = *this;
+    moved.b_in_a_.position += target;
+    moved.trace_ = nullptr;
+    Simplex simplex;
+    search_nearest(moved, normal, {}, simplex);
+    iterations_ = moved.iterations_;
+    const DifferencePoint nearest = simplex.nearest();
+    return {nearest.at + target, nearest.on_a};
+}
+
+void Difference::trace(bool expanding, std::span<const DifferencePoint> simplex) const {
+    std::array<Vec3, 4> on_a;
+    std::array<Vec3, 4> on_b;
+    for (std::size_t corner = 0; corner < simplex.size(); ++corner) {
+        on_a[corner] = pose_a_->to_world(simplex[corner].on_a);
+        on_b[corner] = pose_a_->to_world(simplex[corner].on_b());
+    }
+    (*trace_)({expanding, {on_a.data(), simplex.size()}, {on_b.data(), simplex.size()}});
+}
+
+}  // namespace carom

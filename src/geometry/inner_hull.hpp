@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "carom/geometry/difference.hpp"
+
+namespace carom {
+
+/// A convex polytope or polygon on points of a difference, which grows a point at a time and knows
+/// which of its faces is nearest to the origin. It keeps its memory from one use to the next.
+class InnerHull {
+public:
+    /// A triangle, or in 2D an edge, which uses only the first two corners and neighbours.
+    struct Face {
+        Vec3 normal;    ///< outward, of unit length
+        double offset;  ///< of its plane from the origin
+        std::array<std::uint32_t, 3> corners;
+
+        /// Across the edge from corner i to the next; in 2D, beyond corner i.
+        std::array<std::uint32_t, 3> neighbours;
+        bool is_buried;
+    };
+
+    /// Starts again from a simplex, ordered as by Simplex. One that is a dimension short becomes
+    /// two faces back to back. Points within `noise` of a face count as on it.
+    void reset(std::span<const DifferencePoint> simplex, bool is_planar, double noise);
+
+    /// The index of the nearest face that has not been taken before.
+    std::uint32_t take_nearest();
+
+    /// Adds a point that is above face `seen`. Returns false if rounding would make the hull fold;
+    /// then it can be read but not grown.
+    bool expand(std::uint32_t seen, const DifferencePoint& point);
+
+    /// Buried ones too.
+    [[nodiscard]] std::span<const Face> faces() const { return faces_; }
+
+    [[nodiscard]] const DifferencePoint& corner(const Face& face, std::size_t place) const {
+        return points_[face.corners[place]];
+    }
+
+    /// The point of the hull at the foot of the origin on a nearest face. That may be on a
+    /// neighbour in the same plane.
+    [[nodiscard]] DifferencePoint foot_on(std::uint32_t nearest) const;
+
+private:
+    struct Queued {
+        double offset;
+        std::uint32_t face;
+
+        /// Nearest first, and no ties.
+        friend bool operator<(const Queued& a, const Queued& b) {
+            return a.offset > b.offset || (a.offset == b.offset && a.face > b.face);
+        }
+    };
+
+    /// An edge of a face that stays, next to one that is buried.
+    struct HorizonEdge {
+        std::uint32_t face;
+        std::uint32_t edge;
+    };
+
+    [[nodiscard]] bool sees(const Face& face, Vec3 point) const {
+        return dot(face.normal, point) - face.offset > noise_;
+    }
+
+    /// Returns its offset, which is minus infinity if it has no area.
+    double add_face(std::array<std::uint32_t, 3> corners, std::array<std::uint32_t, 3> neighbours);
+
+    void find_horizon(std::uint32_t index, std::uint32_t corner, Vec3 point);
+    bool expand_polygon(std::uint32_t seen, double least_offset);
+    bool expand_polytope(std::uint32_t seen, double least_offset);
+
+    std::vector<DifferencePoint> points_;
+    std::vector<Face> faces_;
+    std::vector<Queued> queue_;
+    std::vector<HorizonEdge> horizon_;
+    double noise_ = 0;
+    bool is_planar_ = false;
+};
+
+}  // namespace carom

@@ -1,0 +1,132 @@
+#include "carom/geometry/query.hpp"
+
+#include "carom/geometry/difference.hpp"
+#include "carom/geometry/epa.hpp"
+#include "carom/geometry/gjk.hpp"
+
+namespace carom {
+
+namespace {
+
+/// A search that rounding has stalled still counts as converged if its bounds are within this many
+/// times the tolerance.
+constexpr double stall_allowance = 1000;
+
+Separation between_spheres(const Convex& a, const Pose& pose_a, const Convex& b,
+                           const Pose& pose_b) {
+    const Vec3 arm_a = pose_a.rotation * a.core().center;
+    const Vec3 arm_b = pose_b.rotation * b.core().center;
+    const Vec3 offset = (pose_b.position - pose_a.position) + (arm_b - arm_a);
+    const double apart = length(offset);
+    const Vec3 normal = apart > 0 ? offset / apart : unit_x;
+    return {apart - (a.rounding() + b.rounding()), normal,
+            pose_a.position + (arm_a + a.rounding() * normal),
+            pose_b.position + (arm_b - b.rounding() * normal)};
+}
+
+/// Whether a side of either core's bounding box has the other box more than `margin` beyond it.
+bool boxes_are_apart(const Difference& difference, double margin) {
+    const auto reach = [](const Mat3& turn, Vec3 half) {
+        return Mat3{magnitudes(turn.x), magnitudes(turn.y), magnitudes(turn.z)} * half;
+    };
+    const Mat3& turn = difference.b_in_a().rotation;
+    const Vec3 half_a = difference.a().half_size;
+    const Vec3 half_b = difference.b().half_size;
+    const Vec3 gaps = max_by_axis(magnitudes(difference.between()) - half_a - reach(turn, half_b),
+                                  magnitudes(transpose_times(turn, difference.between())) - half_b -
+                                      reach(transpose(turn), half_a));
+    return std::max(std::max(gaps.x, gaps.y), gaps.z) > margin;
+}
+
+/// Near contact only the simplex's own normal is accurate. From afar the line between the points is
+/// better, since the rounding of large coordinates tips a small simplex.
+CoreSeparation closest_points(const Difference& difference, const DistanceBounds& bounds,
+                              const Simplex& simplex) {
+    const DifferencePoint witness = simplex.nearest();
+    if (bounds.upper > 4 * (difference.a().radius + difference.b().radius)) {
+        return {length(witness.at), unit(-witness.at), witness};
+    }
+    return {bounds.upper, bounds.normal, witness};
+}
+
+/// The separation of the cores. If they are within `exits.within` and no depth is wanted, it is
+/// only some upper bound.
+CoreSeparation separate_cores(Difference& difference, Vec3 guess, EarlyExits exits,
+                              bool wants_depth) {
+    using Outcome = DistanceBounds::Outcome;
+    Simplex simplex;
+    const DistanceBounds bounds = search_nearest(difference, guess, exits, simplex);
+    switch (bounds.outcome) {
+        case Outcome::beyond: return {bounds.lower, bounds.normal, {}};
+        case Outcome::closed: return closest_points(difference, bounds, simplex);
+        case Outcome::within:
+            if (!wants_depth) return {0, bounds.normal, {}};
+            return search_depth(difference, simplex);
+        default: break;
+    }
+    const double allowance = stall_allowance * difference.tolerance();
+    if (bounds.upper - bounds.lower <= allowance) {
+        return closest_points(difference, bounds, simplex);
+    }
+    if (bounds.upper <= allowance) return search_depth(difference, simplex);
+    return {bounds.lower, bounds.normal, simplex.nearest(), false};
+}
+
+Separation separate(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
+                    const QueryOptions& options, bool wants_depth) {
+    if (a.core().is_point() && b.core().is_point()) return between_spheres(a, pose_a, b, pose_b);
+
+    Difference difference(a, pose_a, b, pose_b, options);
+    const double rounding = a.rounding() + b.rounding();
+    const Vec3 guess = options.guess == Vec3{} ? difference.between()
+                                               : transpose_times(pose_a.rotation, options.guess);
+    const EarlyExits exits{wants_depth ? 0 : rounding,
+                           options.limit + rounding + difference.noise()};
+    const CoreSeparation cores = separate_cores(difference, guess, exits, wants_depth);
+
+    const double gap = cores.distance - rounding;
+    return {std::abs(gap) <= difference.noise() ? 0 : gap,
+            pose_a.rotation * cores.normal,
+            pose_a.to_world(cores.witness.on_a + a.rounding() * cores.normal),
+            pose_a.to_world(cores.witness.on_b() - b.rounding() * cores.normal),
+            difference.iterations(),
+            cores.converged};
+}
+
+}  // namespace
+
+bool intersects(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
+                int* iterations) {
+    if (iterations != nullptr) *iterations = 0;
+    if (a.core().is_point() && b.core().is_point()) {
+        return between_spheres(a, pose_a, b, pose_b).distance <= 0;
+    }
+    Difference difference(a, pose_a, b, pose_b, {});
+    const double rounding = a.rounding() + b.rounding();
+    const double reach = rounding + difference.noise();
+    if (boxes_are_apart(difference, reach)) return false;
+
+    const double apart = length(difference.between());
+    if (apart > a.core().radius + b.core().radius + reach) return false;
+    if (apart < a.core().inner_radius + b.core().inner_radius + rounding) return true;
+
+    Simplex simplex;
+    const DistanceBounds bounds =
+        search_nearest(difference, difference.between(), {rounding, reach}, simplex);
+    if (iterations != nullptr) *iterations = difference.iterations();
+    return bounds.outcome != DistanceBounds::Outcome::beyond && bounds.upper <= reach;
+}
+
+Separation distance(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
+                    const QueryOptions& options) {
+    Separation separation = separate(a, pose_a, b, pose_b, options, false);
+    separation.distance = std::max(separation.distance, 0.0);
+    return separation;
+}
+
+Separation signed_distance(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
+                           const QueryOptions& options) {
+    return separate(a, pose_a, b, pose_b, options, true);
+}
+
+}  // namespace carom
