@@ -168,7 +168,7 @@ private:
         for (std::uint32_t from = 0; from < count; ++from) {
             const std::uint32_t to = (from + 1) % count;
             const Vec3 edge = hull_.vertices[to] - hull_.vertices[from];
-            hull_.faces.push_back({unit({edge.y, -edge.x, 0}), 0, {from, to}});
+            hull_.faces.push_back({unit(Vec3{edge.y, -edge.x, 0}), 0, {from, to}});
         }
     }
 
