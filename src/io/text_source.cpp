@@ -30,8 +30,14 @@ void append_code_point(std::string& text, char32_t code) {
     for (int left = tail; left-- > 0;) text += static_cast<char>(0x80 | (code >> 6 * left & 0x3f));
 }
 
-/// The length of the UTF-8 sequence that `bytes` begins, which may run past their end, or 0 if they
-/// begin none. The ranges are those of RFC 3629, section 4.
+std::string last_read_error() { return std::generic_category().message(errno); }
+
+std::string over_size_limit(std::uint64_t max_bytes) {
+    return "the input is larger than the limit of " + std::to_string(max_bytes >> 20) + " MiB";
+}
+
+}  // namespace
+
 std::size_t utf8_sequence_length(std::string_view bytes) {
     const auto lead = static_cast<unsigned char>(bytes[0]);
     if (lead < 0xc2 || lead > 0xf4) return 0;
@@ -44,14 +50,6 @@ std::size_t utf8_sequence_length(std::string_view bytes) {
     }
     return length;
 }
-
-std::string last_read_error() { return std::generic_category().message(errno); }
-
-std::string over_size_limit(std::uint64_t max_bytes) {
-    return "the input is larger than the limit of " + std::to_string(max_bytes >> 20) + " MiB";
-}
-
-}  // namespace
 
 std::string input_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }
 

@@ -12,6 +12,10 @@ inline constexpr std::uint64_t no_size_limit = std::numeric_limits<std::uint64_t
 /// The longest line that `read_line` holds, in bytes.
 inline constexpr std::size_t max_line_bytes = std::size_t{32} << 20;
 
+/// The length of the UTF-8 sequence that `bytes` begins, which may run past their end, or 0 if they
+/// begin none. The ranges are those of RFC 3629, section 4.
+[[nodiscard]] std::size_t utf8_sequence_length(std::string_view bytes);
+
 /// What messages call the input at `path`: the path itself, or "<stdin>" for "-".
 [[nodiscard]] std::string input_name(const std::string& path);
 

@@ -83,9 +83,11 @@ std::optional<Quaternion> read_quaternion(const Input& input) {
 
 }  // namespace
 
-std::string Reading::find_file(const std::string& path) {
-    return files.emplace_back(path_beside(beside.empty() ? file : beside, path));
+std::string Reading::path_of(const std::string& path) const {
+    return path_beside(beside.empty() ? file : beside, path);
 }
+
+std::string Reading::find_file(const std::string& path) { return files.emplace_back(path_of(path)); }
 
 void Reading::note(Problem problem) {
     problems.push_back(std::move(problem));
@@ -124,6 +126,12 @@ Input Input::element(std::size_t index, const Json& json) const {
     Input child = member({}, json);
     child.index_ = index;
     return child;
+}
+
+Input Input::replaced_by(const Json& json) const {
+    Input other = *this;
+    other.json_ = &json;
+    return other;
 }
 
 std::string Input::path() const {

@@ -31,7 +31,10 @@ struct Reading {
     /// it is in a scene of the other kind.
     std::array<std::optional<Problem>, 2> shape_dimensions{};
 
-    /// Where a file that the input names is. It is added to `files`.
+    bool wants_expect = false;  ///< otherwise a scenario's `expect` block is passed over
+
+    /// Where a file that the input names is. `find_file` also adds it to `files`.
+    [[nodiscard]] std::string path_of(const std::string& path) const;
     [[nodiscard]] std::string find_file(const std::string& path);
 
     /// Throws InputError once there are too many problems to be of use.
@@ -52,6 +55,9 @@ public:
 
     [[nodiscard]] Input member(std::string_view key, const Json& json) const;
     [[nodiscard]] Input element(std::size_t index, const Json& json) const;
+
+    /// Another value in this one's place.
+    [[nodiscard]] Input replaced_by(const Json& json) const;
 
     /// Such as "bodies[3].radius".
     [[nodiscard]] std::string path() const;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "carom/io/json/json.hpp"
@@ -33,6 +34,10 @@ struct Override {
 /// For an option that stands for a key: ("simulation.timestep", "1/60", "--timestep").
 [[nodiscard]] Override make_override(std::string_view path, std::string_view value,
                                      const std::string& origin);
+
+/// Splits `PATH=VALUE` at the first `=` that is not within the quotes of an id.
+[[nodiscard]] std::pair<std::string_view, std::string_view> split_assignment(
+    std::string_view assignment, const std::string& origin);
 
 /// `PATH=JSON`, as `--set` takes it. Throws InputError.
 [[nodiscard]] Override parse_override(std::string_view assignment);

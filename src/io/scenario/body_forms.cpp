@@ -1,0 +1,219 @@
+#include <array>
+
+#include "carom/io/scenario/body_table.hpp"
+#include "carom/io/scenario/object_form.hpp"
+#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/value_forms.hpp"
+
+namespace carom::forms {
+namespace {
+
+/// Keeps an axis and an angle as they were written, so that `--set` can change either.
+class OrientationForm : public Form<OrientationSpec> {
+public:
+    void read(const Input& input, OrientationSpec& orientation) const override {
+        if (input.json().object() != nullptr) {
+            axis_angle_->read(input, orientation.emplace<AxisAngle>());
+        } else if (input.json().array() == nullptr) {
+            input.expected("[w, x, y, z], or axis and angle_deg (in 2D, use the key angle_deg)");
+        } else if (const auto q = input.numbers(4, 4)) {
+            orientation = Quaternion{(*q)[0], (*q)[1], (*q)[2], (*q)[3]};
+        }
+    }
+
+    [[nodiscard]] Json write(const OrientationSpec& orientation, int dimensions) const override {
+        const auto* q = std::get_if<Quaternion>(&orientation);
+        if (q != nullptr) return numbers_json(std::array{q->w, q->x, q->y, q->z});
+        return axis_angle_->write(std::get<AxisAngle>(orientation), dimensions);
+    }
+
+    [[nodiscard]] Json schema(Json& definitions) const override {
+        return any_of(
+            {list_schema(number()->schema(definitions), 4, 4), axis_angle_->schema(definitions)});
+    }
+
+protected:
+    void set_part(const Route& route, const Input& input,
+                  OrientationSpec& orientation) const override {
+        const auto* q = std::get_if<Quaternion>(&orientation);
+        if (q != nullptr && index_of(route.step())) return Form::set_part(route, input, orientation);
+        if (q != nullptr && *q != Quaternion{}) {
+            input.fail("this is a quaternion, whose parts are [0] to [3]");
+            return;
+        }
+        if (q != nullptr) orientation = AxisAngle{unit_z, 0};
+        axis_angle_->set(route, input, std::get<AxisAngle>(orientation));
+    }
+
+private:
+    FormOf<AxisAngle> axis_angle_ = object<AxisAngle>({
+        key("axis", &AxisAngle::axis, vector(), "Of any length.", Need::required),
+        key("angle_deg", &AxisAngle::angle_deg, number(), "By the right hand.", Need::required),
+    });
+};
+
+/// In a Scenario, an image's path opens from the working folder.
+class ImageForm : public LikeForm<std::string> {
+public:
+    ImageForm() : LikeForm(text()) {}
+
+    void read(const Input& input, std::string& image) const override {
+        LikeForm::read(input, image);
+        if (!image.empty() && !image.starts_with("data:")) image = input.reading().path_of(image);
+    }
+};
+
+FormOf<RegionSpec> region() {
+    return object<RegionSpec>({
+        key("min", &RegionSpec::min, vector(), "Its low corner.", Need::required),
+        key("max", &RegionSpec::max, vector(), "Its high corner.", Need::required),
+    });
+}
+
+FormOf<RadiusRange> radius_range() {
+    return simple<RadiusRange>({
+        [](const Input& input) -> std::optional<RadiusRange> {
+            if (input.json().array() == nullptr) {
+                const std::optional<double> radius = input.number();
+                if (radius) return RadiusRange{*radius, *radius};
+            } else if (const auto ends = input.numbers(2, 2)) {
+                return RadiusRange{ends->front(), ends->back()};
+            }
+            return std::nullopt;
+        },
+        [](const RadiusRange& range, int) { return vector_json({range.min, range.max}, 2); },
+        [](Json& definitions) {
+            const Json radius = positive()->schema(definitions);
+            return any_of({radius, list_schema(radius, 2, 2)});
+        },
+    });
+}
+
+/// The `path` of a file layout. Reading it reads the file.
+class BodyFileForm : public Form<FileSpec> {
+public:
+    void read(const Input& input, FileSpec& file) const override {
+        const std::optional<std::string> path = input.text();
+        if (!path) return;
+        file.path = *path;
+        try {
+            file.rows = read_body_table(input.reading().find_file(*path), input.reading().warnings);
+        } catch (const InputError& error) {
+            for (const Problem& problem : error.problems()) input.fail(describe(problem));
+        }
+    }
+
+    [[nodiscard]] Json write(const FileSpec& file, int /*dimensions*/) const override {
+        return {file.path};
+    }
+
+    [[nodiscard]] Json schema(Json& /*definitions*/) const override {
+        return literal(R"({"type": "string"})");
+    }
+};
+
+constexpr std::string_view about_gap = "The space between neighbours.";
+constexpr std::string_view about_region = "The box to fill; by default the bounds.";
+constexpr std::string_view about_temperature =
+    "Draws Maxwell velocities with no net momentum and a kinetic energy of dimensions * N * T / 2.";
+
+Type<LayoutSpec> rack_type() {
+    const FormOf<RackPattern> pattern = keywords<RackPattern>(
+        {"triangle", "diamond", "eight-ball", "nine-ball", "ten-ball", "snooker"});
+    return type<LayoutSpec, RackSpec>(
+        "rack", "Balls racked as for a break.",
+        {key("pattern", &RackSpec::pattern, pattern, "A plain figure, or the rack of a game."),
+         key("rows", &RackSpec::rows, count(), "Of a triangle or a diamond; 5 by default."),
+         key("apex", &RackSpec::apex, vector(), "The first ball; on a table, the foot spot."),
+         key("angle_deg", &RackSpec::angle_deg, number(), "The way it grows; 0 is along +x."),
+         key("gap", &RackSpec::gap, not_negative(), about_gap),
+         key("jitter", &RackSpec::jitter, not_negative(),
+             "The farthest that a ball strays at random from its place.")});
+}
+
+Type<LayoutSpec> row_type() {
+    return type<LayoutSpec, RowSpec>(
+        "row", "Bodies in a straight line.",
+        {key("count", &RowSpec::count, count(), "How many bodies.", Need::required),
+         key("start", &RowSpec::start, vector(), "The position of the first."),
+         key("angle_deg", &RowSpec::angle_deg, number(), "The way it runs; 0 is along +x."),
+         key("gap", &RowSpec::gap, not_negative(), about_gap)});
+}
+
+Type<LayoutSpec> lattice_type() {
+    const FormOf<LatticePattern> pattern =
+        keywords<LatticePattern>({"square", "hex", "cubic", "fcc"});
+    return type<LayoutSpec, LatticeSpec>(
+        "lattice", "A crystal that fills a region.",
+        {key("pattern", &LatticeSpec::pattern, pattern, "By default square in 2D, cubic in 3D."),
+         key("cells", &LatticeSpec::cells, count_per_axis(), "Unit cells along each axis.",
+             Need::required),
+         key("temperature", &LatticeSpec::temperature, not_negative(), about_temperature),
+         key("region", &LatticeSpec::region, region(), about_region)});
+}
+
+Type<LayoutSpec> random_type() {
+    return type<LayoutSpec, RandomSpec>(
+        "random", "Bodies at random places, with no overlap.",
+        {key("count", &RandomSpec::count, count(), "How many bodies.", Need::required),
+         key("radius", &RandomSpec::radius, radius_range(), "One radius, or [min, max]."),
+         key("temperature", &RandomSpec::temperature, not_negative(), about_temperature),
+         key("max_speed", &RandomSpec::max_speed, not_negative(),
+             "Draws velocities up to this speed, in place of a temperature."),
+         key("region", &RandomSpec::region, region(), about_region)});
+}
+
+Type<LayoutSpec> file_type() {
+    return type<LayoutSpec, FileSpec>(
+        "file", "The last frame of a trajectory.",
+        {{{"path", "A table with the trajectory's column names, relative to the scenario.",
+           Need::required},
+          adopt<FileSpec>(new BodyFileForm)}});
+}
+
+Keys<BodySpec> body_keys() {
+    return {
+        key("id", &BodySpec::id, id(), "Unique among bodies and walls; by default b0, b1, ..."),
+        key("position", &BodySpec::position, vector(), "Of the shape's origin."),
+        key("velocity", &BodySpec::velocity, vector(), "Of the centre of mass; 0 by default."),
+        key("spin", &BodySpec::spin, vector_or_number(),
+            "Angular velocity in radians per unit of time: a number in 2D, world axes in 3D."),
+        key("radius", &BodySpec::radius, positive(), "Makes the body a ball; 0.5 by default."),
+        key("shape", &BodySpec::shape, shape(), "A convex shape, in place of a radius."),
+        key("angle_deg", &BodySpec::angle_deg, number(), "How far the shape is turned, in 2D."),
+        key("orientation", &BodySpec::orientation, adopt<OrientationSpec>(new OrientationForm),
+            "How the shape is turned, in 3D: [w, x, y, z], or an axis and an angle."),
+        key("scale", &BodySpec::scale, vector_or_number(),
+            "Stretches the shape: one factor, or one for each local axis."),
+        key("mass", &BodySpec::mass, positive(), "1 by default."),
+        key("density", &BodySpec::density, positive(),
+            "Mass per volume (per area in 2D), in place of a mass."),
+        key("static", &BodySpec::is_static, flag(), "A static body never moves."),
+        key("restitution", &BodySpec::restitution, zero_to_one(),
+            "Two bodies take the lower; 1 by default."),
+        key("friction", &BodySpec::friction, friction(),
+            "Two bodies take the higher; 0 by default. Fitted friction falls with slip speed."),
+        key("color", &BodySpec::color, text(), "For pictures: a CSS colour."),
+        key("label", &BodySpec::label, text(), "For pictures: text on the body."),
+        key("image", &BodySpec::image, adopt<std::string>(new ImageForm),
+            "For pictures: a PNG or JPEG file, relative to the scenario, or a data URI."),
+        key("pocketed", &BodySpec::pocketed, id(), "The id of the pocket that holds the body."),
+    };
+}
+
+}  // namespace
+
+const FormOf<BodySpec>& body() {
+    static const FormOf<BodySpec> form = named("body", object(body_keys()));
+    return form;
+}
+
+FormOf<LayoutSpec> layout() {
+    return typed<LayoutSpec>(
+        {rack_type(), row_type(), lattice_type(), random_type(), file_type()},
+        {key("body", &LayoutSpec::body, body(), "Keys for all the layout's bodies."),
+         key("id_prefix", &LayoutSpec::id_prefix, text(),
+             "Comes before each body's number. Without one, layouts count on from each other.")});
+}
+
+}  // namespace carom::forms

@@ -1,0 +1,250 @@
+#include "carom/io/scenario/final_state.hpp"
+
+#include <algorithm>
+
+#include "carom/geometry/polytope.hpp"
+#include "carom/io/scenario/inline_image.hpp"
+#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/model/contact.hpp"
+#include "carom/model/solid.hpp"
+
+namespace carom {
+namespace {
+
+/// Turns the parts of a Scene back into what a scenario would say of them.
+class FinalScenario {
+public:
+    FinalScenario(const Summary& summary, const Snapshot& state)
+        : summary_(summary), state_(state), scene_(state.scene()) {
+        for (const BodyKind& kind : scene_.kinds) {
+            if (!kind.is_ball() && !shapes_.contains(kind.solid.get())) {
+                shapes_.emplace(kind.solid.get(), corners_only(kind.solid->shape));
+            }
+        }
+        for (const Appearance& look : scene_.appearances) {
+            if (!look.image.empty() && !images_.contains(look.image)) {
+                images_.emplace(look.image, inline_image(look.image));
+            }
+        }
+    }
+
+    /// Everything but the bodies.
+    [[nodiscard]] Scenario surroundings() const {
+        Scenario scenario;
+        scenario.name = scene_.name;
+        scenario.description = scene_.description;
+        scenario.dimensions = scene_.dimensions();
+        scenario.simulation = settings();
+        if (scene_.gravity != Vec3{} || scene_.table) scenario.gravity = vector(scene_.gravity);
+        scenario.drag = scene_.drag;
+        if (shares_shape()) add_shape(*scene_.kinds.front().solid, scenario.defaults);
+        if (shares_image()) scenario.defaults.image = images_.begin()->second;
+        if (scene_.bounds) scenario.bounds = bounds(*scene_.bounds);
+        if (scene_.table) scenario.table = table(*scene_.table);
+        for (const Wall& listed : scene_.walls) {
+            if (listed.source == WallSource::listed) scenario.walls.push_back(wall(listed));
+        }
+        for (const Action& waiting : std::span(scene_.actions).subspan(summary_.actions_done)) {
+            scenario.actions.push_back(
+                {std::visit([&](const auto& what) { return action(what); }, waiting.what),
+                 std::max(waiting.at, state_.time())});
+        }
+        return scenario;
+    }
+
+    [[nodiscard]] BodySpec body(BodyIndex index) const {
+        const BodyState now = state_.body(index);
+        const BodyKind& kind = scene_.kind_of(index);
+        BodySpec spec;
+        spec.id = scene_.bodies.ids[index];
+        spec.position = vector(now.position);
+        spec.velocity = vector(now.velocity);
+        spec.spin = spin(now.spin);
+        if (now.pocket) spec.pocketed = scene_.walls[*now.pocket].id;
+
+        if (kind.is_ball()) {
+            spec.radius = kind.radius;
+        } else if (!shares_shape()) {
+            add_shape(*kind.solid, spec);
+        }
+        // How far a ball has turned is followed only on request, and does not affect the motion.
+        const Quaternion turn =
+            kind.is_ball() ? scene_.initial_state(index).orientation : now.orientation;
+        if (!kind.is_ball() || turn != Quaternion{}) add_orientation(turn, spec);
+
+        spec.mass = kind.mass;
+        if (kind.is_static) spec.is_static = true;
+        if (scene_.table || kind.material != Material{}) {
+            spec.restitution = kind.material.restitution;
+            spec.friction = kind.material.friction;
+        }
+        if (!scene_.bodies.appearances.empty()) {
+            add_appearance(scene_.appearances[scene_.bodies.appearances[index]], spec);
+        }
+        return spec;
+    }
+
+private:
+    [[nodiscard]] VectorSpec vector(Vec3 v) const { return VectorSpec::of(v, scene_.dimensions()); }
+
+    [[nodiscard]] VectorSpec spin(Vec3 v) const {
+        return scene_.dimensions() == 2 ? VectorSpec(v.z) : VectorSpec(v);
+    }
+
+    /// The duration and `max_collisions` stay, so running on runs as far again.
+    [[nodiscard]] Settings settings() const {
+        Settings settings = scene_.settings;
+        settings.start_time = state_.time();
+        if (settings.sample_interval == settings.timestep) settings.sample_interval.reset();
+
+        double smallest = infinity;
+        for (const BodyKind& kind : scene_.kinds) smallest = std::min(smallest, kind.radius);
+        if (settings.solver == SolverKind::step ||
+            summary_.tally.max_overlap > typed_overlap / 2 * smallest) {
+            settings.overlaps = OverlapPolicy::keep;
+        }
+        return settings;
+    }
+
+    /// A mesh may have far more points than a scenario can list, but few of them are corners.
+    [[nodiscard]] Shape corners_only(const Shape& shape) const {
+        const auto* hull = std::get_if<shapes::Hull>(&shape);
+        if (hull == nullptr) return shape;
+        return shapes::Hull{convex_hull(hull->points, scene_.dimensions()).vertices};
+    }
+
+    [[nodiscard]] bool shares_shape() const {
+        return shapes_.size() == 1 && has_no_balls_;
+    }
+
+    [[nodiscard]] bool shares_image() const { return images_.size() == 1 && all_have_images_; }
+
+    void add_shape(const Solid& solid, BodySpec& spec) const {
+        spec.shape = shapes_.at(&solid);
+        if (solid.scale != Vec3{1, 1, 1}) spec.scale = vector(solid.scale);
+    }
+
+    void add_orientation(Quaternion turn, BodySpec& spec) const {
+        if (scene_.dimensions() == 2) {
+            spec.angle_deg = angle_about_z(turn) / pi * 180;
+        } else {
+            spec.orientation = turn;
+        }
+    }
+
+    void add_appearance(const Appearance& look, BodySpec& spec) const {
+        if (!look.color.empty()) spec.color = look.color;
+        if (!look.label.empty()) spec.label = look.label;
+        if (!look.image.empty() && !shares_image()) spec.image = images_.at(look.image);
+    }
+
+    [[nodiscard]] BoundsSpec bounds(const Box& box) const {
+        BoundsSpec spec{vector(box.min), vector(box.max), {}, {}, {}};
+        for (int axis = 0; scene_.space.repeats() && axis < scene_.dimensions(); ++axis) {
+            spec.periodic.push_back(scene_.space.period[axis] > 0);
+        }
+        for (const Wall& side : scene_.walls) {
+            if (side.source != WallSource::bounds) continue;
+            spec.restitution = side.restitution;
+            spec.friction = side.friction;
+        }
+        return spec;
+    }
+
+    [[nodiscard]] WallSpec wall(const Wall& built) const {
+        WallSpec spec{built.id, {}, built.restitution, built.friction};
+        if (const auto* plane = std::get_if<walls::Plane>(&built.shape)) {
+            spec.type = PlaneSpec{vector(plane->point), vector(plane->normal)};
+        } else if (const auto* circle = std::get_if<walls::Circle>(&built.shape)) {
+            spec.type = CircleSpec{vector(circle->center), circle->radius};
+        } else if (const auto* pocket = std::get_if<walls::Pocket>(&built.shape)) {
+            spec.type = PocketSpec{vector(pocket->center), pocket->radius};
+        } else {
+            const auto& line = std::get<walls::Polyline>(built.shape);
+            auto& written = spec.type.emplace<PolylineSpec>();
+            for (const Vec3 point : line.points) written.points.push_back(vector(point));
+            written.closed = line.closed;
+        }
+        return spec;
+    }
+
+    [[nodiscard]] static TableSpec table(const Table& built) {
+        const auto pocket = [](const PocketShape& shape) {
+            return PocketShapeSpec{shape.mouth, shape.jaw_turn_deg, shape.jaw_radius, shape.depth,
+                                   shape.radius};
+        };
+        const Cushion& cushion = built.cushion;
+        return {built.preset,
+                {built.length, built.width},
+                built.pockets ? PocketsSpec{true, pocket(built.pockets->corner),
+                                            pocket(built.pockets->side)}
+                              : PocketsSpec{false, {}, {}},
+                {built.cloth.sliding, built.cloth.rolling, built.cloth.spin_decay},
+                {cushion.model, cushion.restitution, cushion.friction, cushion.height}};
+    }
+
+    using ActionType = decltype(ActionSpec::type);
+
+    [[nodiscard]] ActionType action(const actions::Strike& strike) const {
+        StrikeSpec spec;
+        spec.body = scene_.bodies.ids[strike.body];
+        spec.speed = strike.speed;
+        if (strike.aim_at) {
+            spec.aim_at = scene_.bodies.ids[*strike.aim_at];
+            spec.cut_deg = strike.cut_deg;
+        } else {
+            spec.angle_deg = strike.angle_deg;
+        }
+        spec.elevation_deg = strike.elevation_deg;
+        spec.tip = {strike.tip_left, strike.tip_up};
+        spec.cue = {strike.cue.mass, strike.cue.end_mass, strike.cue.restitution};
+        return spec;
+    }
+
+    [[nodiscard]] ActionType action(const actions::Set& set) const {
+        return SetSpec{scene_.bodies.ids[set.body],
+                       set.position ? vector(*set.position) : VectorSpec(),
+                       set.velocity ? vector(*set.velocity) : VectorSpec(),
+                       set.spin ? spin(*set.spin) : VectorSpec()};
+    }
+
+    [[nodiscard]] static ActionType action(const actions::ScaleSpeed& scale) {
+        return ScaleSpeedSpec{scale.factor};
+    }
+
+    const Summary& summary_;
+    const Snapshot& state_;
+    const Scene& scene_;
+    std::map<const Solid*, Shape> shapes_;
+    std::map<std::string, std::string> images_;
+    bool has_no_balls_ = std::ranges::none_of(scene_.kinds, &BodyKind::is_ball);
+    bool all_have_images_ = std::ranges::none_of(
+        scene_.bodies.appearances, [&](auto look) { return scene_.appearances[look].image.empty(); });
+};
+
+}  // namespace
+
+void write_final_state(const Summary& summary, const Snapshot& state,
+                       const std::function<void(std::string_view)>& write) {
+    const FinalScenario final(summary, state);
+    const int dimensions = state.scene().dimensions();
+    std::string text = "{\n  \"version\": " + std::to_string(forms::scenario_version) + ",\n";
+
+    const Json surroundings = forms::scenario()->write(final.surroundings(), dimensions);
+    for (const auto& [key, value, position] : *surroundings.object()) {
+        const bool says_nothing = value.object() != nullptr ? value.object()->empty()
+                                                            : value.number() && *value.number() == 0;
+        if (!says_nothing) text += "  \"" + key + "\": " + indented_json_text(value, 2) + ",\n";
+    }
+
+    text += "  \"bodies\": [";
+    for (BodyIndex body = 0; body < state.scene().body_count(); ++body) {
+        text += body == 0 ? "\n    " : ",\n    ";
+        append_json(text, forms::body()->write(final.body(body), dimensions));
+        write(text);
+        text.clear();
+    }
+    write(text + "\n  ]\n}\n");
+}
+
+}  // namespace carom

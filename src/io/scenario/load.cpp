@@ -1,0 +1,196 @@
+#include "carom/io/scenario/load.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "carom/io/json/parser.hpp"
+#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/spelling.hpp"
+#include "carom/model/build.hpp"
+#include "carom/model/limits.hpp"
+
+namespace carom {
+namespace {
+
+/// Reads each listed body as soon as it is parsed, so that a million are never held as JSON.
+class BodySink : public JsonSink {
+public:
+    explicit BodySink(ScenarioFile& file) : file_(file) {}
+
+    std::vector<BodySpec> bodies;
+
+    /// A later version is refused at once, before its keys are reported as unknown.
+    void see_member(const std::string& key, const Json& value) override {
+        if (!same_word(key, "version")) return;
+        Reading later_only{file_.reading.file};
+        forms::read_version(Input(value, later_only, "version"));
+    }
+
+    bool take_element(const std::string& key, const Json& element) override {
+        if (!same_word(key, "bodies")) return false;
+        const Input list(element, file_.reading, "bodies");
+        const Input body = list.element(bodies.size(), element);
+        if (bodies.size() == limits::bodies) {
+            throw InputError(
+                body.problem("more bodies than the limit of " + std::to_string(limits::bodies)));
+        }
+        forms::body()->read(body, bodies.emplace_back());
+        file_.source.add_body(element);
+        return true;
+    }
+
+private:
+    ScenarioFile& file_;
+};
+
+/// In the order of the file, with those of the options last.
+[[noreturn]] void throw_in_order(std::vector<Problem> problems) {
+    std::stable_sort(problems.begin(), problems.end(), [](const Problem& a, const Problem& b) {
+        return std::tuple(a.line == 0, a.line, a.column) < std::tuple(b.line == 0, b.line, b.column);
+    });
+    throw InputError(std::move(problems));
+}
+
+void read_expect_block(const Json& document, ScenarioFile& file) {
+    file.reading.wants_expect = true;
+    file.reading.dimensions = dimensions_of(file.scenario);
+    for (const JsonMember& member : *document.object()) {
+        if (!same_word(member.key, "expect") || member.value.is_null()) continue;
+        forms::expectation()->read(Input(member.value, file.reading, "expect"),
+                                   file.scenario.expect.emplace());
+    }
+}
+
+void read_document(TextSource& text, ExpectBlock expect, ScenarioFile& file) {
+    BodySink sink(file);
+    Json document = parse_json(text, file.reading.problems, sink);
+    const Input input(document, file.reading);
+    if (document.object() == nullptr) {
+        input.expected("a scenario, which is an object with bodies or layouts");
+        file.reading.finish();
+    }
+    forms::scenario()->read(input, file.scenario);
+    file.scenario.bodies = std::move(sink.bodies);
+    if (expect == ExpectBlock::read) read_expect_block(document, file);
+    file.source.set_document(std::move(document));
+}
+
+/// Whether the scene's `problem` may only follow from a value that could not be read.
+bool follows_from(const Problem& problem, const Problem& unread) {
+    std::string_view path = unread.path;
+    if (path.ends_with(".type")) path.remove_suffix(std::string_view(".type").size());
+    return concerns(problem.path, path);
+}
+
+void check_expected_ids(const Expectation& expect, const Scene& scene, std::vector<Problem>& found) {
+    const auto check = [&](const std::string& id, bool may_be_wall, std::string path) {
+        if (id.empty() || scene.bodies.ids.find(id)) return;
+        constexpr BodyIndex most_compared = 1000;
+        std::vector<std::string> ids;
+        for (BodyIndex body = 0; body < std::min(scene.body_count(), most_compared); ++body) {
+            ids.push_back(scene.bodies.ids[body]);
+        }
+        for (const Wall& wall : scene.walls) {
+            if (may_be_wall && wall.id == id) return;
+            if (may_be_wall && wall.id != ids.back()) ids.push_back(wall.id);
+        }
+        if (found.size() >= limits::reported_problems) return;
+        found.push_back({std::move(path),
+                         std::string(may_be_wall ? "there is no body or wall " : "there is no body ") +
+                             in_quotes(id) + "; " +
+                             suggestion(id, std::vector<std::string_view>(ids.begin(), ids.end()))});
+    };
+    for (const ExpectedBody& body : expect.bodies) {
+        check(body.id, false, path_to("expect.bodies", body.id));
+    }
+    for (std::size_t index = 0; expect.collisions && index < expect.collisions->size(); ++index) {
+        const std::string path = "expect.collisions[" + std::to_string(index) + "].between";
+        check((*expect.collisions)[index].a, true, path + "[0]");
+        check((*expect.collisions)[index].b, true, path + "[1]");
+    }
+}
+
+}  // namespace
+
+void apply_override(const Override& change, Scenario& scenario, Reading& reading,
+                    std::string* destination) {
+    reading.file = change.origin;
+    const int dimensions = reading.dimensions = dimensions_of(scenario);
+    forms::scenario()->set({change.steps, destination, dimensions}, Input(change.value, reading),
+                           scenario);
+}
+
+ScenarioFile read_scenario(TextSource& text, std::span<const Override> overrides,
+                           ExpectBlock expect) {
+    ScenarioFile file;
+    file.source.file = file.reading.file = file.reading.beside = text.name();
+    try {
+        read_document(text, expect, file);
+        for (const Override& change : overrides) {
+            std::string destination;
+            apply_override(change, file.scenario, file.reading, &destination);
+            file.source.add_override(std::move(destination), change.origin);
+        }
+    } catch (const InputError& error) {
+        std::vector<Problem>& problems = file.reading.problems;
+        if (error.problems().front().path == "version") problems.clear();
+        for (const Problem& last : error.problems()) problems.push_back(file.source.locate(last));
+        throw_in_order(std::move(problems));
+    }
+    return file;
+}
+
+LoadedScenario build_scenario(ScenarioFile file) {
+    std::vector<Problem>& problems = file.reading.problems;
+    const int other_dimensions = dimensions_of(file.scenario) == 2 ? 3 : 2;
+    if (const auto& mixed = file.reading.shape_dimensions.at(other_dimensions - 2)) {
+        problems.push_back(*mixed);
+    }
+
+    LoadedScenario loaded;
+    std::vector<Problem> found;
+    try {
+        build_scene(file.scenario, loaded.scene);
+        if (file.scenario.expect) check_expected_ids(*file.scenario.expect, loaded.scene, found);
+    } catch (const InputError& error) {
+        found = error.problems();
+    }
+    std::erase_if(found, [&](const Problem& problem) {
+        return std::ranges::any_of(problems,
+                                   [&](const Problem& unread) { return follows_from(problem, unread); });
+    });
+    for (Problem& problem : found) problems.push_back(file.source.locate(std::move(problem)));
+    if (!problems.empty()) throw_in_order(std::move(problems));
+
+    for (std::string& warning : file.reading.warnings) {
+        loaded.scene.warnings.push_back(std::move(warning));
+    }
+    loaded.expect = std::move(file.scenario.expect);
+    loaded.files = std::move(file.reading.files);
+    loaded.source = std::move(file.source);
+    return loaded;
+}
+
+LoadedScenario load_scenario(const std::string& path, std::span<const Override> overrides,
+                             ExpectBlock expect) {
+    TextSource text(path, max_scenario_bytes);
+    LoadedScenario loaded = build_scenario(read_scenario(text, overrides, expect));
+    loaded.files.insert(loaded.files.begin(), path);
+    return loaded;
+}
+
+std::string scenario_schema() {
+    Json definitions;
+    const Json object = forms::scenario()->schema(definitions);
+    Json schema = forms::literal(R"({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "carom scenario",
+        "description": "Bodies, what surrounds them, and how to simulate them.",
+        "anyOf": [{"required": ["bodies"]}, {"required": ["layouts"]}]
+    })");
+    for (const JsonMember& member : *object.object()) schema.add(member.key, member.value);
+    return indented_json_text(schema.add("definitions", std::move(definitions))) + '\n';
+}
+
+}  // namespace carom

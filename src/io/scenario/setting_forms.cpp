@@ -1,0 +1,85 @@
+#include "carom/io/scenario/object_form.hpp"
+#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/value_forms.hpp"
+
+namespace carom::forms {
+namespace {
+
+constexpr std::string_view about_wall_material = "Used as it is; by default, the body's.";
+
+template <class Round>
+Type<WallSpec> round_wall(std::string_view name, std::string_view description) {
+    return type<WallSpec, Round>(
+        name, description,
+        {key("center", &Round::center, vector(), "Its centre.", Need::required),
+         key("radius", &Round::radius, positive(), "Its radius.", Need::required)});
+}
+
+FormOf<WallSpec> wall() {
+    return typed<WallSpec>(
+        {type<WallSpec, PlaneSpec>(
+             "plane", "A flat wall without end.",
+             {key("point", &PlaneSpec::point, vector(), "Any point on it.", Need::required),
+              key("normal", &PlaneSpec::normal, vector(), "Towards the bodies.", Need::required)}),
+         type<WallSpec, PolylineSpec>(
+             "polyline", "Segments of no thickness, solid from both sides, upright in 3D.",
+             {key("points", &PolylineSpec::points, list(vector()), "Two or more.", Need::required),
+              key("closed", &PolylineSpec::closed, flag(), "Joins the last point to the first.")}),
+         round_wall<CircleSpec>("circle", "Holds bodies inside it; a sphere in 3D."),
+         round_wall<PocketSpec>("pocket", "Takes a body whose centre enters it.")},
+        {key("id", &WallSpec::id, id(), "Its name in logs; by default wall0, wall1, ..."),
+         key("restitution", &WallSpec::restitution, zero_to_one(), about_wall_material),
+         key("friction", &WallSpec::friction, friction(), about_wall_material)});
+}
+
+}  // namespace
+
+FormOf<Settings> simulation() {
+    return object<Settings>({
+        key("solver", &Settings::solver, keywords<SolverKind>({"auto", "event", "step"}),
+            "event: balls, exact times of impact. step: any shape, lasting contact."),
+        key("impact", &Settings::impact,
+            keywords<ImpactLaw>({"simultaneous", "sequential", "hertz"}),
+            "The law for bodies that collide at once."),
+        key("timestep", &Settings::timestep, positive(),
+            "The step solver's step. For the event solver it only spaces the frames."),
+        key("continuous", &Settings::continuous, flag(),
+            "False detects collisions by overlap at each step, late and with tunnelling."),
+        key("sample_interval", &Settings::sample_interval, positive(),
+            "The time between frames; by default the timestep. It never changes the motion."),
+        key("duration", &Settings::duration, time_or_rest(),
+            "How long to run; 10 by default, and on a table \"rest\": until nothing moves."),
+        key("start_time", &Settings::start_time, number(), "The time of the first frame."),
+        key("max_iterations", &Settings::max_iterations, small_count(),
+            "The most rounds spent on one impact; by default 1000, or 10 per contact if more."),
+        key("contact_iterations", &Settings::contact_iterations, small_count(),
+            "The step solver's effort on lasting contact."),
+        key("rest_speed", &Settings::rest_speed, not_negative(),
+            "Under drag, a body slower than this stops."),
+        key("max_collisions", &Settings::max_collisions, count(), "Stop after this many."),
+        key("contact_tolerance", &Settings::contact_tolerance, not_negative(),
+            "Bodies touch when their gap is at most this times the smaller radius."),
+        key("overlaps", &Settings::overlaps, keywords<OverlapPolicy>({"error", "separate", "keep"}),
+            "Refuse, push apart or keep starting overlaps above 1% of the smaller radius."),
+        key("seed", &Settings::seed, count(), "For every random choice."),
+    });
+}
+
+FormOf<BoundsSpec> bounds() {
+    return object<BoundsSpec>({
+        key("min", &BoundsSpec::min, vector(), "The low corner.", Need::required),
+        key("max", &BoundsSpec::max, vector(), "The high corner.", Need::required),
+        key("periodic", &BoundsSpec::periodic, flag_per_axis(),
+            "Space repeats instead of ending at walls: one flag, or one per axis."),
+        key("restitution", &BoundsSpec::restitution, zero_to_one(), about_wall_material),
+        key("friction", &BoundsSpec::friction, friction(), about_wall_material),
+    });
+}
+
+FormOf<std::vector<WallSpec>> wall_list() {
+    return list<WallSpec>(wall(), [](const WallSpec& spec, std::size_t index) {
+        return spec.id.empty() ? "wall" + std::to_string(index) : spec.id;
+    });
+}
+
+}  // namespace carom::forms

@@ -1,0 +1,230 @@
+#include "carom/io/scenario/shape_format.hpp"
+
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "carom/io/mesh_reader.hpp"
+#include "carom/io/scenario/object_form.hpp"
+#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/value_forms.hpp"
+
+namespace carom::forms {
+namespace {
+
+/// A Shape does not keep how many numbers its vectors had, so the reading does.
+void note_shape_dimensions(const Input& input, int count) {
+    if (count == 0) return;
+    std::optional<Problem>& first = input.reading().shape_dimensions.at(count - 2);
+    if (first) return;
+    first = input.problem("this is written for " + std::to_string(count) + "D, but the scene is " +
+                          std::to_string(5 - count) + "D");
+}
+
+std::optional<std::vector<double>> read_extents(const Input& input, std::size_t most) {
+    std::optional<std::vector<double>> sizes = input.numbers(2, most);
+    for (std::size_t axis = 0; sizes && axis < sizes->size(); ++axis) {
+        if (!input.element(axis, (*input.json().array())[axis]).not_negative()) return std::nullopt;
+    }
+    return sizes;
+}
+
+FormOf<Vec3> extent_per_axis() {
+    return simple<Vec3>({
+        [](const Input& input) -> std::optional<Vec3> {
+            std::optional<std::vector<double>> sizes = read_extents(input, 3);
+            if (!sizes) return std::nullopt;
+            note_shape_dimensions(input, static_cast<int>(sizes->size()));
+            sizes->resize(3);
+            return Vec3{(*sizes)[0], (*sizes)[1], (*sizes)[2]};
+        },
+        [](const Vec3& sizes, int dimensions) { return vector_json(sizes, dimensions); },
+        [](Json& definitions) { return list_schema(checked_not_negative()->schema(definitions), 2, 3); },
+    });
+}
+
+class TaperRadiiForm : public Form<shapes::TaperedCapsule> {
+public:
+    void read(const Input& input, shapes::TaperedCapsule& capsule) const override {
+        if (const auto radii = read_extents(input, 2)) {
+            capsule.lower_radius = radii->front();
+            capsule.upper_radius = radii->back();
+        }
+    }
+
+    [[nodiscard]] Json write(const shapes::TaperedCapsule& capsule,
+                             int /*dimensions*/) const override {
+        return vector_json({capsule.lower_radius, capsule.upper_radius}, 2);
+    }
+
+    [[nodiscard]] Json schema(Json& definitions) const override {
+        return list_schema(checked_not_negative()->schema(definitions), 2, 2);
+    }
+};
+
+using Points = std::vector<Vec3>;
+
+FormOf<Vec3> corner() {
+    return simple<Vec3>({
+        [](const Input& input) {
+            const std::optional<Vec3> point = input.vector();
+            if (point) note_shape_dimensions(input, input.reading().dimensions);
+            return point;
+        },
+        [](const Vec3& point, int dimensions) { return vector_json(point, dimensions); },
+        [](Json& definitions) { return vector()->schema(definitions); },
+    });
+}
+
+class FourCornersForm : public LikeForm<Points> {
+public:
+    FourCornersForm() : LikeForm(list(corner())) {}
+
+    void read(const Input& input, Points& points) const override {
+        const Json::Array* array = input.json().array();
+        if (array == nullptr || array->size() != 4) input.expected("four points");
+        if (array != nullptr) LikeForm::read(input, points);
+    }
+
+    [[nodiscard]] Json schema(Json& definitions) const override {
+        return list_schema(vector()->schema(definitions), 4, 4);
+    }
+};
+
+/// What stands in for a hull's points is never written, since the points are.
+Json no_json(const Points& /*points*/, int /*dimensions*/) { return {}; }
+
+FormOf<Points> mesh_file() {
+    return simple<Points>({
+        [](const Input& input) -> std::optional<Points> {
+            const std::optional<std::string> path = input.text();
+            if (!path) return std::nullopt;
+            try {
+                return read_mesh(input.reading().find_file(*path));
+            } catch (const InputError& error) {
+                return input.fail(error.what());
+            }
+        },
+        no_json,
+        [](Json&) { return literal(R"({"type": "string"})"); },
+    });
+}
+
+/// A regular tetrahedron of edge a is a sqrt(2/3) high, with its centre a quarter of the way up,
+/// and the corners of its base lie a / sqrt(3) from its axis.
+FormOf<Points> regular_edge() {
+    return simple<Points>({
+        [](const Input& input) -> std::optional<Points> {
+            const std::optional<double> edge = input.positive();
+            if (!edge) return std::nullopt;
+            note_shape_dimensions(input, 3);
+            const double base = -*edge * std::sqrt(2.0 / 3) / 4;
+            const double reach = *edge / std::numbers::sqrt3;
+            return Points{{0, 0, -3 * base},
+                          {reach, 0, base},
+                          {-reach / 2, *edge / 2, base},
+                          {-reach / 2, -*edge / 2, base}};
+        },
+        no_json,
+        [](Json& definitions) { return positive()->schema(definitions); },
+    });
+}
+
+template <class Round>
+Type<Shape> round_type(std::string_view name, std::string_view description) {
+    return type<Shape, Round>(
+        name, description,
+        {key("radius", &Round::radius, checked_not_negative(), "Across the axis.", Need::required),
+         key("length", &Round::length, checked_not_negative(), "Along local z, or x in 2D.", Need::required)});
+}
+
+FormOf<Shape> shape_by_type() {
+    using shapes::Hull;
+    using shapes::TaperedCapsule;
+    return typed<Shape>({
+        type<Shape, shapes::Point>("point", "A single point.", {}),
+        type<Shape, shapes::Sphere>(
+            "sphere", "A sphere, or a disc in 2D.",
+            {key("radius", &shapes::Sphere::radius, checked_not_negative(), "Its radius.", Need::required)}),
+        type<Shape, shapes::Box>("box", "A box, or a rectangle in 2D.",
+                                 {key("size", &shapes::Box::size, extent_per_axis(),
+                                      "The full edge lengths.", Need::required)}),
+        type<Shape, Hull>("hull", "The convex hull of points or of a mesh.",
+                          {key("points", &Hull::points, list(corner()),
+                               "Flat, collinear and repeated points are fine."),
+                           key("file", &Hull::points, mesh_file(),
+                               "An STL or OBJ file, relative to the scenario.")}),
+        type<Shape, Hull>("tetrahedron", "Four points, or a regular tetrahedron.",
+                          {key("points", &Hull::points, adopt<Points>(new FourCornersForm),
+                               "Its four corners."),
+                           key("edge", &Hull::points, regular_edge(),
+                               "Of a regular one, with a corner on +z and a flat base.")}),
+        round_type<shapes::Capsule>("capsule", "Its length lies between its spheres' centres."),
+        type<Shape, TaperedCapsule>(
+            "tapered_capsule", "The hull of two spheres.",
+            {{{"radii", "At -length/2 and at +length/2.", Need::required},
+              adopt<TaperedCapsule>(new TaperRadiiForm)},
+             key("length", &TaperedCapsule::length, checked_not_negative(), "Between the spheres' centres.",
+                 Need::required)}),
+        round_type<shapes::Cylinder>("cylinder", "A cylinder, or a rectangle in 2D."),
+        round_type<shapes::Cone>("cone", "Its base is at -length/2. A triangle in 2D."),
+        type<Shape, shapes::Ellipsoid>("ellipsoid", "An ellipsoid, or an ellipse in 2D.",
+                                       {key("radii", &shapes::Ellipsoid::radii, extent_per_axis(),
+                                            "Along each axis.", Need::required)}),
+    });
+}
+
+/// Adds what the table of keys cannot say: a hull's points come from exactly one key.
+class ShapeForm : public LikeForm<Shape> {
+public:
+    ShapeForm() : LikeForm(shape_by_type()) {}
+
+    void read(const Input& input, Shape& shape) const override {
+        const std::size_t problems = input.reading().problems.size();
+        LikeForm::read(input, shape);
+        const auto* hull = std::get_if<shapes::Hull>(&shape);
+        if (hull == nullptr || input.reading().problems.size() > problems) return;
+
+        int sources = -1;  // one member is the type
+        for (const JsonMember& member : *input.json().object()) sources += !member.value.is_null();
+        if (sources != 1 || hull->points.empty()) {
+            input.fail("give either points or, for a hull, a file and, for a tetrahedron, an edge");
+        }
+    }
+
+protected:
+    void set_part(const Route& route, const Input& input, Shape& shape) const override {
+        // A tetrahedron is held as a hull, which has no edge.
+        if (std::holds_alternative<shapes::Hull>(shape) && same_word(route.step().name, "edge")) {
+            const Json whole = patched(literal(R"({"type": "tetrahedron"})"), route, input);
+            if (!whole.is_null()) read(input.replaced_by(whole), shape);
+        } else if (std::holds_alternative<shapes::Point>(shape) &&
+                   !same_word(route.step().name, "type")) {
+            input.fail("the body has no shape of its own with parts to change; change "
+                       "defaults.shape, or give it a whole shape");
+        } else {
+            LikeForm::set_part(route, input, shape);
+        }
+    }
+};
+
+}  // namespace
+
+const FormOf<Shape>& shape() {
+    static const FormOf<Shape> form = named("shape", adopt<Shape>(new ShapeForm));
+    return form;
+}
+
+}  // namespace carom::forms
+
+namespace carom {
+
+std::optional<Shape> read_shape(const Input& input) {
+    const std::size_t problems = input.reading().problems.size();
+    Shape shape;
+    forms::shape()->read(input, shape);
+    if (input.reading().problems.size() > problems) return std::nullopt;
+    return shape;
+}
+
+}  // namespace carom

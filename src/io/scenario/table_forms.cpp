@@ -1,0 +1,142 @@
+#include "carom/io/scenario/object_form.hpp"
+#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/value_forms.hpp"
+
+namespace carom::forms {
+namespace {
+
+/// An object for which the value of its one main member may stand alone.
+template <class Owner, class Main>
+class ShorthandForm : public LikeForm<Owner> {
+public:
+    ShorthandForm(Main Owner::*member, FormOf<Main> main, FormOf<Owner> whole)
+        : LikeForm<Owner>(std::move(whole)), member_(member), main_(std::move(main)) {}
+
+    void read(const Input& input, Owner& owner) const override {
+        if (input.json().object() != nullptr) return LikeForm<Owner>::read(input, owner);
+        owner = {};
+        main_->read(input, owner.*member_);
+    }
+
+    [[nodiscard]] Json schema(Json& definitions) const override {
+        return any_of({main_->schema(definitions), LikeForm<Owner>::schema(definitions)});
+    }
+
+private:
+    Main Owner::*member_;
+    FormOf<Main> main_;
+};
+
+FormOf<PocketShapeSpec> pocket_shape() {
+    using Spec = PocketShapeSpec;
+    const FormOf<Spec> form = object<Spec>({
+        key("mouth", &Spec::mouth, positive(), "Between the sharp points of the two jaws."),
+        key("jaw_turn_deg", &Spec::jaw_turn_deg, number(), "From the rail to the facing."),
+        key("jaw_radius", &Spec::jaw_radius, not_negative(),
+            "Of the rounding between rail and facing."),
+        key("depth", &Spec::depth, number(),
+            "Of the pocket's centre outside the corner or the rail line."),
+        key("radius", &Spec::radius, positive(), "Of the circle in which a ball's centre drops."),
+    });
+    return named("pocket_shape", form);
+}
+
+class PocketsForm : public ShorthandForm<PocketsSpec, bool> {
+public:
+    PocketsForm()
+        : ShorthandForm(&PocketsSpec::present, flag(),
+                        object<PocketsSpec>({
+                            key("corner", &PocketsSpec::corner, pocket_shape(), "All four."),
+                            key("side", &PocketsSpec::side, pocket_shape(), "Both."),
+                        })) {}
+
+    [[nodiscard]] Json write(const PocketsSpec& pockets, int dimensions) const override {
+        return pockets.present ? ShorthandForm::write(pockets, dimensions) : Json{false};
+    }
+
+protected:
+    void set_part(const Route& route, const Input& input, PocketsSpec& pockets) const override {
+        pockets.present = true;
+        ShorthandForm::set_part(route, input, pockets);
+    }
+};
+
+FormOf<ClothSpec> cloth() {
+    return object<ClothSpec>({
+        key("sliding", &ClothSpec::sliding, not_negative(), "The coefficient of sliding friction."),
+        key("rolling", &ClothSpec::rolling, not_negative(), "That of rolling resistance."),
+        key("spin_decay", &ClothSpec::spin_decay, not_negative(),
+            "How fast spin about the vertical dies, in rad/s^2."),
+    });
+}
+
+FormOf<CushionSpec> cushion() {
+    return object<CushionSpec>({
+        key("model", &CushionSpec::model,
+            keywords<CushionModel>({"rigid", "compliant", "mathavan"}), "The law of the rebound."),
+        key("restitution", &CushionSpec::restitution, zero_to_one(), "Between ball and cushion."),
+        key("friction", &CushionSpec::friction, not_negative(), "Between ball and cushion."),
+        key("height", &CushionSpec::height, positive(), "Of the nose above the cloth."),
+    });
+}
+
+Type<ActionSpec> strike_type() {
+    const FormOf<TipSpec> tip = object<TipSpec>({
+        key("left", &TipSpec::left, number(), "Left of the centre, in radii."),
+        key("up", &TipSpec::up, number(), "Above the centre, in radii."),
+    });
+    const FormOf<CueSpec> cue = object<CueSpec>({
+        key("mass", &CueSpec::mass, positive(), "Of the whole cue."),
+        key("end_mass", &CueSpec::end_mass, not_negative(),
+            "The mass that the tip's sideways push must move; it sets the squirt."),
+        key("restitution", &CueSpec::restitution, zero_to_one(), "Of the tip; 1 by default."),
+    });
+    return type<ActionSpec, StrikeSpec>(
+        "strike", "Hits a ball with a cue.",
+        {key("body", &StrikeSpec::body, id(), "The ball to hit.", Need::required),
+         key("speed", &StrikeSpec::speed, not_negative(), "Of the cue.", Need::required),
+         key("angle_deg", &StrikeSpec::angle_deg, number(), "The aim, from +x towards +y."),
+         key("aim_at", &StrikeSpec::aim_at, id(), "A body to aim at, in place of an angle."),
+         key("cut_deg", &StrikeSpec::cut_deg, number(), "With aim_at: the cut angle."),
+         key("elevation_deg", &StrikeSpec::elevation_deg, number(), "Of the cue above the cloth."),
+         key("tip", &StrikeSpec::tip, tip, "Where the tip meets the ball."),
+         key("cue", &StrikeSpec::cue, cue, "The cue.")});
+}
+
+Type<ActionSpec> set_type() {
+    return type<ActionSpec, SetSpec>(
+        "set", "Replaces a body's position, velocity or spin.",
+        {key("body", &SetSpec::body, id(), "The body to change.", Need::required),
+         key("position", &SetSpec::position, vector(), "Its new position."),
+         key("velocity", &SetSpec::velocity, vector(), "Its new velocity."),
+         key("spin", &SetSpec::spin, vector_or_number(), "Its new spin.")});
+}
+
+}  // namespace
+
+FormOf<TableSpec> table() {
+    const FormOf<TablePreset> preset =
+        keywords<TablePreset>({"pool-7ft", "pool-8ft", "pool-9ft", "snooker", "carom"});
+    const FormOf<TableSpec> whole = object<TableSpec>({
+        key("preset", &TableSpec::preset, preset, "Supplies whatever the other keys leave out."),
+        key("size", &TableSpec::size, vector(), "[length, width] between the cushion noses."),
+        key("pockets", &TableSpec::pockets, adopt<PocketsSpec>(new PocketsForm),
+            "False for none, or their dimensions."),
+        key("cloth", &TableSpec::cloth, cloth(), "The friction of the cloth."),
+        key("cushion", &TableSpec::cushion, cushion(), "The cushions."),
+    });
+    return adopt<TableSpec>(new ShorthandForm(&TableSpec::preset, preset, whole));
+}
+
+FormOf<ActionSpec> action() {
+    const Type<ActionSpec> scale_speed = type<ActionSpec, ScaleSpeedSpec>(
+        "scale_speed", "Multiplies the speed of every body.",
+        {key("factor", &ScaleSpeedSpec::factor, number(), "The multiplier.", Need::required)});
+    return typed<ActionSpec>(
+        {strike_type(), set_type(), scale_speed},
+        {key("at", &ActionSpec::at, time_or_rest(),
+             "A time, by default the start; or \"rest\": once all has stopped after the previous "
+             "action.")});
+}
+
+}  // namespace carom::forms
