@@ -28,7 +28,7 @@ inline std::vector<Command> all_commands() {
     return {
         run_command(),
 
-        // validate_command(),
+        validate_command(),
 
         // check_command(),
         // diff_command(),
@@ -40,8 +40,8 @@ inline std::vector<Command> all_commands() {
 
         // render_command(),
 
-        // examples_command(),
-        // schema_command(),
+        examples_command(),
+        schema_command(),
     };
 }
 

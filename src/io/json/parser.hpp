@@ -15,7 +15,7 @@
 namespace carom {
 
 inline constexpr std::size_t max_json_depth = 64;
-inline constexpr std::size_t max_json_text_bytes = std::size_t{8} << 20;  ///< of one string
+inline constexpr std::size_t max_json_text_bytes = std::size_t{12} << 20;  ///< of one string
 
 /// The most keys and values held at once. Records and streamed elements count one at a time.
 inline constexpr std::size_t max_json_values = 1'000'000;

@@ -31,7 +31,7 @@ public:
         for (const std::string_view name : extra_body_columns) {
             if (const auto column = find(name)) extras_.emplace_back(*column, PathStep{std::string(name), {}});
         }
-        for (const char* derived : {"x_unwrapped", "y_unwrapped", "z_unwrapped"}) find(derived);
+        for (const char* derived : {"xu", "yu", "zu"}) find(derived);
     }
 
     [[nodiscard]] double time() const { return time_ ? table_.number(*time_) : 0; }

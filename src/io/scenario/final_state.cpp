@@ -1,15 +1,27 @@
 #include "carom/io/scenario/final_state.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "carom/geometry/polytope.hpp"
-#include "carom/io/scenario/inline_image.hpp"
+#include "carom/io/data_address.hpp"
+#include "carom/io/image_file.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/model/contact.hpp"
 #include "carom/model/solid.hpp"
 
 namespace carom {
 namespace {
+
+/// An image that cannot be read is only a warning to `render`, so its name is left in its place.
+std::string inline_image(const std::string& path) {
+    try {
+        const Image image = load_image(path);
+        return data_address(image.media_type(), image.bytes);
+    } catch (const InputError&) {
+        return path.substr(path.rfind('/') + 1);
+    }
+}
 
 /// Turns the parts of a Scene back into what a scenario would say of them.
 class FinalScenario {
@@ -101,7 +113,7 @@ private:
         for (const BodyKind& kind : scene_.kinds) smallest = std::min(smallest, kind.radius);
         if (settings.solver == SolverKind::step ||
             summary_.tally.max_overlap > typed_overlap / 2 * smallest) {
-            settings.overlaps = OverlapPolicy::keep;
+            settings.overlaps = OverlapPolicy::separate;
         }
         return settings;
     }
