@@ -36,6 +36,8 @@ struct BodyKind {
 
     [[nodiscard]] bool is_ball() const { return solid == nullptr; }
     [[nodiscard]] double inverse_mass() const { return is_static ? 0 : 1 / mass; }
+
+    friend bool operator==(const BodyKind&, const BodyKind&) = default;
 };
 
 /// The moment of inertia of a uniform disc or sphere, over its mass times its radius squared.

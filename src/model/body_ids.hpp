@@ -14,23 +14,41 @@ namespace carom {
 /// strings.
 class BodyIds {
 public:
-    void add(std::string id);
+    /// Adds the next body's id. If another body has it already, that body is returned.
+    std::optional<BodyIndex> add(std::string id);
 
-    /// Adds `count` ids: the prefix followed by `first`, `first` + 1, ...
-    void add_numbered(std::string prefix, std::uint64_t first, BodyIndex count);
+    /// Adds `count` ids: the prefix followed by `first`, `first` + 1, ... If other bodies have some
+    /// of them already, one such body is returned.
+    std::optional<BodyIndex> add_numbered(std::string prefix, std::uint64_t first, BodyIndex count);
+
+    void clear();
 
     [[nodiscard]] std::string operator[](BodyIndex body) const;
     [[nodiscard]] std::optional<BodyIndex> find(std::string_view id) const;
 
 private:
-    struct Run {
-        std::string text;  ///< the id, or the prefix of numbered ones
-        BodyIndex start;
-        BodyIndex count;
-        std::optional<std::uint64_t> first_number;
+    struct Named {
+        std::string id;
+        BodyIndex body;
     };
 
-    std::vector<Run> runs_;
+    struct Numbered {
+        std::string prefix;
+        std::uint64_t first;
+        BodyIndex start;
+        BodyIndex count;
+
+        [[nodiscard]] std::optional<BodyIndex> find(std::string_view id) const;
+    };
+
+    /// The slot that holds this id, or the empty one where it belongs.
+    [[nodiscard]] std::size_t slot_of(std::string_view id) const;
+    void grow_slots();
+
+    std::vector<Named> named_;          ///< in body order
+    std::vector<Numbered> numbered_;    ///< likewise
+    std::vector<std::uint32_t> slots_;  ///< a hash table of 1 + an index into `named_`; 0 is empty
+    BodyIndex count_ = 0;
 };
 
 }  // namespace carom

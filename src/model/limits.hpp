@@ -20,7 +20,7 @@ inline constexpr double radii_from_origin = 1e12;
 /// Frames, and steps of the step solver, in one run.
 inline constexpr double frames = 1e12;
 
-/// Problems listed for one input; the rest are counted.
-inline constexpr std::size_t reported_problems = 100;
+/// Checking stops once it has found this many problems.
+inline constexpr std::size_t reported_problems = 1000;
 
 }  // namespace carom::limits

@@ -20,9 +20,9 @@ public:
     Rare(Value value) : value_(std::make_unique<Value>(std::move(value))) {}
 
     template <class From>
-        requires(!std::same_as<std::decay_t<From>, Rare> &&
-                 !std::same_as<std::decay_t<From>, Value> && std::convertible_to<From, Value>)
-    Rare(From&& from) : value_(std::make_unique<Value>(std::forward<From>(from))) {}
+    requires(!std::same_as<std::decay_t<From>, Rare> && !std::same_as<std::decay_t<From>, Value> &&
+             std::convertible_to<From, Value>) Rare(From&& from)
+        : value_(std::make_unique<Value>(std::forward<From>(from))) {}
 
     Rare(const Rare& other) : value_(other ? std::make_unique<Value>(*other) : nullptr) {}
     Rare(Rare&&) noexcept = default;

@@ -10,7 +10,9 @@ namespace carom {
 
 enum class SolverKind : std::uint8_t { automatic, event, step };
 enum class ImpactLaw : std::uint8_t { simultaneous, sequential, hertz };
-enum class OverlapPolicy : std::uint8_t { error, separate };
+
+/// What to do about deep overlaps at the start. A final state that has some asks to `keep` them.
+enum class OverlapPolicy : std::uint8_t { error, separate, keep };
 
 constexpr std::string_view name_of(SolverKind solver) {
     return solver == SolverKind::event ? "event" : solver == SolverKind::step ? "step" : "auto";

@@ -14,7 +14,8 @@ public:
     /// A lone number: a spin about z, or a uniform scale.
     constexpr VectorSpec(double z) : numbers_{0, 0, z}, count_(1), given_(all) {}
     constexpr VectorSpec(double x, double y) : numbers_{x, y, 0}, count_(2), given_(all) {}
-    constexpr VectorSpec(double x, double y, double z) : numbers_{x, y, z}, count_(3), given_(all) {}
+    constexpr VectorSpec(double x, double y, double z)
+        : numbers_{x, y, z}, count_(3), given_(all) {}
     constexpr VectorSpec(Vec3 v) : VectorSpec(v.x, v.y, v.z) {}
 
     /// The first `dimensions` numbers of `v`.

@@ -1,0 +1,155 @@
+#include "carom/model/assembly/body_keys.hpp"
+
+namespace carom::assembly {
+namespace {
+
+/// Checks the sizes of a shape.
+struct ShapeCheck {
+    Checker& check;
+    int dimensions;
+    Path path;
+
+    void size(double value, const char* key, Range range = Range::positive) const {
+        check.number(value, range, path / key);
+    }
+
+    void sizes(Vec3 values, const char* key) const {
+        if (dimensions == 2 && values.z != 0) {
+            check.wrong_dimensions(path / key, "has 3 numbers");
+        }
+        for (int axis = 0; axis < dimensions; ++axis) {
+            if (!check.number(values[axis], Range::positive, path / key)) return;
+        }
+    }
+
+    void operator()(const shapes::Point& /*has no size*/) const {}
+    void operator()(const shapes::Sphere& sphere) const { size(sphere.radius, "shape.radius"); }
+    void operator()(const shapes::Box& box) const { sizes(box.size, "shape.size"); }
+    void operator()(const shapes::Ellipsoid& shape) const { sizes(shape.radii, "shape.radii"); }
+
+    void operator()(const shapes::Hull& hull) const {
+        const Path points = path / "shape.points";
+        if (hull.points.empty()) check.fail(points, "needs at least one point");
+        for (const Vec3 point : hull.points) {
+            if (dimensions == 2 && point.z != 0) {
+                check.wrong_dimensions(points, "has a point off the xy plane");
+                return;
+            }
+            if (!check.vector(VectorSpec::of(point, dimensions), points)) return;
+        }
+    }
+
+    void operator()(const shapes::Capsule& capsule) const {
+        size(capsule.radius, "shape.radius");
+        size(capsule.length, "shape.length", Range::not_negative);
+    }
+
+    void operator()(const shapes::TaperedCapsule& capsule) const {
+        const auto [smaller, larger] = std::minmax(capsule.lower_radius, capsule.upper_radius);
+        size(smaller, "shape.radii", Range::not_negative);
+        size(larger, "shape.radii");
+        size(capsule.length, "shape.length", Range::not_negative);
+    }
+
+    /// A cylinder or a cone.
+    template <class Round>
+    void operator()(const Round& shape) const {
+        size(shape.radius, "shape.radius");
+        size(shape.length, "shape.length");
+    }
+};
+
+void check_orientation(Checker& check, const OrientationSpec& orientation, int dimensions,
+                       const Path& path) {
+    Vec3 axis;
+    double real = 0;
+    if (const auto* turn = std::get_if<AxisAngle>(&orientation)) {
+        axis = turn->axis.value();
+        check.number(turn->angle_deg, Range::any, path);
+        if (turn->axis.count() != 3) check.fail(path, "needs an axis of three numbers");
+    } else {
+        const auto [w, x, y, z] = std::get<Quaternion>(orientation);
+        axis = {x, y, z};
+        real = w;
+    }
+    if (!check.number(length(axis) + std::abs(real), Range::any, path)) return;
+    if (length_squared(axis) + real * real == 0) check.fail(path, "must not be all zeros");
+    if (dimensions == 2 && horizontal(axis) != Vec3{}) {
+        check.wrong_dimensions(path, "turns the body out of the xy plane");
+    }
+}
+
+void check_scale(Checker& check, const VectorSpec& scale, int dimensions, const Path& path) {
+    if (scale.count() == 1) {
+        check.number(scale.value().z, Range::positive, path);
+    } else if (check.vector(scale, path)) {
+        for (int axis = 0; axis < dimensions; ++axis) {
+            if (!check.number(scale.value()[axis], Range::positive, path)) return;
+        }
+    }
+}
+
+}  // namespace
+
+VectorSpec BodyKeys::vector(VectorSpec BodySpec::*key) const {
+    VectorSpec result;
+    for (int layer = 0; layer < count_; ++layer) result = (layers_[layer]->*key).over(result);
+    return result;
+}
+
+Vec3 BodyKeys::scale(int dimensions) const {
+    const Rare<VectorSpec>& scale = find(&BodySpec::scale);
+    if (!scale) return {1, 1, 1};
+    const auto [x, y, z] = scale->value();
+    return scale->count() == 1 ? Vec3{z, z, z} : Vec3{x, y, dimensions == 2 ? x : z};
+}
+
+std::optional<double> BodyKeys::ball_radius(int dimensions) const {
+    const BodySpec& size = giver(&BodySpec::radius, &BodySpec::shape);
+    const auto* sphere = size.shape ? std::get_if<shapes::Sphere>(&*size.shape) : nullptr;
+    const auto [x, y, z] = scale(dimensions);
+    if ((size.shape && sphere == nullptr) || x != y || x != z) return std::nullopt;
+    return x * (sphere != nullptr ? sphere->radius : size.radius.value_or(BodyKind{}.radius));
+}
+
+Quaternion BodyKeys::orientation() const {
+    const BodySpec& turn = giver(&BodySpec::angle_deg, &BodySpec::orientation);
+    if (turn.angle_deg) return rotation_degrees(unit_z, *turn.angle_deg);
+    if (!turn.orientation) return {};
+    if (const auto* about = std::get_if<AxisAngle>(&*turn.orientation)) {
+        return rotation_degrees(about->axis.value(), about->angle_deg);
+    }
+    return unit(std::get<Quaternion>(*turn.orientation));
+}
+
+const BodySpec& BodyKeys::nothing() {
+    static const BodySpec empty;
+    return empty;
+}
+
+bool check_keys(Checker& check, const BodySpec& body, int dimensions, const Path& path) {
+    const std::size_t problems_before = check.problem_count();
+    if (body.position) check.vector(body.position, path / "position");
+    if (body.velocity) check.vector(body.velocity, path / "velocity");
+    if (body.spin) check.spin(body.spin, path / "spin");
+    check.if_given(body.radius, Range::positive, path / "radius");
+    check.if_given(body.angle_deg, Range::any, path / "angle_deg");
+    check.if_given(body.mass, Range::positive, path / "mass");
+    check.if_given(body.density, Range::positive, path / "density");
+    check.if_given(body.restitution, Range::fraction, path / "restitution");
+    check.friction(body.friction, path / "friction");
+    if (body.shape) std::visit(ShapeCheck{check, dimensions, path}, *body.shape);
+    if (body.orientation) {
+        check_orientation(check, *body.orientation, dimensions, path / "orientation");
+    }
+    if (body.scale) check_scale(check, *body.scale, dimensions, path / "scale");
+
+    if (body.radius && body.shape) check.fail(path / "shape", "give radius or shape, not both");
+    if (body.mass && body.density) check.fail(path / "density", "give mass or density, not both");
+    if (body.angle_deg && body.orientation) {
+        check.fail(path / "orientation", "give angle_deg or orientation, not both");
+    }
+    return check.problem_count() == problems_before;
+}
+
+}  // namespace carom::assembly

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "carom/model/assembly/checker.hpp"
+#include "carom/model/body.hpp"
+#include "carom/model/scenario.hpp"
+
+namespace carom::assembly {
+
+/// A body's keys, looked up through the specs that apply to it: from the top, its own, its
+/// layout's, the defaults and the table's. It points at those specs and does not own them.
+class BodyKeys {
+public:
+    /// These keys with `spec` laid over them.
+    [[nodiscard]] BodyKeys under(const BodySpec& spec) const {
+        BodyKeys keys = *this;
+        keys.layers_.at(keys.count_++) = &spec;
+        return keys;
+    }
+
+    /// The topmost spec that gives any of these keys, or an empty one. Keys that exclude each
+    /// other, such as mass and density, are looked up together.
+    template <class... Keys>
+    [[nodiscard]] const BodySpec& giver(Keys BodySpec::*... keys) const {
+        for (int layer = count_ - 1; layer >= 0; --layer) {
+            if (((layers_[layer]->*keys).has_value() || ...)) return *layers_[layer];
+        }
+        return nothing();
+    }
+
+    template <class Key>
+    [[nodiscard]] const Key& find(Key BodySpec::*key) const {
+        return giver(key).*key;
+    }
+
+    /// A vector that `--set` gave in part is completed from the layers below.
+    [[nodiscard]] VectorSpec vector(VectorSpec BodySpec::*key) const;
+
+    [[nodiscard]] Vec3 scale(int dimensions) const;
+
+    /// Absent if the body is not a ball. An evenly scaled sphere is one.
+    [[nodiscard]] std::optional<double> ball_radius(int dimensions) const;
+
+    [[nodiscard]] Quaternion orientation() const;
+
+private:
+    static const BodySpec& nothing();
+
+    std::array<const BodySpec*, 6> layers_{};
+    int count_ = 0;
+};
+
+/// Checks each key that one spec gives.
+bool check_keys(Checker& check, const BodySpec& body, int dimensions, const Path& path);
+
+}  // namespace carom::assembly

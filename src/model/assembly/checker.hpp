@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "carom/model/material.hpp"
+#include "carom/model/problem.hpp"
+#include "carom/model/vector_spec.hpp"
+
+namespace carom::assembly {
+
+/// A place in the scenario, such as layouts[0].body.mass. It becomes text only if there is a
+/// problem to report, and it does not own its words.
+class Path {
+public:
+    Path() = default;
+    Path(const char* key) : list_(key) {}
+    Path(const char* list, std::size_t index) : list_(list), index_(index) {}
+
+    /// At most two keys may follow the first.
+    [[nodiscard]] Path operator/(const char* key) const {
+        Path longer = *this;
+        (key_ == nullptr ? longer.key_ : longer.inner_key_) = key;
+        return longer;
+    }
+
+    [[nodiscard]] std::string text() const;
+
+private:
+    const char* list_ = "";
+    std::optional<std::size_t> index_;
+    const char* key_ = nullptr;
+    const char* inner_key_ = nullptr;
+};
+
+/// The values that a number may take.
+enum class Range : std::uint8_t { any, positive, not_negative, fraction };
+
+/// Checks values and collects the problems. Each check says whether the value is sound.
+class Checker {
+public:
+    /// On a table, a vector may have two numbers as well as three.
+    Checker(int dimensions, bool on_table, Path source_of_dimensions)
+        : dimensions_(dimensions), on_table_(on_table), source_(source_of_dimensions) {}
+
+    /// Always false. Throws InputError once there are too many problems to be of use.
+    bool fail(const Path& path, std::string message);
+
+    [[nodiscard]] std::size_t problem_count() const { return problems_.size(); }
+    void throw_problems();
+
+    bool number(double value, Range range, const Path& path);
+
+    /// An absent number is sound.
+    template <class Optional>
+    bool if_given(const Optional& value, Range range, const Path& path) {
+        return !value || number(*value, range, path);
+    }
+
+    bool required(const std::optional<double>& value, Range range, const Path& path);
+    bool friction(const std::optional<Friction>& friction, const Path& path);
+
+    /// An absent vector is sound.
+    bool vector(const VectorSpec& vector, const Path& path);
+    bool required(const VectorSpec& vector, const Path& path);
+    bool spin(const VectorSpec& spin, const Path& path);
+
+    /// Reports something that has `count` dimensions, such as "has 3 numbers", as out of place.
+    bool wrong_dimensions(const Path& path, const std::string& what);
+
+private:
+    bool magnitude(const VectorSpec& vector, const Path& path);
+
+    int dimensions_;
+    bool on_table_;
+    Path source_;
+    std::vector<Problem> problems_;
+};
+
+[[nodiscard]] std::string quoted_id(std::string_view id);
+
+/// A measured value, to the four figures that a message needs.
+[[nodiscard]] std::string rounded_text(double value);
+
+}  // namespace carom::assembly

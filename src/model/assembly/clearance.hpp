@@ -1,0 +1,82 @@
+#pragma once
+
+#include <vector>
+
+#include "carom/geometry/grid.hpp"
+#include "carom/model/assembly/draft.hpp"
+
+// How the bodies of a draft lie against each other and against the walls.
+namespace carom::assembly {
+
+struct Overlap {
+    double depth = 0;  ///< negative where there is a gap
+    Vec3 way_out;      ///< the direction in which the first body would get clear
+};
+
+/// Exact if the gap is below `reach`; otherwise the depth is just no more than -`reach`.
+[[nodiscard]] Overlap overlap_of(const Draft& draft, BodyIndex body, BodyIndex other,
+                                 double reach = 0);
+
+/// The deepest overlap that counts as touching, for bodies of these radii at this position.
+[[nodiscard]] double allowed_overlap(double radius, double other_radius, Vec3 position);
+
+/// The centre of the sphere that holds a body.
+[[nodiscard]] Vec3 center_of(const Scene& scene, BodyIndex body);
+
+/// The positions at which a body lies within a region, if there are any.
+[[nodiscard]] std::optional<Box> room_for(const Draft& draft, BodyIndex body, const Box& region);
+
+/// Whether `wall` is a pocket that takes a body at this position.
+[[nodiscard]] bool takes(const Scene& scene, const Wall& wall, Vec3 position);
+
+/// Finds the bodies near a body, among those inserted.
+class Neighbours {
+public:
+    /// `region` is where bodies that are absent now will be put, if anywhere.
+    explicit Neighbours(const Draft& draft, const std::optional<Box>& region = std::nullopt);
+
+    void insert(BodyIndex body);
+
+    /// Those whose bounding spheres come within `reach` of this body's, in ascending order.
+    const std::vector<BodyIndex>& near(BodyIndex body, double reach = 0);
+
+private:
+    const Scene& scene_;
+    std::optional<Grid> grid_;    ///< absent for a few bodies
+    std::vector<BodyIndex> all_;  ///< used in its place
+    std::vector<Vec3> centers_;   ///< by body; only those inserted are set
+    std::vector<BodyIndex> found_;
+};
+
+struct WallOverlap : Overlap {
+    WallIndex wall = 0;
+};
+
+/// Finds the walls that a body overlaps or is behind.
+class WallProbe {
+public:
+    explicit WallProbe(const Draft& draft);
+
+    /// At most one for each wall, among those nearer than `reach`.
+    const std::vector<WallOverlap>& overlaps_of(BodyIndex body, double reach = 0);
+
+private:
+    struct Segment {
+        Vec3 from;
+        Vec3 to;
+        WallIndex wall;
+    };
+
+    void collect_segments();
+    void probe_segments(BodyIndex body, double reach);
+
+    const Scene& scene_;
+    bool only_table_walls_;
+    bool segments_collected_ = false;
+    std::vector<Segment> segments_;
+    std::optional<Grid> grid_;  ///< of the segments, where they are many
+    std::vector<std::uint32_t> near_;
+    std::vector<WallOverlap> found_;
+};
+
+}  // namespace carom::assembly

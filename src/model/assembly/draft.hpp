@@ -1,0 +1,92 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "carom/model/assembly/checker.hpp"
+#include "carom/model/scenario.hpp"
+#include "carom/model/scene.hpp"
+
+/// The steps by which `build_scene` turns a Scenario into a Scene. Each reports what is wrong and
+/// leaves that part out, so that the later steps can still find their own problems.
+namespace carom::assembly {
+
+/// The bodies that one layout made.
+struct LayoutBodies {
+    BodyIndex first = 0;
+    BodyIndex count = 0;
+    bool apart = false;  ///< known not to overlap one another
+
+    [[nodiscard]] BodyIndex end() const { return first + count; }
+};
+
+/// A scene under construction.
+struct Draft {
+    const Scenario& scenario;
+    Scene& scene;
+    Checker check;
+
+    BodySpec preset;                    ///< the body keys that a table supplies
+    std::vector<LayoutBodies> layouts;  ///< one for each of the scenario's
+    bool all_layouts_built = true;
+
+    /// Bodies that take up no room: pocketed, unsound or not yet placed. Empty if there are none.
+    std::vector<bool> absent;
+
+    [[nodiscard]] bool on_table() const { return scenario.table.has_value(); }
+
+    /// The number of axes along which bodies move.
+    [[nodiscard]] int free_axes() const { return on_table() ? 2 : scene.dimensions(); }
+
+    [[nodiscard]] bool is_absent(BodyIndex body) const {
+        return body < absent.size() && absent[body];
+    }
+
+    void set_absent(BodyIndex body, bool is_absent) {
+        if (is_absent && body >= absent.size()) absent.resize(body + 1);
+        if (body < absent.size()) absent[body] = is_absent;
+    }
+
+    /// The listed body, or the layout that made it.
+    [[nodiscard]] Path path_of(BodyIndex body) const {
+        for (std::size_t i = 0; i < layouts.size(); ++i) {
+            if (body >= layouts[i].first && body < layouts[i].end()) return {"layouts", i};
+        }
+        return {"bodies", body};
+    }
+
+    [[nodiscard]] Path position_path(BodyIndex body) const {
+        return body < scenario.bodies.size() ? path_of(body) / "position" : path_of(body);
+    }
+
+    [[nodiscard]] std::string name_of(BodyIndex body) const {
+        return quoted_id(scene.bodies.ids[body]);
+    }
+
+    /// The body with this id, or a problem.
+    std::optional<BodyIndex> find_body(const std::string& id, const Path& path) {
+        const std::optional<BodyIndex> body = scene.bodies.ids.find(id);
+        if (id.empty()) {
+            check.fail(path, "is required");
+        } else if (!body && all_layouts_built) {
+            check.fail(path, "there is no body " + quoted_id(id));
+        }
+        return body;
+    }
+
+    void warn(const Path& path, const std::string& message) {
+        scene.warnings.push_back(path.text() + ": " + message);
+    }
+};
+
+// In the order in which they run.
+void set_world(Draft& draft);
+void add_walls(Draft& draft);
+void add_table(Draft& draft);
+void add_bodies(Draft& draft);
+void check_wall_ids(Draft& draft);
+void settle_placement(Draft& draft);
+void add_actions(Draft& draft);
+void check_combinations(Draft& draft);
+
+}  // namespace carom::assembly

@@ -1,0 +1,174 @@
+#include <algorithm>
+
+#include "carom/model/assembly/clearance.hpp"
+#include "carom/model/assembly/relaxation.hpp"
+#include "carom/model/assembly/walls.hpp"
+#include "carom/model/limits.hpp"
+
+namespace carom::assembly {
+namespace {
+
+/// Only the nearest image of a body is ever met, so no two may be able to touch both ways round.
+bool check_periods(Draft& draft) {
+    const Scene& scene = draft.scene;
+    if (!scene.space.repeats()) return true;
+    double largest = 0;
+    double second = 0;
+    for (BodyIndex body = 0; body < scene.body_count(); ++body) {
+        if (draft.is_absent(body)) continue;
+        const double radius = scene.kind_of(body).radius;
+        second = std::max(second, std::min(largest, radius));
+        largest = std::max(largest, radius);
+    }
+    const double needed = 2 * (largest + second);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double period = scene.space.period[axis];
+        if (period == 0 || period > needed) continue;
+        return draft.check.fail("bounds", "the periodic box is too small for its bodies: it is " +
+                                              rounded_text(period) + " along " + "xyz"[axis] +
+                                              ", and must be more than " + rounded_text(needed) +
+                                              ", the two largest diameters together");
+    }
+    return true;
+}
+
+/// Why a body is nowhere that it could be pushed out from, or nothing.
+std::string stranding_of(const Draft& draft, BodyIndex body, WallProbe& probe) {
+    const Scene& scene = draft.scene;
+    const BodyKind& kind = scene.kind_of(body);
+    const Vec3 position = scene.bodies.positions[body];
+    if (kind.radius > 0 && largest_magnitude(position) > limits::radii_from_origin * kind.radius) {
+        return "is too far from the origin for its size: the limit is " +
+               number_text(limits::radii_from_origin) + " radii";
+    }
+    if (scene.settings.overlaps == OverlapPolicy::keep) return {};
+    if (scene.table && !is_on_table(scene, position)) {
+        return "is off the table, whose cushions enclose [0, " + number_text(scene.table->length) +
+               "] x [0, " + number_text(scene.table->width) + "]";
+    }
+
+    // Scenery may be sunk in a wall, so long as some of it shows.
+    const double behind =
+        (kind.is_static ? 2 : 1) * kind.radius + allowed_overlap(kind.radius, 0, position);
+    for (const WallOverlap& overlap : probe.overlaps_of(body)) {
+        const Wall& wall = scene.walls[overlap.wall];
+        const bool one_sided = std::holds_alternative<walls::Plane>(wall.shape) ||
+                               std::holds_alternative<walls::Circle>(wall.shape);
+        if (!one_sided || overlap.depth <= behind) continue;
+        if (wall.source == WallSource::bounds) return "is outside the bounds, beyond " + wall.id;
+        if (std::holds_alternative<walls::Circle>(wall.shape)) {
+            return "is outside the circle " + quoted_id(wall.id) + ", which holds bodies inside";
+        }
+        return "is behind the plane " + quoted_id(wall.id) +
+               ", whose normal must point towards the bodies";
+    }
+    return {};
+}
+
+void check_strays(Draft& draft, WallProbe& probe) {
+    for (BodyIndex body = 0; body < draft.scene.body_count(); ++body) {
+        if (draft.is_absent(body)) continue;
+        const std::string stranding = stranding_of(draft, body, probe);
+        if (stranding.empty()) continue;
+        draft.check.fail(draft.position_path(body), draft.name_of(body) + " " + stranding);
+        draft.set_absent(body, true);
+    }
+}
+
+/// Finds the overlaps that are too deep to count as touching.
+class OverlapSearch {
+public:
+    /// With no remedy to offer, it reports nothing and stops at the first.
+    OverlapSearch(Draft& draft, WallProbe& probe, const char* remedy)
+        : draft_(draft), scene_(draft.scene), probe_(probe), remedy_(remedy) {}
+
+    bool finds_any() {
+        const bool known_apart = std::any_of(
+            draft_.layouts.begin(), draft_.layouts.end(), [&](const LayoutBodies& made) {
+                return made.apart && made.count == scene_.body_count();
+            });
+        std::optional<Neighbours> earlier;
+        if (!known_apart || scene_.settings.overlaps != OverlapPolicy::error)
+            earlier.emplace(draft_);
+
+        for (BodyIndex body = 0; body < scene_.body_count(); ++body) {
+            if (draft_.is_absent(body)) continue;
+            if (!scene_.kind_of(body).is_static) against_walls(body);
+            if (earlier) {
+                for (const BodyIndex other : earlier->near(body)) against_body(body, other);
+                earlier->insert(body);
+            }
+            if (found_ && remedy_ == nullptr) break;
+        }
+        return found_;
+    }
+
+private:
+    void against_walls(BodyIndex body) {
+        const double radius = scene_.kind_of(body).radius;
+        std::string_view reported;  // the pieces of a cushion share an id
+        for (const WallOverlap& overlap : probe_.overlaps_of(body)) {
+            const Wall& wall = scene_.walls[overlap.wall];
+            if (overlap.depth <= allowed_overlap(radius, radius, scene_.bodies.positions[body]) ||
+                wall.id == reported) {
+                continue;
+            }
+            reported = wall.id;
+            const char* what = wall.source == WallSource::bounds  ? "the bounds' wall "
+                               : wall.source == WallSource::table ? "the cushion "
+                                                                  : "the wall ";
+            report(body, what + quoted_id(wall.id), overlap.depth);
+        }
+    }
+
+    void against_body(BodyIndex body, BodyIndex other) {
+        const BodyKind& kind = scene_.kind_of(body);
+        const BodyKind& other_kind = scene_.kind_of(other);
+        if (kind.is_static && other_kind.is_static) return;
+        const double depth = overlap_of(draft_, body, other).depth;
+        if (depth >
+            allowed_overlap(kind.radius, other_kind.radius, scene_.bodies.positions[body])) {
+            report(body, draft_.name_of(other), depth);
+        }
+    }
+
+    void report(BodyIndex body, const std::string& other, double depth) {
+        found_ = true;
+        if (remedy_ == nullptr) return;
+        draft_.check.fail(draft_.position_path(body), draft_.name_of(body) + " overlaps " + other +
+                                                          " by " + rounded_text(depth) + remedy_);
+    }
+
+    Draft& draft_;
+    const Scene& scene_;
+    WallProbe& probe_;
+    const char* remedy_;
+    bool found_ = false;
+};
+
+void handle_overlaps(Draft& draft, WallProbe& probe) {
+    if (draft.scene.settings.overlaps == OverlapPolicy::error) {
+        OverlapSearch(draft, probe,
+                      "; move it, or set simulation.overlaps to \"separate\" to push them apart")
+            .finds_any();
+    } else if (OverlapSearch(draft, probe, nullptr).finds_any()) {
+        separate(draft);
+        check_strays(draft, probe);
+        OverlapSearch(draft, probe, ", and there is no room to separate them").finds_any();
+    }
+}
+
+}  // namespace
+
+void settle_placement(Draft& draft) {
+    Scene& scene = draft.scene;
+    WallProbe probe(draft);
+    const bool roomy = check_periods(draft);
+    check_strays(draft, probe);
+    if (roomy && scene.settings.overlaps != OverlapPolicy::keep) handle_overlaps(draft, probe);
+    if (scene.space.repeats()) {
+        for (Vec3& position : scene.bodies.positions) position = scene.space.wrap(position);
+    }
+}
+
+}  // namespace carom::assembly

@@ -1,0 +1,175 @@
+#include "carom/model/assembly/relaxation.hpp"
+
+#include <algorithm>
+
+#include "carom/model/assembly/clearance.hpp"
+
+namespace carom::assembly {
+namespace {
+
+/// How a relaxation goes about its work. Lengths are shares of the smaller radius of a contact.
+struct Effort {
+    double margin;    ///< the gap that it aims for; with one, it ends in a finite number of sweeps
+    double accepted;  ///< the overlap that it may leave
+    double momentum;  ///< the share of one sweep's move that carries over to the next
+    int rounds;
+};
+
+/// Leaves a few bodies just touching, having moved them no farther than it must.
+constexpr Effort gentle{0, 1e-10, 0, 10};
+
+/// For crowds, where a push has to travel through many bodies.
+constexpr Effort brisk{0.004, 0, 0.9, 200};
+
+/// Moves every body at once by the sum of the pushes on it (Jacobi's method, with Polyak's
+/// momentum), so that the outcome does not depend on the order of the bodies.
+class Relaxation {
+public:
+    /// With a region, all bodies in the range move alike and stay within it. Without, they move
+    /// by their inverse masses.
+    Relaxation(Draft& draft, const LayoutBodies& bodies, const std::optional<Box>& region)
+        : draft_(draft), scene_(draft.scene), bodies_(bodies), region_(region), walls_(draft) {}
+
+    bool run(const Effort& effort) {
+        constexpr int sweeps_per_round = 20;
+        // A jam is a stretch of rounds that fails to take a tenth off the overlaps.
+        constexpr int rounds_to_improve = 5;
+        constexpr double improvement = 0.9;
+
+        moves_.assign(bodies_.count, {});
+        double best = infinity;
+        for (int round = 0, best_round = 0; round < effort.rounds; ++round) {
+            list_contacts();
+            const Sweep first = find_pushes(effort);
+            if (first.deepest <= effort.accepted) return true;
+            if (first.total < improvement * best) {
+                best = first.total;
+                best_round = round;
+            }
+            if (round - best_round >= rounds_to_improve) return false;
+            for (int sweep = 0; sweep < sweeps_per_round; ++sweep) {
+                move(effort);
+                if (find_pushes(effort).deepest <= effort.accepted) break;
+            }
+        }
+        return false;
+    }
+
+private:
+    struct Sweep {
+        double deepest = 0;
+        double total = 0;
+    };
+
+    struct Push {
+        BodyIndex body;
+        BodyIndex other;  ///< `body` again for a wall
+        Vec3 needed;      ///< the move of `body`, relative to `other`, that would part them
+    };
+
+    [[nodiscard]] double mobility(BodyIndex body) const {
+        if (body < bodies_.first || body >= bodies_.end() || draft_.is_absent(body)) return 0;
+        return region_ ? 1 : scene_.kind_of(body).inverse_mass();
+    }
+
+    /// Lists what is near enough to meet within a round. Anything missed is found by the next.
+    void list_contacts() {
+        constexpr double skin = 0.6;  // in radii
+        pairs_.clear();
+        by_walls_.clear();
+        Neighbours neighbours(draft_);
+        for (BodyIndex body = 0; body < scene_.body_count(); ++body) {
+            if (draft_.is_absent(body)) continue;
+            const double reach = skin * scene_.kind_of(body).radius;
+            for (const BodyIndex other : neighbours.near(body, reach)) {
+                if (mobility(body) + mobility(other) > 0) pairs_.emplace_back(body, other);
+            }
+            neighbours.insert(body);
+            if (mobility(body) > 0 && !walls_.overlaps_of(body, reach).empty()) {
+                by_walls_.push_back(body);
+            }
+        }
+    }
+
+    Sweep find_pushes(const Effort& effort) {
+        Sweep sweep;
+        pushes_.clear();
+        const auto add = [&](BodyIndex body, BodyIndex other, const Overlap& overlap, double size) {
+            const double needed = overlap.depth + effort.margin * size;
+            if (needed <= 0) return;
+            pushes_.push_back({body, other, needed * overlap.way_out});
+            sweep.deepest = std::max(sweep.deepest, overlap.depth / size);
+            sweep.total += std::max(overlap.depth / size, 0.0);
+        };
+        for (const auto& [body, other] : pairs_) {
+            const auto [smaller, larger] =
+                std::minmax(scene_.kind_of(body).radius, scene_.kind_of(other).radius);
+            const double size = smaller > 0 ? smaller : larger;
+            add(body, other, overlap_of(draft_, body, other, effort.margin * size), size);
+        }
+        for (const BodyIndex body : by_walls_) {
+            const double size = scene_.kind_of(body).radius;
+            for (const WallOverlap& overlap : walls_.overlaps_of(body, effort.margin * size)) {
+                add(body, body, overlap, size);
+            }
+        }
+        return sweep;
+    }
+
+    void move(const Effort& effort) {
+        // Pushes on one body are shared out, or together they would overshoot.
+        loads_.assign(scene_.body_count(), 0);
+        for (const Push& push : pushes_) {
+            ++loads_[push.body];
+            if (push.other != push.body) ++loads_[push.other];
+        }
+        for (Vec3& carried : moves_) carried *= effort.momentum;
+        for (const auto& [body, other, needed] : pushes_) {
+            const double own = mobility(body);
+            const double others = other == body ? 0 : mobility(other);
+            const std::uint32_t load =
+                std::max(own > 0 ? loads_[body] : 0, others > 0 ? loads_[other] : 0);
+            const Vec3 share = needed / (load * (own + others));
+            if (own > 0) moves_[body - bodies_.first] += own * share;
+            if (others > 0) moves_[other - bodies_.first] -= others * share;
+        }
+        for (BodyIndex body = bodies_.first; body < bodies_.end(); ++body) shift(body);
+    }
+
+    void shift(BodyIndex body) {
+        Vec3& position = scene_.bodies.positions[body];
+        Vec3& step = moves_[body - bodies_.first];
+        const std::optional<Box> room = region_ ? room_for(draft_, body, *region_) : std::nullopt;
+        for (int axis = 0; axis < draft_.free_axes(); ++axis) {
+            position[axis] += step[axis];
+            if (!room || room->max[axis] - room->min[axis] == scene_.space.period[axis]) continue;
+            const double inside = std::clamp(position[axis], room->min[axis], room->max[axis]);
+            if (inside != position[axis]) step[axis] = 0;
+            position[axis] = inside;
+        }
+    }
+
+    Draft& draft_;
+    Scene& scene_;
+    LayoutBodies bodies_;
+    std::optional<Box> region_;
+    WallProbe walls_;
+    std::vector<std::pair<BodyIndex, BodyIndex>> pairs_;
+    std::vector<BodyIndex> by_walls_;
+    std::vector<Push> pushes_;
+    std::vector<std::uint32_t> loads_;  ///< the number of pushes on each body
+    std::vector<Vec3> moves_;           ///< of each body in the range, in the last sweep
+};
+
+}  // namespace
+
+bool spread_out(Draft& draft, const LayoutBodies& bodies, const Box& region) {
+    return Relaxation(draft, bodies, region).run(brisk);
+}
+
+void separate(Draft& draft) {
+    Relaxation relaxation(draft, {0, draft.scene.body_count()}, std::nullopt);
+    if (!relaxation.run(gentle) && !relaxation.run(brisk)) relaxation.run(gentle);
+}
+
+}  // namespace carom::assembly

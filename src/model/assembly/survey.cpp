@@ -1,0 +1,116 @@
+#include "carom/model/assembly/survey.hpp"
+
+#include "carom/model/assembly/body_keys.hpp"
+
+namespace carom::assembly {
+namespace {
+
+/// Keeps the first hint of the number of dimensions that it is shown.
+class DimensionFinder {
+public:
+    std::optional<Dimensions> found;
+
+    void see(std::size_t count, const Path& path) {
+        if (!found && (count == 2 || count == 3)) found = {static_cast<int>(count), path};
+    }
+
+    void see(const VectorSpec& vector, const Path& path) { see(vector.count(), path); }
+
+    void see(const BodySpec& body, const Path& path) {
+        see(body.position, path / "position");
+        see(body.velocity, path / "velocity");
+        if (body.spin.count() == 3) see(3, path / "spin");
+    }
+
+    void see(const std::optional<RegionSpec>& region, const Path& path) {
+        if (region) see(region->min, path / "region.min");
+    }
+
+    void see(const PlaneSpec& plane, const Path& path) {
+        see(plane.point, path / "point");
+        see(plane.normal, path / "normal");
+    }
+
+    void see(const PolylineSpec& /*stands upright in 3D*/, const Path& /*path*/) {}
+    void see(const CircleSpec& circle, const Path& path) { see(circle.center, path / "center"); }
+    void see(const PocketSpec& pocket, const Path& path) { see(pocket.center, path / "center"); }
+    void see(const RackSpec& rack, const Path& path) { see(rack.apex, path / "apex"); }
+    void see(const RowSpec& row, const Path& path) { see(row.start, path / "start"); }
+    void see(const RandomSpec& random, const Path& path) { see(random.region, path); }
+
+    void see(const LatticeSpec& lattice, const Path& path) {
+        see(lattice.region, path);
+        see(lattice.cells.size(), path / "cells");
+    }
+
+    void see(const FileSpec& file, const Path& path) {
+        if (!file.rows.empty()) see(file.rows.front().position, path / "path");
+    }
+
+    template <class Spec>
+    void see_each(const std::vector<Spec>& specs, const char* list) {
+        for (std::size_t i = 0; i < specs.size() && !found; ++i) {
+            std::visit([&](const auto& type) { this->see(type, Path(list, i)); }, specs[i].type);
+        }
+    }
+};
+
+bool loses_energy(std::optional<double> restitution, std::optional<Friction> friction) {
+    return restitution.value_or(1) < 1 || friction.value_or(Friction{}).acts();
+}
+
+}  // namespace
+
+Dimensions find_dimensions(const Scenario& scenario) {
+    if (scenario.table) return {3, "table"};
+
+    DimensionFinder finder;
+    finder.see(scenario.dimensions.value_or(0), "dimensions");
+    for (std::size_t i = 0; i < scenario.bodies.size() && !finder.found; ++i) {
+        finder.see(scenario.bodies[i], {"bodies", i});
+    }
+    if (scenario.bounds) finder.see(scenario.bounds->min, "bounds.min");
+    finder.see(scenario.gravity, "gravity");
+    finder.see_each(scenario.layouts, "layouts");
+    finder.see_each(scenario.walls, "walls");
+    finder.see(scenario.defaults, "defaults");
+    for (std::size_t i = 0; i < scenario.layouts.size(); ++i) {
+        finder.see(scenario.layouts[i].body, Path("layouts", i) / "body");
+    }
+    return finder.found.value_or(Dimensions{});
+}
+
+Survey survey(const Scenario& scenario) {
+    const int dimensions = find_dimensions(scenario).count;
+    Survey result;
+    const auto see = [&](const BodyKeys& keys) {
+        result.balls_only = result.balls_only && keys.ball_radius(dimensions).has_value();
+        result.lossy = result.lossy || loses_energy(keys.find(&BodySpec::restitution),
+                                                    keys.find(&BodySpec::friction));
+    };
+
+    const BodyKeys defaults = BodyKeys().under(scenario.defaults);
+    for (const BodySpec& body : scenario.bodies) see(defaults.under(body));
+    for (const BodySpec& change : scenario.overrides) see(BodyKeys().under(change));
+    for (const LayoutSpec& layout : scenario.layouts) {
+        const BodyKeys keys = defaults.under(layout.body);
+        const auto* random = std::get_if<RandomSpec>(&layout.type);
+        if (const auto* file = std::get_if<FileSpec>(&layout.type)) {
+            for (const BodySpec& row : file->rows) see(keys.under(row));
+        } else if (random != nullptr && random->radius) {
+            see(keys.under(BodySpec{.radius = random->radius->max}));
+        } else {
+            see(keys);
+        }
+    }
+
+    for (const WallSpec& wall : scenario.walls) {
+        result.lossy = result.lossy || loses_energy(wall.restitution, wall.friction);
+    }
+    if (const auto& bounds = scenario.bounds) {
+        result.lossy = result.lossy || loses_energy(bounds->restitution, bounds->friction);
+    }
+    return result;
+}
+
+}  // namespace carom::assembly

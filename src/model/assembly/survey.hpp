@@ -1,0 +1,23 @@
+#pragma once
+
+#include "carom/model/assembly/checker.hpp"
+#include "carom/model/scenario.hpp"
+
+namespace carom::assembly {
+
+struct Dimensions {
+    int count = 2;
+    Path source;  ///< the key that settled it
+};
+
+[[nodiscard]] Dimensions find_dimensions(const Scenario& scenario);
+
+/// What the choice of solver needs to know about the bodies and walls.
+struct Survey {
+    bool balls_only = true;
+    bool lossy = false;  ///< something has friction or a restitution below 1
+};
+
+[[nodiscard]] Survey survey(const Scenario& scenario);
+
+}  // namespace carom::assembly

@@ -1,0 +1,73 @@
+#include "carom/model/build.hpp"
+
+#include "carom/model/assembly/draft.hpp"
+#include "carom/model/assembly/survey.hpp"
+
+namespace carom {
+namespace {
+
+/// Empties a scene but keeps its memory.
+void clear_scene(Scene& scene) {
+    scene.bounds.reset();
+    scene.table.reset();
+    scene.gravity = {};
+    scene.drag = 0;
+    scene.walls.clear();
+    scene.kinds.clear();
+    scene.appearances.clear();
+    scene.actions.clear();
+    scene.warnings.clear();
+
+    Bodies& bodies = scene.bodies;
+    bodies.kinds.clear();
+    bodies.positions.clear();
+    bodies.velocities.clear();
+    bodies.spins.clear();
+    bodies.orientations.clear();
+    bodies.appearances.clear();
+    bodies.pocketed.clear();
+    bodies.ids.clear();
+}
+
+}  // namespace
+
+Scene build_scene(const Scenario& scenario) {
+    Scene scene;
+    build_scene(scenario, scene);
+    return scene;
+}
+
+void build_scene(const Scenario& scenario, Scene& scene) {
+    const assembly::Dimensions dimensions = assembly::find_dimensions(scenario);
+    clear_scene(scene);
+    scene.name = scenario.name;
+    scene.description = scenario.description;
+    scene.space = {.dimensions = dimensions.count};
+
+    assembly::Draft draft{
+        scenario, scene, {dimensions.count, scenario.table.has_value(), dimensions.source}};
+    assembly::set_world(draft);
+    assembly::add_walls(draft);
+    assembly::add_table(draft);
+    assembly::add_bodies(draft);
+    assembly::check_wall_ids(draft);
+    assembly::settle_placement(draft);
+    assembly::add_actions(draft);
+    assembly::check_combinations(draft);
+    draft.check.throw_problems();
+}
+
+SolverKind choose_solver(const Scenario& scenario) {
+    const Settings& settings = scenario.simulation;
+    if (settings.solver != SolverKind::automatic) return settings.solver;
+    if (scenario.table) return SolverKind::event;
+
+    const assembly::Survey found = assembly::survey(scenario);
+    const bool settles = scenario.gravity.value() != Vec3{} && (scenario.drag > 0 || found.lossy);
+    return !found.balls_only || !settings.continuous || settles ? SolverKind::step
+                                                                : SolverKind::event;
+}
+
+int dimensions_of(const Scenario& scenario) { return assembly::find_dimensions(scenario).count; }
+
+}  // namespace carom

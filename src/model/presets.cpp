@@ -1,0 +1,63 @@
+#include "carom/model/presets.hpp"
+
+namespace carom {
+namespace {
+
+constexpr double cloth_spin_decay = 10.9;
+
+Equipment pool_equipment(TablePreset preset, double length) {
+    constexpr PocketShapes pockets{{0.118, 39.7, 0.02095, 0.0417, 0.062},
+                                   {0.137, 82.86, 0.00795, 0.0685, 0.0645}};
+    return {.table = {preset,
+                      length,
+                      length / 2,
+                      {0.2, 0.01, cloth_spin_decay},
+                      {CushionModel::rigid, 0.85, 0.2, 0.036576},
+                      pockets},
+            .ball_radius = 0.028575,
+            .ball_mass = 0.170097,
+            .cue_mass = 0.567};
+}
+
+Equipment snooker_equipment() {
+    // The official templates are not published, so these are our own: mouths about 1.65 and 2 balls
+    // wide, with the broad, round jaws that make a snooker table reject a ball along the cushion.
+    constexpr PocketShapes pockets{{0.086, 45, 0.06, 0.03, 0.046}, {0.105, 75, 0.035, 0.055, 0.05}};
+    return {.table = {TablePreset::snooker,
+                      3.569,
+                      1.778,
+                      {0.212, 0.0128, cloth_spin_decay},
+                      {CushionModel::rigid, 0.85, 0.2, 0.0367},
+                      pockets},
+            .ball_radius = 0.02619375,
+            .ball_mass = 0.140,
+            .cue_mass = 0.478};
+}
+
+Equipment carom_equipment() {
+    return {.table = {TablePreset::carom,
+                      2.84,
+                      1.42,
+                      {0.2, 0.01, cloth_spin_decay},
+                      {CushionModel::rigid, 0.85, 0.15, 0.037},
+                      std::nullopt},
+            .ball_radius = 0.03075,
+            .ball_mass = 0.210,
+            .cue_mass = 0.567};
+}
+
+}  // namespace
+
+Equipment equipment_of(TablePreset preset) {
+    switch (preset) {
+        case TablePreset::pool_7ft: return pool_equipment(preset, 1.9812);
+        case TablePreset::pool_8ft: return pool_equipment(preset, 2.3368);
+        case TablePreset::pool_9ft: return pool_equipment(preset, 2.54);
+        case TablePreset::snooker: return snooker_equipment();
+        default: return carom_equipment();
+    }
+}
+
+Vec3 foot_spot(const Table& table) { return {0.75 * table.length, table.width / 2, 0}; }
+
+}  // namespace carom
