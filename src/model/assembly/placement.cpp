@@ -20,14 +20,15 @@ bool check_periods(Draft& draft) {
         second = std::max(second, std::min(largest, radius));
         largest = std::max(largest, radius);
     }
-    const double needed = 2 * (largest + second);
+    // The event solver looks for neighbours a little beyond the largest ball's reach.
+    const bool event = scene.settings.solver == SolverKind::event;
+    const double needed = event ? 2.1 * (2 * largest) : 2 * (largest + second);
     for (int axis = 0; axis < 3; ++axis) {
         const double period = scene.space.period[axis];
         if (period == 0 || period > needed) continue;
         return draft.check.fail("bounds", "the periodic box is too small for its bodies: it is " +
                                               rounded_text(period) + " along " + "xyz"[axis] +
-                                              ", and must be more than " + rounded_text(needed) +
-                                              ", the two largest diameters together");
+                                              ", and must be more than " + rounded_text(needed));
     }
     return true;
 }

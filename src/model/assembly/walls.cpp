@@ -126,6 +126,16 @@ void add_bounds(Draft& draft, const BoundsSpec& bounds) {
     }
 }
 
+void check_planes_repeat(Draft& draft) {
+    for (std::size_t i = 0; i < draft.scenario.walls.size(); ++i) {
+        const auto* plane = std::get_if<PlaneSpec>(&draft.scenario.walls[i].type);
+        if (plane == nullptr) continue;
+        if (product_by_axis(plane->normal.value(), draft.scene.space.period) == Vec3{}) continue;
+        draft.check.fail(Path("walls", i) / "normal",
+                         "a plane cannot cut across a periodic axis; make that axis not periodic");
+    }
+}
+
 }  // namespace
 
 std::optional<Box> check_box(Draft& draft, const VectorSpec& min, const VectorSpec& max,
@@ -150,6 +160,7 @@ void add_walls(Draft& draft) {
         draft.check.fail("bounds", "a table has cushions, and cannot have bounds as well");
     } else {
         add_bounds(draft, *draft.scenario.bounds);
+        check_planes_repeat(draft);
     }
 }
 

@@ -1,0 +1,187 @@
+#include "carom/impact/cushion.hpp"
+
+#include <algorithm>
+
+#include "carom/math/constants.hpp"
+#include "carom/math/portable.hpp"
+
+// The nose of a cushion meets a ball above its equator, so the line from the centre to the contact
+// tilts up by an angle whose sine is height / radius - 1. Impulses here are per unit mass. All
+// three models treat the cushion as fixed and the ball as staying on the cloth, which holds for
+// shots up to a few m/s; a real cushion gives way, and a real ball hops, under harder ones.
+namespace carom {
+namespace {
+
+/// An impulse across the surface of a sphere changes the slip there by 1 + 5/2 times itself.
+constexpr double slip_per_impulse = 3.5;
+
+struct RailBall {
+    Vec3 velocity;
+    Vec3 rim;  ///< the spin times the radius
+
+    /// The velocity of the surface along itself, in the unit direction `toward` from the centre.
+    [[nodiscard]] Vec3 slip(Vec3 toward) const {
+        return tangential(velocity, toward) + cross(rim, toward);
+    }
+
+    void push(Vec3 toward, Vec3 impulse) {
+        velocity += impulse;
+        rim += 2.5 * cross(toward, impulse);
+    }
+
+    /// Coulomb friction: at most `limit`, and no more than stops the slip.
+    void rub(Vec3 toward, double limit) {
+        const Vec3 sliding = slip(toward);
+        const double speed = length(sliding);
+        push(toward,
+             -(limit * slip_per_impulse < speed ? limit / speed : 1 / slip_per_impulse) * sliding);
+    }
+
+    [[nodiscard]] double twice_energy() const {
+        return length_squared(velocity) + 0.4 * length_squared(rim);
+    }
+};
+
+/// Han (2005), with its test for sticking corrected: one instant impulse with Coulomb friction.
+double rigid_bounce(const Cushion& cushion, Vec3 nose, RailBall& ball) {
+    const double impulse = (1 + cushion.restitution) * dot(ball.velocity, nose);
+    ball.rub(nose, cushion.friction * impulse);
+    ball.velocity -= impulse * nose;
+    return impulse;
+}
+
+/// The slip that is left after Stronge's compliant impact, in which the surface is a spring behind
+/// a slider, so that it can store slip and give it back reversed.
+///
+/// In the phase T of the normal spring, the normal force is vn sin T up to pi/2, and then
+/// vn cos((T - pi/2) / e). The tangential force F and the slip y obey F' = (W^2 / 3.5) y and
+/// y' = -3.5 F, with F held within the friction limit. The leapfrog is good to about 1e-5 of y.
+double compliant_slip(const Cushion& cushion, double approach_speed, double slip) {
+    constexpr double frequency_ratio = 1.8;  // W, of the tangential spring to the normal one
+    constexpr double stiffness = frequency_ratio * frequency_ratio / slip_per_impulse;
+    constexpr int steps = 192;  // in each quarter turn of the normal force's sine
+    static const portable::SineCosine turn = portable::sin_cos(pi / 2 / steps);
+
+    double limit = 0;  // of friction, which is the sine in question
+    double limit_rate = cushion.friction * approach_speed;
+    double force = 0;
+    for (const double step : {pi / 2 / steps, cushion.restitution * pi / 2 / steps}) {
+        for (int i = 0; i < steps; ++i) {
+            const double next_limit = turn.cosine * limit + turn.sine * limit_rate;
+            limit_rate = turn.cosine * limit_rate - turn.sine * limit;
+            limit = std::abs(next_limit);
+
+            slip -= slip_per_impulse * step / 2 * force;
+            force = std::clamp(force + stiffness * step * slip, -limit, limit);
+            slip -= slip_per_impulse * step / 2 * force;
+        }
+    }
+    return slip;
+}
+
+double compliant_bounce(const Cushion& cushion, Vec3 nose, RailBall& ball) {
+    const double approach_speed = dot(ball.velocity, nose);
+    const Vec3 sliding = ball.slip(nose);
+    const double before = length(sliding);
+    const double after = compliant_slip(cushion, approach_speed, before);
+    ball.push(nose, (after - before) / slip_per_impulse * unit(sliding));
+
+    const double impulse = (1 + cushion.restitution) * approach_speed;
+    ball.velocity -= impulse * nose;
+    return impulse;
+}
+
+/// The ball after the nose has given it a little more impulse. The nose presses it down, the slate
+/// takes that, and so the cloth rubs as well.
+RailBall mathavan_step(const Table& table, Vec3 nose, double impulse, RailBall ball) {
+    ball.velocity -= impulse * horizontal(nose);
+    ball.rub(nose, table.cushion.friction * impulse);
+    const double pressed = impulse * nose.z - ball.velocity.z;
+    ball.velocity.z = 0;
+    ball.rub(-unit_z, table.cloth.sliding * std::max(pressed, 0.0));
+    return ball;
+}
+
+/// Mathavan, Jackson and Parkin (2010): integrates over the nose's impulse. Compression ends when
+/// the approach does, and the rebound when it has done e^2 times the work of compression.
+double mathavan_bounce(const Table& table, Vec3 nose, RailBall& ball) {
+    // Steps are scaled to the shot. The error falls with their size, and is about 1e-4 of the
+    // speed.
+    constexpr int compression_steps = 256;
+    constexpr int most_steps = 16 * compression_steps;  // friction can jam a ball under the nose
+    const double step =
+        dot(ball.velocity, nose) / (length_squared(horizontal(nose)) * compression_steps);
+
+    double impulse = 0;
+    double work = 0;
+    const auto advance = [&](const RailBall& next, double share) {
+        const double speed = dot(ball.velocity, nose);
+        ball.velocity += share * (next.velocity - ball.velocity);
+        ball.rim += share * (next.rim - ball.rim);
+        impulse += share * step;
+        work += share * step * (speed + dot(ball.velocity, nose)) / 2;
+    };
+
+    int steps = 0;
+    for (double share = 1; share == 1 && steps < most_steps; ++steps) {
+        const RailBall next = mathavan_step(table, nose, step, ball);
+        const double from = dot(ball.velocity, nose);
+        const double to = dot(next.velocity, nose);
+        share = to >= 0 ? 1 : from / (from - to);
+        advance(next, share);
+    }
+    work *= square(table.cushion.restitution);  // now what the rebound has left to give back
+    for (double share = 1; share == 1 && work > 0 && steps < most_steps; ++steps) {
+        const RailBall next = mathavan_step(table, nose, step, ball);
+        const double from = -dot(ball.velocity, nose);
+        const double to = -dot(next.velocity, nose);
+        if (step * (from + to) / 2 > work) {
+            // The root of step (from x + (to - from) x^2 / 2) = work that does not cancel.
+            const double left = 2 * work / step;
+            share = left / (from + std::sqrt(std::max(from * from + (to - from) * left, 0.0)));
+        }
+        advance(next, share);
+    }
+    return impulse;
+}
+
+double bounce_once(const Table& table, Vec3 nose, RailBall& ball) {
+    switch (table.cushion.model) {
+        case CushionModel::rigid: return rigid_bounce(table.cushion, nose, ball);
+        case CushionModel::compliant: return compliant_bounce(table.cushion, nose, ball);
+        default: return mathavan_bounce(table, nose, ball);
+    }
+}
+
+}  // namespace
+
+double bounce_off_cushion(const Table& table, double radius, Vec3 normal, Vec3& velocity,
+                          Vec3& spin) {
+    if (dot(velocity, normal) <= 0) return 0;
+    const double sine = table.cushion.height / radius - 1;
+    const double cosine = std::sqrt(1 - sine * sine);
+    const Vec3 nose = cosine * normal + sine * unit_z;
+
+    RailBall ball{horizontal(velocity), radius * spin};
+    const double energy_before = ball.twice_energy();
+
+    // Off a dead cushion the tilted impulse leaves some approach, so it strikes again, each time
+    // more softly. The last trace is simply taken away.
+    constexpr int most_bounces = 16;
+    double impulse = 0;
+    for (int i = 0; i < most_bounces && dot(ball.velocity, normal) > 0; ++i) {
+        impulse += bounce_once(table, nose, ball);
+        ball.velocity.z = 0;
+    }
+    const double trace = std::max(dot(ball.velocity, normal), 0.0);
+    ball.velocity -= trace * normal;
+
+    // With no loss in the model, the error of an integration could otherwise be a gain.
+    const double energy = ball.twice_energy();
+    const double scale = energy > energy_before ? std::sqrt(energy_before / energy) : 1;
+    velocity = scale * ball.velocity;
+    spin = scale * ball.rim / radius;
+    return impulse + trace / cosine;
+}
+
+}  // namespace carom
