@@ -33,8 +33,8 @@ Vec3 line_of_aim(const actions::Strike& strike, const CueTarget& struck,
 /// (Alciatore, technical proof A.31): tan = 2.5 a sqrt(1 - a^2) / (1 + m / m_end + 2.5 (1 - a^2)).
 Vec3 squirt_of(double tip_left, double mass, double end_mass) {
     const double cosine_squared = 1 - tip_left * tip_left;
-    return unit({end_mass * (1 + 2.5 * cosine_squared) + mass,
-                 -end_mass * 2.5 * tip_left * std::sqrt(cosine_squared), 0});
+    return unit(Vec3{end_mass * (1 + 2.5 * cosine_squared) + mass,
+                     -end_mass * 2.5 * tip_left * std::sqrt(cosine_squared), 0});
 }
 
 }  // namespace
