@@ -30,8 +30,8 @@ inline std::vector<Command> all_commands() {
 
         validate_command(),
 
-        // check_command(),
-        // diff_command(),
+        check_command(),
+        diff_command(),
 
         // sweep_command(),
         // merge_command(),

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 
@@ -46,8 +45,7 @@ void append_escaped_control(std::string& out, char control) {
 
 /// Removes the first character from `text` and returns it, or U+FFFD for a byte that begins none.
 std::string_view take_character(std::string_view& text) {
-    const std::size_t length =
-        (text[0] & 0x80) == 0 ? 1 : std::countl_one(static_cast<unsigned char>(text[0]));
+    const std::size_t length = (text[0] & 0x80) == 0 ? 1 : utf8_sequence_length(text);
     const bool is_whole = length > 0 && length <= text.size();
     const std::string_view character = is_whole ? text.substr(0, length) : replacement_character;
     text.remove_prefix(is_whole ? length : 1);
