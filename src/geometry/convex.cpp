@@ -100,7 +100,7 @@ private:
 
     void make_hull(std::vector<Vec3> points) {
         set_polytope(std::move(points));
-        core.form = cores::Hull{SupportTable(core.polytope->vertices)};
+        core.form = cores::Hull(core.polytope->vertices);
     }
 
     void make_box(Vec3 half) {
@@ -115,6 +115,7 @@ private:
         if (edges != diagonal(along_axes)) return make_hull(std::move(corners));
         set_polytope(std::move(corners));
         core.form = cores::Box{magnitudes(along_axes)};
+        core.is_segment = core.polytope->rank <= 1;
     }
 
     /// In 2D a spindle is seen from the side, with its axis along x.
@@ -131,6 +132,7 @@ private:
             return make_hull({{-half, -lower}, {-half, lower}, {half, -upper}, {half, upper}});
         }
         core.form = spindle(lower, upper, half, true);
+        core.is_cylinder = lower == upper && lower > 0 && map_ == identity;
         core.mass = mass_of(spindle(lower, upper, half, true), dimensions_);
     }
 
@@ -166,6 +168,8 @@ void find_bounds(Convex::Core& core, int dimensions) {
     core.center = (box.min + box.max) / 2;
     core.half_size = (box.max - box.min) / 2;
     core.radius = radius_about(core, core.center);
+    if (core.is_segment) core.inner_radius = 0;
+    if (core.is_cylinder) core.inner_radius = std::min(core.half_size.x, core.half_size.z);
     if (!core.polytope || core.polytope->rank < dimensions) return;
 
     constexpr double bend_allowance = 1e-5;  // merged faces are not quite flat

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "carom/geometry/convex.hpp"
+#include "carom/geometry/point_scan.hpp"
 #include "carom/geometry/support_table.hpp"
 #include "carom/math/constants.hpp"
 
@@ -20,12 +21,25 @@ struct Box {
     }
 };
 
-struct Hull {
-    SupportTable table;
+class Hull {
+public:
+    explicit Hull(const std::vector<Vec3>& vertices)
+        : vertices_(vertices),
+          finder_(vertices.size() <= PointScan::most_points ? Finder(PointScan(vertices))
+                                                            : Finder(SupportTable(vertices))) {}
 
-    [[nodiscard]] Vec3 support(Vec3 direction) const {
-        return table.point(table.farthest(direction));
+    [[nodiscard]] std::uint32_t farthest(Vec3 direction) const {
+        if (const auto* scan = std::get_if<PointScan>(&finder_)) return scan->farthest(direction);
+        return std::get_if<SupportTable>(&finder_)->farthest(Vec3{direction});
     }
+
+    [[nodiscard]] Vec3 support(Vec3 direction) const { return vertices_[farthest(direction)]; }
+
+private:
+    using Finder = std::variant<PointScan, SupportTable>;
+
+    std::vector<Vec3> vertices_;
+    Finder finder_;
 };
 
 /// The hull of two balls or two discs on the z axis, under a linear map: every curved shape.
@@ -77,10 +91,14 @@ struct Convex::Core {
     /// Of a ball about `center` within the core; minus infinity if none is known.
     double inner_radius = -infinity;
 
+    bool is_segment = false;   ///< a Box with at most one side
+    bool is_cylinder = false;  ///< a Spindle of like discs, with no map
+
     std::optional<Polytope> polytope;
     std::vector<std::vector<std::uint32_t>> faces_at;  ///< each vertex of the polytope
     MassProperties mass;                               ///< of the whole shape
 
+    [[nodiscard]] bool is_box() const { return std::holds_alternative<cores::Box>(form); }
     [[nodiscard]] bool is_curved() const { return !polytope; }
     [[nodiscard]] bool is_point() const { return radius == 0; }
 

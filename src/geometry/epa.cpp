@@ -15,12 +15,15 @@ constexpr std::size_t expansions_for_curves = 400;
 /// concentric ball-like ones need nearly all of them.
 constexpr std::size_t expansions_per_vertex = 32;
 
+/// The time goes as the square of this, and is then about a second.
+constexpr std::size_t most_expansions = 30'000;
+
 std::size_t expansion_budget(const Difference& difference) {
     std::size_t budget = expansions_for_curves;
     for (const Convex::Core* core : {&difference.a(), &difference.b()}) {
         if (core->polytope) budget += expansions_per_vertex * core->polytope->vertices.size();
     }
-    return budget;
+    return std::min(budget, most_expansions);
 }
 
 /// Memory that a thread keeps between queries.
@@ -41,7 +44,7 @@ CoreSeparation with_witness(Difference& difference, double depth, Vec3 normal,
 CoreSeparation finish_by_descent(Difference& difference, Overlap best, DepthWorkspace& workspace) {
     workspace.seeds.assign(1, best);
     for (const InnerHull::Face& face : workspace.hull.faces()) {
-        if (face.is_buried || face.offset >= best.height - difference.tolerance()) continue;
+        if (face.offset >= best.height - difference.tolerance()) continue;
         const double height = dot(face.normal, difference.support(face.normal).at);
         workspace.seeds.push_back({height, face.normal});
     }
@@ -56,8 +59,9 @@ CoreSeparation expand_from(Difference& difference, std::span<const DifferencePoi
     hull.reset(simplex, difference.is_planar(), difference.noise() / 2);
     Overlap best;
     for (std::size_t left = expansion_budget(difference); left > 0; --left) {
-        const std::uint32_t nearest = hull.take_nearest();
-        const InnerHull::Face& face = hull.faces()[nearest];
+        const auto nearest = hull.nearest_within(best.height + 2 * difference.noise());
+        if (!nearest) break;
+        const InnerHull::Face& face = hull.faces()[*nearest];
         if (difference.is_traced()) [[unlikely]] {
             const std::array corners{hull.corner(face, 0), hull.corner(face, 1),
                                      hull.corner(face, 2)};
@@ -66,10 +70,10 @@ CoreSeparation expand_from(Difference& difference, std::span<const DifferencePoi
         const DifferencePoint point = difference.support(face.normal);
         const double height = dot(face.normal, point.at);
         if (height - face.offset <= difference.tolerance()) {
-            return with_witness(difference, height, face.normal, hull.foot_on(nearest));
+            return with_witness(difference, height, face.normal, hull.foot_on(*nearest));
         }
         if (height < best.height) best = {height, face.normal};
-        if (!hull.expand(nearest, point)) break;
+        if (!hull.expand(*nearest, point)) break;
     }
     return finish_by_descent(difference, best, workspace);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "carom/geometry/highest.hpp"
 #include "carom/geometry/simplex.hpp"
 
 namespace carom {
@@ -23,7 +24,7 @@ constexpr int most_walking_steps = 32;
 void InnerHull::reset(std::span<const DifferencePoint> simplex, bool is_planar, double noise) {
     points_.assign(simplex.begin(), simplex.end());
     faces_.clear();
-    queue_.clear();
+    contenders_.clear();
     noise_ = noise;
     is_planar_ = is_planar;
     if (is_planar && simplex.size() == 2) {
@@ -48,7 +49,7 @@ void InnerHull::reset(std::span<const DifferencePoint> simplex, bool is_planar, 
     }
 }
 
-double InnerHull::add_face(std::array<std::uint32_t, 3> corners,
+[[gnu::always_inline]] inline double InnerHull::add_face(std::array<std::uint32_t, 3> corners,
                            std::array<std::uint32_t, 3> neighbours) {
     const Vec3 first = points_[corners[0]].at;
     const Vec3 edge = points_[corners[1]].at - first;
@@ -58,26 +59,28 @@ double InnerHull::add_face(std::array<std::uint32_t, 3> corners,
     const bool has_area = size > 0;
     const Vec3 normal = has_area ? (1 / size) * outward : unit_x;
     const double offset = has_area ? dot(normal, first) : -infinity;
-    queue_.push_back({offset, static_cast<std::uint32_t>(faces_.size())});
-    std::push_heap(queue_.begin(), queue_.end());
-    faces_.push_back({normal, offset, corners, neighbours, false});
+    contenders_.push_back(static_cast<std::uint32_t>(faces_.size()));
+    faces_.push_back({normal, offset, corners, neighbours});
     return offset;
 }
 
-std::uint32_t InnerHull::take_nearest() {
-    for (;;) {
-        const std::uint32_t face = queue_.front().face;
-        std::pop_heap(queue_.begin(), queue_.end());
-        queue_.pop_back();
-        if (!faces_[face].is_buried) return face;
+std::optional<std::uint32_t> InnerHull::nearest_within(double limit) {
+    Highest nearest;
+    std::size_t kept = 0;
+    for (const std::uint32_t face : contenders_) {
+        const double offset = faces_[face].offset;
+        nearest.offer(-offset, face);
+        contenders_[kept] = face;
+        kept += static_cast<std::size_t>(offset < limit);
     }
+    contenders_.resize(kept);
+    return kept > 0 ? std::optional(nearest.index) : std::nullopt;
 }
 
 bool InnerHull::expand(std::uint32_t seen, const DifferencePoint& point) {
     points_.push_back(point);
-    faces_[seen].is_buried = true;
     // While the origin is outside by rounding, a new face can have it farther outside.
-    const double offset = faces_[seen].offset;
+    const double offset = std::exchange(faces_[seen].offset, infinity);
     const double least_offset = std::min(offset, 0.0) + offset - fold_margin * noise_;
     return is_planar_ ? expand_polygon(seen, least_offset) : expand_polytope(seen, least_offset);
 }
@@ -87,11 +90,11 @@ bool InnerHull::expand_polygon(std::uint32_t seen, double least_offset) {
     std::array<std::uint32_t, 2> kept{};
     for (const std::size_t side : {0U, 1U}) {
         std::uint32_t index = faces_[seen].neighbours[side];
-        while (!faces_[index].is_buried && sees(faces_[index], points_[added].at)) {
-            faces_[index].is_buried = true;
+        while (sees(faces_[index], points_[added].at)) {
+            faces_[index].offset = infinity;
             index = faces_[index].neighbours[side];
         }
-        if (faces_[index].is_buried) return false;
+        if (faces_[index].is_buried()) return false;
         kept[side] = index;
     }
     const auto first = static_cast<std::uint32_t>(faces_.size());
@@ -104,16 +107,16 @@ bool InnerHull::expand_polygon(std::uint32_t seen, double least_offset) {
 
 /// Enters a face by its edge that starts at `corner`. Going on by the other two edges in turn lists
 /// the horizon in order.
-void InnerHull::find_horizon(std::uint32_t index, std::uint32_t corner, Vec3 point) {
+void InnerHull::find_horizon(std::uint32_t index, std::uint32_t corner, const Vec3& point) {
     Face& face = faces_[index];
-    if (face.is_buried) return;
+    if (face.is_buried()) return;
     const std::uint32_t entry = static_cast<std::uint32_t>(face.corners[1] == corner) +
                                 2 * static_cast<std::uint32_t>(face.corners[2] == corner);
     if (!sees(face, point)) {
         horizon_.push_back({index, entry});
         return;
     }
-    face.is_buried = true;
+    face.offset = infinity;
     const std::uint32_t second = next_corner[entry];
     const std::uint32_t third = next_corner[second];
     find_horizon(face.neighbours[second], face.corners[third], point);

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,15 +22,18 @@ public:
 
         /// Across the edge from corner i to the next; in 2D, beyond corner i.
         std::array<std::uint32_t, 3> neighbours;
-        bool is_buried;
+
+        /// A face within the hull has an infinite offset.
+        [[nodiscard]] bool is_buried() const { return offset == infinity; }
     };
 
     /// Starts again from a simplex, ordered as by Simplex. One that is a dimension short becomes
     /// two faces back to back. Points within `noise` of a face count as on it.
     void reset(std::span<const DifferencePoint> simplex, bool is_planar, double noise);
 
-    /// The index of the nearest face that has not been taken before.
-    std::uint32_t take_nearest();
+    /// The index of the nearest face. Those beyond `limit` are forgotten, as none of them can be
+    /// nearest again; that leaves so few that a scan beats a heap.
+    std::optional<std::uint32_t> nearest_within(double limit);
 
     /// Adds a point that is above face `seen`. Returns false if rounding would make the hull fold;
     /// then it can be read but not grown.
@@ -47,36 +51,26 @@ public:
     [[nodiscard]] DifferencePoint foot_on(std::uint32_t nearest) const;
 
 private:
-    struct Queued {
-        double offset;
-        std::uint32_t face;
-
-        /// Nearest first, and no ties.
-        friend bool operator<(const Queued& a, const Queued& b) {
-            return a.offset > b.offset || (a.offset == b.offset && a.face > b.face);
-        }
-    };
-
     /// An edge of a face that stays, next to one that is buried.
     struct HorizonEdge {
         std::uint32_t face;
         std::uint32_t edge;
     };
 
-    [[nodiscard]] bool sees(const Face& face, Vec3 point) const {
+    [[nodiscard]] bool sees(const Face& face, const Vec3& point) const {
         return dot(face.normal, point) - face.offset > noise_;
     }
 
     /// Returns its offset, which is minus infinity if it has no area.
-    double add_face(std::array<std::uint32_t, 3> corners, std::array<std::uint32_t, 3> neighbours);
+    inline double add_face(std::array<std::uint32_t, 3> corners, std::array<std::uint32_t, 3> neighbours);
 
-    void find_horizon(std::uint32_t index, std::uint32_t corner, Vec3 point);
+    void find_horizon(std::uint32_t index, std::uint32_t corner, const Vec3& point);
     bool expand_polygon(std::uint32_t seen, double least_offset);
     bool expand_polytope(std::uint32_t seen, double least_offset);
 
     std::vector<DifferencePoint> points_;
     std::vector<Face> faces_;
-    std::vector<Queued> queue_;
+    std::vector<std::uint32_t> contenders_;  ///< the faces that may be nearest
     std::vector<HorizonEdge> horizon_;
     double noise_ = 0;
     bool is_planar_ = false;

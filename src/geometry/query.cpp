@@ -1,5 +1,7 @@
 #include "carom/geometry/query.hpp"
 
+#include "carom/geometry/box_axes.hpp"
+#include "carom/geometry/cylinder_segment.hpp"
 #include "carom/geometry/difference.hpp"
 #include "carom/geometry/epa.hpp"
 #include "carom/geometry/gjk.hpp"
@@ -24,20 +26,6 @@ Separation between_spheres(const Convex& a, const Pose& pose_a, const Convex& b,
             pose_b.position + (arm_b - b.rounding() * normal)};
 }
 
-/// Whether a side of either core's bounding box has the other box more than `margin` beyond it.
-bool boxes_are_apart(const Difference& difference, double margin) {
-    const auto reach = [](const Mat3& turn, Vec3 half) {
-        return Mat3{magnitudes(turn.x), magnitudes(turn.y), magnitudes(turn.z)} * half;
-    };
-    const Mat3& turn = difference.b_in_a().rotation;
-    const Vec3 half_a = difference.a().half_size;
-    const Vec3 half_b = difference.b().half_size;
-    const Vec3 gaps = max_by_axis(magnitudes(difference.between()) - half_a - reach(turn, half_b),
-                                  magnitudes(transpose_times(turn, difference.between())) - half_b -
-                                      reach(transpose(turn), half_a));
-    return std::max(std::max(gaps.x, gaps.y), gaps.z) > margin;
-}
-
 /// Near contact only the simplex's own normal is accurate. From afar the line between the points is
 /// better, since the rounding of large coordinates tips a small simplex.
 CoreSeparation closest_points(const Difference& difference, const DistanceBounds& bounds,
@@ -51,7 +39,7 @@ CoreSeparation closest_points(const Difference& difference, const DistanceBounds
 
 /// The separation of the cores. If they are within `exits.within` and no depth is wanted, it is
 /// only some upper bound.
-CoreSeparation separate_cores(Difference& difference, Vec3 guess, EarlyExits exits,
+CoreSeparation search(Difference& difference, Vec3 guess, EarlyExits exits,
                               bool wants_depth) {
     using Outcome = DistanceBounds::Outcome;
     Simplex simplex;
@@ -70,6 +58,40 @@ CoreSeparation separate_cores(Difference& difference, Vec3 guess, EarlyExits exi
     }
     if (bounds.upper <= allowance) return search_depth(difference, simplex);
     return {bounds.lower, bounds.normal, simplex.nearest(), false};
+}
+
+/// The same, by a shortcut where there is one. A trace is of the search, so it takes none.
+CoreSeparation separate_cores(Difference& difference, Vec3 guess, EarlyExits exits,
+                              bool wants_depth) {
+    if (difference.is_traced()) return search(difference, guess, exits, wants_depth);
+    if (difference.a().is_box() && difference.b().is_box()) {
+        const CoreSeparation axis = widest_axis(difference);
+        const Vec3 across = -axis.distance * axis.normal;
+        if (axis.distance > exits.beyond ||
+            largest_magnitude(axis.witness.at - across) <= difference.noise()) {
+            return axis;
+        }
+        if (axis.distance > 0) return search(difference, -axis.witness.at, exits, wants_depth);
+        if (!wants_depth) return axis;
+        return {axis.distance, axis.normal, difference.nearest_to(across, axis.normal)};
+    }
+    if (const auto direct = cylinder_and_segment(difference)) return *direct;
+    return search(difference, guess, exits, wants_depth);
+}
+
+/// Compares the balls within and around the cores, which settles most pairs that are not close.
+std::optional<bool> meet_by_balls(const Convex& a, const Pose& pose_a, const Convex& b,
+                                  const Pose& pose_b) {
+    constexpr double doubt = 1e-9;  // leaves the cases that hang on rounding to a closer look
+    const double squared = length_squared(
+        (pose_b.position - pose_a.position) +
+        (pose_b.rotation * b.core().center - pose_a.rotation * a.core().center));
+    const double rounding = a.rounding() + b.rounding();
+    const double outer = (a.core().radius + b.core().radius + rounding) * (1 + doubt);
+    const double inner = a.core().inner_radius + b.core().inner_radius + rounding;
+    const double within = inner * std::abs(inner) - squared;
+    if (std::max(within, squared - square(outer)) > 0) return within > 0;
+    return std::nullopt;
 }
 
 Separation separate(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
@@ -101,14 +123,15 @@ bool intersects(const Convex& a, const Pose& pose_a, const Convex& b, const Pose
     if (a.core().is_point() && b.core().is_point()) {
         return between_spheres(a, pose_a, b, pose_b).distance <= 0;
     }
+    if (const auto verdict = meet_by_balls(a, pose_a, b, pose_b)) return *verdict;
+
     Difference difference(a, pose_a, b, pose_b, {});
     const double rounding = a.rounding() + b.rounding();
     const double reach = rounding + difference.noise();
-    if (boxes_are_apart(difference, reach)) return false;
-
-    const double apart = length(difference.between());
-    if (apart > a.core().radius + b.core().radius + reach) return false;
-    if (apart < a.core().inner_radius + b.core().inner_radius + rounding) return true;
+    if (has_gap_at_faces(difference, reach)) return false;
+    if (rounding == 0 && a.core().is_box() && b.core().is_box()) {
+        return difference.is_planar() || !has_gap_at_edges(difference, reach);
+    }
 
     Simplex simplex;
     const DistanceBounds bounds =

@@ -2,12 +2,11 @@
 
 #include <numeric>
 
+#include "carom/geometry/highest.hpp"
+
 namespace carom {
 
 namespace {
-
-/// Up to this many points, trying them all is faster than finding a cell.
-constexpr std::size_t most_scanned_points = 8;
 
 /// With this many cells to a point, most cells list no more than one group.
 constexpr std::size_t cells_per_point = 6;
@@ -28,11 +27,6 @@ struct SupportTable::Patch {
 SupportTable::SupportTable(std::vector<Vec3> points) : points_(std::move(points)) {
     std::vector<std::uint32_t> all(points_.size());
     std::iota(all.begin(), all.end(), 0U);
-    if (all.size() <= most_scanned_points) {
-        groups_.resize(1);
-        store(0, all);
-        return;
-    }
     const auto cells = [&] { return static_cast<std::size_t>(cell_at(6, 0, 0)); };
     resolution_ = 2;
     while (cells() < cells_per_point * all.size() && resolution_ < finest_resolution) {
@@ -40,6 +34,34 @@ SupportTable::SupportTable(std::vector<Vec3> points) : points_(std::move(points)
     }
     groups_.resize(cells());
     for (int side = 0; side < 6; ++side) fill({side, 0, 0, resolution_}, all);
+}
+
+/// Side 2 k faces along axis k and side 2 k + 1 against it. Rows and columns follow the next two
+/// axes.
+int SupportTable::cell_of(const Vec3& direction) const {
+    const auto& [x, y, z] = direction;
+    const std::array<const double*, 5> cyclic{&x, &y, &z, &x, &y};
+    const double across = std::max(std::abs(x), std::abs(y));
+    const int upright = static_cast<int>(std::abs(z) > across);
+    const int axis = 2 * upright + (static_cast<int>(std::abs(y) > std::abs(x)) & ~upright);
+    const double middle = 0.5 * resolution_;
+    const double largest = std::max(across, std::abs(z));
+    const auto bin = [&](double coordinate) {
+        const double place = middle + middle * (coordinate / largest);
+        return std::isnan(place) ? 0 : std::min(static_cast<int>(place), resolution_ - 1);
+    };
+    return cell_at(2 * axis + static_cast<int>(*cyclic[axis] < 0), bin(*cyclic[axis + 1]),
+                   bin(*cyclic[axis + 2]));
+}
+
+std::uint32_t SupportTable::farthest(const Vec3& direction) const {
+    Highest best;
+    for (const Group* group = &groups_[cell_of(direction)];; group = &groups_[group->next]) {
+        for (const std::uint32_t index : group->members) {
+            best.offer(dot(points_[index], direction), index);
+        }
+        if (group->next == 0) return best.index;
+    }
 }
 
 void SupportTable::fill(const Patch& patch, const std::vector<std::uint32_t>& candidates) {
@@ -72,9 +94,9 @@ std::vector<std::uint32_t> SupportTable::unbeaten(
                             direction(0.5, 0.5)};
     std::array<Vec3, probes.size()> rivals;
     for (std::size_t probe = 0; probe < probes.size(); ++probe) {
-        Candidate best{dot(points_[candidates[0]], probes[probe]), candidates[0]};
+        Highest best;
         for (const std::uint32_t index : candidates) {
-            best = higher(best, {dot(points_[index], probes[probe]), index});
+            best.offer(dot(points_[index], probes[probe]), index);
         }
         rivals[probe] = points_[best.index];
     }
@@ -94,13 +116,13 @@ std::vector<std::uint32_t> SupportTable::unbeaten(
 
 void SupportTable::store(std::size_t cell, const std::vector<std::uint32_t>& candidates) {
     std::size_t group = cell;
-    for (std::size_t first = 0; first < candidates.size(); first += 4) {
+    for (std::size_t first = 0; first < candidates.size(); first += group_size) {
         if (first > 0) {
             groups_[group].next = static_cast<std::uint32_t>(groups_.size());
             group = groups_.size();
             groups_.emplace_back();
         }
-        for (std::size_t place = 0; place < 4; ++place) {
+        for (std::size_t place = 0; place < group_size; ++place) {
             groups_[group].members[place] =
                 candidates[std::min(first + place, candidates.size() - 1)];
         }
