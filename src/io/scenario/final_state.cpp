@@ -113,7 +113,7 @@ private:
         for (const BodyKind& kind : scene_.kinds) smallest = std::min(smallest, kind.radius);
         if (settings.solver == SolverKind::step ||
             summary_.tally.max_overlap > typed_overlap / 2 * smallest) {
-            settings.overlaps = OverlapPolicy::separate;
+            settings.overlaps = OverlapPolicy::keep;
         }
         return settings;
     }
