@@ -104,11 +104,8 @@ RailBall mathavan_step(const Table& table, Vec3 nose, double impulse, RailBall b
 
 /// Mathavan, Jackson and Parkin (2010): integrates over the nose's impulse. Compression ends when
 /// the approach does, and the rebound when it has done e^2 times the work of compression.
-double mathavan_bounce(const Table& table, Vec3 nose, RailBall& ball) {
-    // Steps are scaled to the shot. The error falls with their size, and is about 1e-4 of the
-    // speed.
-    constexpr int compression_steps = 256;
-    constexpr int most_steps = 16 * compression_steps;  // friction can jam a ball under the nose
+double integrate_mathavan(const Table& table, Vec3 nose, int compression_steps, RailBall& ball) {
+    const int most_steps = 16 * compression_steps;  // friction can jam a ball under the nose
     const double step =
         dot(ball.velocity, nose) / (length_squared(horizontal(nose)) * compression_steps);
 
@@ -143,6 +140,17 @@ double mathavan_bounce(const Table& table, Vec3 nose, RailBall& ball) {
         advance(next, share);
     }
     return impulse;
+}
+
+/// The error of that integration is in proportion to its step, so two of them cancel most of it
+/// (Richardson's extrapolation), leaving about 1e-4 of the speed.
+double mathavan_bounce(const Table& table, Vec3 nose, RailBall& ball) {
+    constexpr int steps = 64;
+    RailBall coarse = ball;
+    const double coarse_impulse = integrate_mathavan(table, nose, steps, coarse);
+    const double impulse = integrate_mathavan(table, nose, 2 * steps, ball);
+    ball = {2 * ball.velocity - coarse.velocity, 2 * ball.rim - coarse.rim};
+    return 2 * impulse - coarse_impulse;
 }
 
 double bounce_once(const Table& table, Vec3 nose, RailBall& ball) {

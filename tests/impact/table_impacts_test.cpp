@@ -3,6 +3,7 @@
 #include "carom/impact/cue.hpp"
 #include "carom/impact/cushion.hpp"
 #include "carom/impact/hertz.hpp"
+#include "carom/math/constants.hpp"
 #include "carom/math/random.hpp"
 #include "carom/math/rotation.hpp"
 #include "carom/model/presets.hpp"

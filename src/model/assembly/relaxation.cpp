@@ -12,14 +12,15 @@ struct Effort {
     double margin;    ///< the gap that it aims for; with one, it ends in a finite number of sweeps
     double accepted;  ///< the overlap that it may leave
     double momentum;  ///< the share of one sweep's move that carries over to the next
-    int rounds;
+    double longest_move;  ///< in one sweep, in the body's own radii
+    int sweeps;
 };
 
 /// Leaves a few bodies just touching, having moved them no farther than it must.
-constexpr Effort gentle{0, 1e-10, 0, 10};
+constexpr Effort gentle{0, 1e-10, 0, infinity, 200};
 
 /// For crowds, where a push has to travel through many bodies.
-constexpr Effort brisk{0.004, 0, 0.9, 200};
+constexpr Effort brisk{0.004, 0, 0.9, 0.2, 5000};
 
 /// Moves every body at once by the sum of the pushes on it (Jacobi's method, with Polyak's
 /// momentum), so that the outcome does not depend on the order of the bodies.
@@ -31,31 +32,34 @@ public:
         : draft_(draft), scene_(draft.scene), bodies_(bodies), region_(region), walls_(draft) {}
 
     bool run(const Effort& effort) {
-        constexpr int sweeps_per_round = 20;
-        // A jam is a stretch of rounds that fails to take a tenth off the overlaps.
-        constexpr int rounds_to_improve = 5;
+        // A jam is a stretch of sweeps that fails to take a tenth off the overlaps.
+        constexpr int sweeps_to_improve = 150;
         constexpr double improvement = 0.9;
 
         moves_.assign(bodies_.count, {});
+        list_contacts();
         double best = infinity;
-        for (int round = 0, best_round = 0; round < effort.rounds; ++round) {
-            list_contacts();
-            const Sweep first = find_pushes(effort);
-            if (first.deepest <= effort.accepted) return true;
-            if (first.total < improvement * best) {
-                best = first.total;
-                best_round = round;
+        for (int sweep = 0, best_sweep = 0; sweep < effort.sweeps; ++sweep) {
+            Sweep found = find_pushes(effort);
+            if (travel_ > skin || found.deepest <= effort.accepted) {
+                list_contacts();
+                found = find_pushes(effort);
             }
-            if (round - best_round >= rounds_to_improve) return false;
-            for (int sweep = 0; sweep < sweeps_per_round; ++sweep) {
-                move(effort);
-                if (find_pushes(effort).deepest <= effort.accepted) break;
+            if (found.deepest <= effort.accepted) return true;
+            if (found.total < improvement * best) {
+                best = found.total;
+                best_sweep = sweep;
             }
+            if (sweep - best_sweep > sweeps_to_improve) return false;
+            move(effort);
         }
         return false;
     }
 
 private:
+    /// Contacts are listed out to this many radii, and again once a body has gone as far.
+    static constexpr double skin = 0.6;
+
     struct Sweep {
         double deepest = 0;
         double total = 0;
@@ -72,9 +76,10 @@ private:
         return region_ ? 1 : scene_.kind_of(body).inverse_mass();
     }
 
-    /// Lists what is near enough to meet within a round. Anything missed is found by the next.
     void list_contacts() {
-        constexpr double skin = 0.6;  // in radii
+        listed_at_.assign(scene_.bodies.positions.begin() + bodies_.first,
+                          scene_.bodies.positions.begin() + bodies_.end());
+        travel_ = 0;
         pairs_.clear();
         by_walls_.clear();
         Neighbours neighbours(draft_);
@@ -133,12 +138,16 @@ private:
             if (own > 0) moves_[body - bodies_.first] += own * share;
             if (others > 0) moves_[other - bodies_.first] -= others * share;
         }
-        for (BodyIndex body = bodies_.first; body < bodies_.end(); ++body) shift(body);
+        for (BodyIndex body = bodies_.first; body < bodies_.end(); ++body) shift(body, effort);
     }
 
-    void shift(BodyIndex body) {
+    void shift(BodyIndex body, const Effort& effort) {
         Vec3& position = scene_.bodies.positions[body];
         Vec3& step = moves_[body - bodies_.first];
+        if (step == Vec3{}) return;
+        const double radius = scene_.kind_of(body).radius;
+        if (radius > 0) step *= std::min(1.0, effort.longest_move * radius / length(step));
+
         const std::optional<Box> room = region_ ? room_for(draft_, body, *region_) : std::nullopt;
         for (int axis = 0; axis < draft_.free_axes(); ++axis) {
             position[axis] += step[axis];
@@ -147,6 +156,7 @@ private:
             if (inside != position[axis]) step[axis] = 0;
             position[axis] = inside;
         }
+        travel_ = std::max(travel_, length(position - listed_at_[body - bodies_.first]) / radius);
     }
 
     Draft& draft_;
@@ -156,6 +166,8 @@ private:
     WallProbe walls_;
     std::vector<std::pair<BodyIndex, BodyIndex>> pairs_;
     std::vector<BodyIndex> by_walls_;
+    std::vector<Vec3> listed_at_;  ///< where each body in the range was at that time
+    double travel_ = 0;            ///< the farthest that one has gone since, in its radii
     std::vector<Push> pushes_;
     std::vector<std::uint32_t> loads_;  ///< the number of pushes on each body
     std::vector<Vec3> moves_;           ///< of each body in the range, in the last sweep
