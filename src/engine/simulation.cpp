@@ -19,6 +19,43 @@ std::optional<double> virial_pressure(const Scene& scene, const Tally& tally, do
     return (2 * tally.kinetic_integral + tally.virial) / (scene.dimensions() * volume * elapsed);
 }
 
+/// Which actions are still to come. A timed one happens at its time; one that waits for rest, only
+/// after all that are listed before it.
+class Agenda {
+public:
+    explicit Agenda(std::span<const Action> actions) : actions_(actions), done_(actions.size()) {
+        for (std::size_t index = 0; index < actions.size(); ++index) {
+            if (actions[index].at != until_rest) timed_.push_back(index);
+        }
+        std::stable_sort(timed_.begin(), timed_.end(), [&](std::size_t a, std::size_t b) {
+            return actions[a].at < actions[b].at;
+        });
+    }
+
+    [[nodiscard]] std::size_t first_pending() const { return first_pending_; }
+    [[nodiscard]] bool is_empty() const { return first_pending_ == actions_.size(); }
+    [[nodiscard]] bool awaits_rest() const {
+        return !is_empty() && actions_[first_pending_].at == until_rest;
+    }
+    [[nodiscard]] double next_time() const {
+        return timed_done_ < timed_.size() ? actions_[timed_[timed_done_]].at : infinity;
+    }
+
+    const Action& take(bool at_rest) {
+        const std::size_t index = at_rest ? first_pending_ : timed_[timed_done_++];
+        done_[index] = true;
+        while (!is_empty() && done_[first_pending_]) ++first_pending_;
+        return actions_[index];
+    }
+
+private:
+    std::span<const Action> actions_;
+    std::vector<bool> done_;
+    std::vector<std::size_t> timed_;
+    std::size_t timed_done_ = 0;
+    std::size_t first_pending_ = 0;
+};
+
 /// One run: it merges the solver's progress with the actions and the frames.
 class Timeline {
 public:
@@ -26,6 +63,7 @@ public:
         : scene_(scene),
           solver_(solver),
           observers_(observers),
+          agenda_(scene.actions),
           start_(scene.settings.start_time),
           end_(*scene.settings.duration == until_rest
                    ? until_rest
@@ -35,7 +73,9 @@ public:
 
     Summary run() {
         Summary summary;
-        while (next_action_time() <= start_ || (awaits_rest() && starts_at_rest())) act();
+        while (agenda_.next_time() <= start_ || (agenda_.awaits_rest() && starts_at_rest())) {
+            act(agenda_.next_time() > start_);
+        }
         summary.initial = totals_of(solver_);
         observers_.on_start(solver_);
 
@@ -47,24 +87,13 @@ public:
         summary.final = totals_of(solver_);
         summary.pressure = virial_pressure(scene_, summary.tally, summary.time - start_);
         summary.digest = digest_of(solver_);
-        summary.actions_done = actions_done_;
+        summary.actions_done = agenda_.first_pending();
         require_finite(summary);
         observers_.on_end(summary, solver_);
         return summary;
     }
 
 private:
-    [[nodiscard]] bool actions_remain() const { return actions_done_ < scene_.actions.size(); }
-
-    [[nodiscard]] bool awaits_rest() const {
-        return actions_remain() && scene_.actions[actions_done_].at == until_rest;
-    }
-
-    /// Actions keep their order: one whose time passed while an earlier one waited follows it at once.
-    [[nodiscard]] double next_action_time() const {
-        return actions_remain() ? std::max(scene_.actions[actions_done_].at, solver_.time()) : infinity;
-    }
-
     [[nodiscard]] bool starts_at_rest() const {
         if (!scene_.table && scene_.gravity != Vec3{}) return false;
         for (BodyIndex index = 0; index < scene_.body_count(); ++index) {
@@ -74,8 +103,8 @@ private:
         return true;
     }
 
-    void act() {
-        const Action& action = scene_.actions[actions_done_++];
+    void act(bool at_rest) {
+        const Action& action = agenda_.take(at_rest);
         apply(action, solver_);
         observers_.on_action(action, solver_);
     }
@@ -83,14 +112,15 @@ private:
     Stop advance_to_end() {
         while (true) {
             const double frame = frames_ ? (*frames_)[frame_count_] : infinity;
-            const double action = next_action_time();
+            const double action = agenda_.next_time();
             const double target = std::min({frame, action, end_});
-            const bool wants_rest = actions_remain() ? awaits_rest() : end_ == until_rest;
+            const bool wants_rest = agenda_.is_empty() ? end_ == until_rest : agenda_.awaits_rest();
 
             const Stop stop = solver_.advance_to(target, wants_rest);
-            if (stop == Stop::max_collisions || (stop == Stop::rest && !actions_remain())) return stop;
+            if (stop == Stop::max_collisions || (stop == Stop::rest && agenda_.is_empty()))
+                return stop;
             if (stop == Stop::rest || target == action) {
-                act();
+                act(stop == Stop::rest);
             } else if (target == end_) {
                 return Stop::duration;
             } else {
@@ -112,7 +142,8 @@ private:
     }
 
     static void require_finite(const Summary& summary) {
-        if (std::isfinite(summary.final.energy()) && is_finite(summary.final.angular_momentum)) return;
+        if (std::isfinite(summary.final.energy()) && is_finite(summary.final.angular_momentum))
+            return;
         throw RunError("by t = " + number_text(summary.time) +
                        " the state has grown past what floating-point numbers can hold");
     }
@@ -120,12 +151,12 @@ private:
     const Scene& scene_;
     Solver& solver_;
     ObserverList& observers_;
+    Agenda agenda_;
     double start_;
     double end_;
     std::optional<FrameClock> frames_;
     std::uint64_t frame_count_ = 0;
     std::optional<double> last_frame_;
-    std::size_t actions_done_ = 0;
 };
 
 }  // namespace

@@ -52,7 +52,10 @@ struct Summary {
     Totals final;
     std::optional<double> pressure;  ///< by the virial theorem; fully periodic runs
     std::uint64_t digest = 0;        ///< a hash of the final state's bits
-    std::size_t actions_done = 0;    ///< how many of Scene::actions were applied
+
+    /// The first of Scene::actions that was not applied. Of those after it, the timed ones up to
+    /// `time` were.
+    std::size_t actions_done = 0;
 };
 
 /// Sixteen hexadecimal digits.

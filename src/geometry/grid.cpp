@@ -87,7 +87,8 @@ void Grid::lay_out(Level& level, double radius) const {
     const int dimensions = plan_.space.dimensions;
     const Vec3 extent = plan_.high - plan_.low;
     double room = cell_occupancy / static_cast<double>(plan_.count + 1);
-    for (int axis = 0; axis < dimensions; ++axis) room *= std::max(1.0, extent[axis] / (2 * radius));
+    for (int axis = 0; axis < dimensions; ++axis)
+        room *= std::max(1.0, extent[axis] / (2 * radius));
     const double diameters = dimensions == 2 ? std::sqrt(room) : portable::cbrt(room);
     level.unit = 2 * radius * std::clamp(diameters, 1 + 4 * float_margin, widest_cell);
 
@@ -235,10 +236,10 @@ bool Grid::search_cells(const Level& level, Vec3 center, double radius,
         twice = twice || (level.period[axis] > 0 && count[axis] > level.period[axis]);
         for (std::int64_t i = 0; i < count[axis]; ++i) {
             const std::int64_t cell = first[axis] + i;
-            slices[axis][i] = {
-                static_cast<std::uint64_t>(wrapped_cell(cell, level.period[axis])) *
-                    level.strides[axis],
-                static_cast<float>((cells[axis] - static_cast<double>(cell)) * level.cell_size[axis])};
+            slices[axis][i] = {static_cast<std::uint64_t>(wrapped_cell(cell, level.period[axis])) *
+                                   level.strides[axis],
+                               static_cast<float>((cells[axis] - static_cast<double>(cell)) *
+                                                  level.cell_size[axis])};
         }
     }
 
@@ -274,7 +275,8 @@ void Grid::search_all(const Level& level, Vec3 center, double radius,
             for (std::uint32_t i = 0; i < block.count; ++i) {
                 const Vec3 held = (corner + Vec3{block.x[i], block.y[i], block.z[i]}) * level.unit;
                 const double reach = radius * (1 + float_margin) + block.radius[i] * level.unit;
-                if (length_squared(plan_.space.shortest(center - plan_.low - held)) <= reach * reach) {
+                if (length_squared(plan_.space.shortest(center - plan_.low - held)) <=
+                    reach * reach) {
                     items.push_back(block.items[i]);
                 }
             }

@@ -78,7 +78,8 @@ void ContactSystem::multiply(ContactGroup group, std::span<const double> impulse
     for (std::size_t i = 0; i < group.size(); ++i) {
         if (impulses[i] != 0) push_in(changes_, rows_[group[i]], impulses[i]);
     }
-    for (std::size_t i = 0; i < group.size(); ++i) slowing[i] = -speed_in(changes_, rows_[group[i]]);
+    for (std::size_t i = 0; i < group.size(); ++i)
+        slowing[i] = -speed_in(changes_, rows_[group[i]]);
 }
 
 }  // namespace carom

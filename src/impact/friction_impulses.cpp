@@ -62,7 +62,8 @@ void FrictionImpulses::apply(ContactSystem& system, ContactGroup group,
         bool changed = false;
         for (Grip& grip : grips_) {
             Vec3 impulse = grip.impulse + (1 / grip.mobility) * slip_at(cluster, *grip.contact);
-            if (length_squared(impulse) > square(grip.limit)) impulse *= grip.limit / length(impulse);
+            if (length_squared(impulse) > square(grip.limit))
+                impulse *= grip.limit / length(impulse);
             const Vec3 change = impulse - grip.impulse;
             apply_impulse(cluster, *grip.contact, change);
             grip.impulse = impulse;

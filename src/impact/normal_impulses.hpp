@@ -9,8 +9,8 @@
 
 namespace carom {
 
-/// Finds the impulses p >= 0 that slow each contact of a group by at least a wanted amount, with the
-/// least change of velocities in the measure of kinetic energy: p minimises p.Ap/2 - wanted.p.
+/// Finds the impulses p >= 0 that slow each contact of a group by at least a wanted amount, with
+/// the least change of velocities in the measure of kinetic energy: p minimises p.Ap/2 - wanted.p.
 ///
 /// Where contacts are redundant, as in a rack, many p give those velocities. It takes the shortest,
 /// which has every symmetry of the cluster.

@@ -30,8 +30,7 @@ ProjectedGradients::Residual ProjectedGradients::measure(std::span<const double>
 
 /// Steps to the minimum along `direction_`. If that leaves x >= 0, it searches towards the
 /// projection of that point instead, and returns false.
-bool ProjectedGradients::descend(ContactSystem& system, ContactGroup group,
-                                 std::span<double> x) {
+bool ProjectedGradients::descend(ContactSystem& system, ContactGroup group, std::span<double> x) {
     system.multiply(group, direction_, product_);
     const double curvature = inner(direction_, product_);
     if (!(curvature > 0)) return false;

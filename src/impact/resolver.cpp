@@ -21,7 +21,8 @@ constexpr double wedge_leverage = 30;
 /// The speed of a body's fastest point that can matter to a closing speed.
 double largest_speed(const Cluster& cluster, bool balls_only) {
     double most = 0;
-    for (const ImpactBody& body : cluster.bodies) most = std::max(most, length_squared(body.velocity));
+    for (const ImpactBody& body : cluster.bodies)
+        most = std::max(most, length_squared(body.velocity));
     if (balls_only) return std::sqrt(most);
     for (const ImpactContact& contact : cluster.contacts) {
         most = std::max(most, length_squared(cross(cluster.bodies[contact.a].spin, contact.arm_a)));
@@ -43,7 +44,8 @@ class ImpactResolver::Rounds {
 public:
     ImpactOutcome resolve(Cluster& cluster, const ImpactRules& rules) {
         begin(cluster, rules);
-        for (ImpactContact& contact : cluster.contacts) contact.impulse = contact.approach_speed = 0;
+        for (ImpactContact& contact : cluster.contacts)
+            contact.impulse = contact.approach_speed = 0;
         const std::uint32_t cap = rules.max_iterations.value_or(
             std::max(least_default_rounds, default_rounds_per_contact * system_.size()));
         const bool lone = system_.size() == 1;
@@ -69,7 +71,8 @@ public:
         }
         if (outcome.rounds > 0 || outcome.capped) {
             for (ImpactBody& body : cluster.bodies) {
-                if (length_squared(body.velocity) < closing_speed_ * closing_speed_) body.velocity = {};
+                if (length_squared(body.velocity) < closing_speed_ * closing_speed_)
+                    body.velocity = {};
             }
         }
         return outcome;
@@ -156,9 +159,10 @@ private:
         if (contact_at(contact).b != immovable) bodies[contact_at(contact).b].velocity.z = 0;
     }
 
-    /// Turns the impulses that just stop a group, p, into p + s e p. As p leaves its own contacts at
-    /// rest, the energy changes by (s^2 (e p).A(e p) - p.Ap) / 2: with one restitution s = 1 loses
-    /// energy or keeps it, but with several it may gain, and then s is lowered until it does not.
+    /// Turns the impulses that just stop a group, p, into p + s e p. As p leaves its own contacts
+    /// at rest, the energy changes by (s^2 (e p).A(e p) - p.Ap) / 2: with one restitution s = 1
+    /// loses energy or keeps it, but with several it may gain, and then s is lowered until it does
+    /// not.
     void add_rebound(ContactGroup group) {
         double stopping = 0;
         if (group.size() > 1) {
@@ -192,7 +196,8 @@ private:
         measure_speeds(group);
         normal_.solve(system_, group, speeds_, closing_speed_, impulses_);
         add_rebound(group);
-        for (std::size_t i = 0; i < group.size(); ++i) system_.push(group[i], impulses_[i], speeds_[i]);
+        for (std::size_t i = 0; i < group.size(); ++i)
+            system_.push(group[i], impulses_[i], speeds_[i]);
         friction_.apply(system_, group, impulses_, closing_speed_);
         for (const std::uint32_t contact : group) {
             if (table_ != nullptr) keep_on_cloth(contact);
@@ -231,9 +236,10 @@ private:
         for (std::uint32_t cushion = 0; cushion < system_.size(); ++cushion) {
             if (!contact_at(cushion).cushion || !is_closing(cushion)) continue;
             const ContactGroup others = system_.contacts_of(contact_at(cushion).a);
-            const auto second = std::find_if(others.begin(), others.end(), [&](std::uint32_t other) {
-                return other > cushion && contact_at(other).cushion && is_closing(other);
-            });
+            const auto second =
+                std::find_if(others.begin(), others.end(), [&](std::uint32_t other) {
+                    return other > cushion && contact_at(other).cushion && is_closing(other);
+                });
             if (second == others.end()) {
                 bounce_off(cushion, 1);
             } else {

@@ -41,9 +41,10 @@ public:
     /// Applies the law, and then `separate` if a contact asks for a least separation.
     ImpactOutcome resolve(Cluster& cluster, const ImpactRules& rules);
 
-    /// Adds the least impulses, without rebound or friction, that leave every contact opening at its
-    /// `least_separation` or faster, and returns the change in kinetic energy. Where the bodies are
-    /// wedged, so that no modest push can part them all, it changes nothing and returns nothing.
+    /// Adds the least impulses, without rebound or friction, that leave every contact opening at
+    /// its `least_separation` or faster, and returns the change in kinetic energy. Where the bodies
+    /// are wedged, so that no modest push can part them all, it changes nothing and returns
+    /// nothing.
     std::optional<double> separate(Cluster& cluster, const ImpactRules& rules);
 
 private:

@@ -1,0 +1,209 @@
+#include "carom/engine/event/balls.hpp"
+
+#include <cmath>
+
+namespace carom::event {
+namespace {
+
+/// A changing spin has no closed-form orientation. Steps of this many radians keep the error of the
+/// fourth-order Magnus series below a millionth of a radian over a shot.
+constexpr double turn_per_step = 0.25;
+
+/// Whole periods along each axis from `wrapped` to `position`.
+Vec3 periods_between(const Space& space, Vec3 wrapped, Vec3 position) {
+    Vec3 periods;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (wrapped[axis] == position[axis]) continue;
+        periods[axis] = std::round((position[axis] - wrapped[axis]) / space.period[axis]);
+    }
+    return periods;
+}
+
+}  // namespace
+
+void Balls::reset(const Scene& scene, bool track_orientations) {
+    scene_ = &scene;
+    clock_ = {scene.settings.start_time, scene.drag};
+    if (scene.table) cloth_ = {scene.table->cloth, length(scene.gravity)};
+    curved_ = scene.table || scene.gravity != Vec3{};
+    kinetic_integral_ = 0;
+    pockets_.clear();
+    kinds_.clear();
+    for (const BodyKind& kind : scene.kinds) {
+        kinds_.push_back({kind.radius, kind.inverse_mass(), kind.mass, kind.material.restitution});
+    }
+
+    const BodyIndex count = scene.body_count();
+    const bool stops = scene.drag > 0 && scene.settings.rest_speed > 0;
+    records_.assign(count, {});
+    phases_.assign(curved_ || stops ? count : 0, {});
+    spins_.assign(scene.table ? count : 0, {});
+    turned_.resize(track_orientations ? count : 0);
+    wraps_.assign(scene.space.repeats() ? count : 0, {});
+    for (BodyIndex ball = 0; ball < count; ++ball) {
+        records_[ball].kind = scene.bodies.kinds[ball];
+        place(ball, scene.initial_state(ball));
+    }
+}
+
+Vec3 Balls::spin(BodyIndex ball, double now) const {
+    if (spins_.empty()) return {};
+    if (!scene_->table) return spins_[ball];
+    return cloth_.spin_after(phases_[ball], radius(ball), spins_[ball], now - records_[ball].clock);
+}
+
+bool Balls::is_moving(BodyIndex ball) const {
+    return records_[ball].velocity != Vec3{} ||
+           (curved_ &&
+            (phases_[ball].acceleration != Vec3{} || phases_[ball].motion == Motion::spinning));
+}
+
+Quaternion Balls::orientation(BodyIndex ball, double now, double scenario_time) const {
+    if (turned_.empty()) {
+        return scene_->bodies.orientations.empty() ? Quaternion{}
+                                                   : scene_->bodies.orientations[ball];
+    }
+    Quaternion turned = turned_[ball].orientation;
+    const double elapsed = scenario_time - turned_[ball].scenario_time;
+    const double since = records_[ball].clock;
+    const Vec3 first = spin(ball, since);
+    const Vec3 last = spin(ball, now);
+    if (first == last) return unit(rotation_by(elapsed * first) * turned);
+
+    const double steps = std::ceil(std::max(length(first), length(last)) * elapsed / turn_per_step);
+    const double step = elapsed / steps;
+    for (std::int64_t done = 0; done < static_cast<std::int64_t>(steps); ++done) {
+        const Vec3 from = spin(ball, since + static_cast<double>(done) * step);
+        const Vec3 to = spin(ball, since + static_cast<double>(done + 1) * step);
+        turned = rotation_by(step / 2 * (from + to) + square(step) / 12 * cross(to, from)) * turned;
+    }
+    return unit(turned);
+}
+
+BodyState Balls::state(BodyIndex ball, double now, double scenario_time) const {
+    const Path current = path(ball, now);
+    BodyState state;
+    state.position = current.position;
+    state.velocity = clock_.decay(now) * current.velocity;
+    state.spin = spin(ball, now);
+    state.orientation = orientation(ball, now, scenario_time);
+    if (!wraps_.empty()) {
+        state.position = scene_->space.wrap(current.position);
+        state.wraps = periods_between(scene_->space, state.position, current.position);
+        for (int axis = 0; axis < 3; ++axis) state.wraps[axis] += wraps_[ball][axis];
+    }
+    state.motion = scene_->table     ? phases_[ball].motion
+                   : is_moving(ball) ? Motion::moving
+                                     : Motion::resting;
+    if (const auto held = pockets_.find(ball); held != pockets_.end()) {
+        state.motion = Motion::pocketed;
+        state.pocket = held->second;
+    }
+    return state;
+}
+
+Phase Balls::free_phase(BodyIndex ball, Vec3 velocity, Vec3 spin, double now) const {
+    if (is_static(ball)) return {.motion = Motion::resting};
+    if (scene_->table) return cloth_.phase_of(radius(ball), velocity, spin);
+    if (curved_ || phases_.empty() || velocity == Vec3{}) return {.acceleration = scene_->gravity};
+    const double left = clock_.decay(now) * scene_->settings.rest_speed / length(velocity);
+    return {.duration = std::max(0.0, clock_.time_of_decay(left) - now)};
+}
+
+/// m/2 times the integral of v^2 dt. Under drag that is decay v^2 in the solver's time.
+double Balls::kinetic_since_change(BodyIndex ball, double now) const {
+    const double time = now - records_[ball].clock;
+    const double middle = records_[ball].clock + time / 2;
+    const Path midway = path(ball, middle);
+    const double mean =
+        length_squared(midway.velocity) + length_squared(time * midway.acceleration) / 12;
+    return kind(ball).mass / 2 * mean * clock_.decay(middle) * time;
+}
+
+double Balls::kinetic_integral(double now) const {
+    double sum = kinetic_integral_;
+    for (BodyIndex ball = 0; ball < wraps_.size(); ++ball) sum += kinetic_since_change(ball, now);
+    return sum;
+}
+
+void Balls::advance(BodyIndex ball, double now) {
+    Ball& record = records_[ball];
+    if (!turned_.empty()) {
+        const double scenario_time = clock_.scenario_time(now);
+        turned_[ball] = {orientation(ball, now, scenario_time), scenario_time};
+    }
+    if (record.clock == now) return;
+    if (!wraps_.empty()) kinetic_integral_ += kinetic_since_change(ball, now);
+    if (scene_->table) spins_[ball] = spin(ball, now);
+    if (!phases_.empty()) phases_[ball].duration = std::max(0.0, phase_end(ball) - now);
+    const Path current = path(ball, now);
+    record.position = current.position;
+    record.velocity = current.velocity;
+    record.clock = now;
+}
+
+void Balls::launch(BodyIndex ball, Vec3 velocity, Vec3 spin, const Phase& phase, double now) {
+    advance(ball, now);
+    records_[ball].velocity = scene_->drag > 0 ? velocity / clock_.decay(now) : velocity;
+    ++records_[ball].changes;
+    if (spins_.empty() && spin != Vec3{}) spins_.resize(size());
+    if (!spins_.empty()) spins_[ball] = spin;
+    if (!phases_.empty()) phases_[ball] = phase;
+}
+
+void Balls::end_phase(BodyIndex ball, double now) {
+    advance(ball, now);
+    Vec3 velocity = curved_ ? records_[ball].velocity : Vec3{};  // else drag has stopped it
+    Vec3 turning = spin(ball, now);
+    if (scene_->table) ClothMotion::finish(phases_[ball].motion, radius(ball), velocity, turning);
+    launch(ball, velocity, turning, free_phase(ball, velocity, turning, now), now);
+}
+
+void Balls::drop_into(WallIndex pocket, BodyIndex ball, double now) {
+    launch(ball, {}, {}, {.motion = Motion::pocketed}, now);
+    pockets_[ball] = pocket;
+}
+
+void Balls::place(BodyIndex ball, const BodyState& state) {
+    records_[ball].position = state.position;
+    if (!turned_.empty()) turned_[ball] = {state.orientation, clock_.scenario_time(0)};
+    if (!wraps_.empty()) {
+        for (int axis = 0; axis < 3; ++axis) {
+            wraps_[ball][axis] = static_cast<std::int32_t>(state.wraps[axis]);
+        }
+    }
+    if (state.pocket) {
+        drop_into(*state.pocket, ball, 0);
+        return;
+    }
+    pockets_.erase(ball);
+    launch(ball, state.velocity, state.spin, free_phase(ball, state.velocity, state.spin, 0), 0);
+}
+
+void Balls::wrap(BodyIndex ball, double now) {
+    if (wraps_.empty()) return;
+    const Vec3 position = path(ball, now).position;
+    const Vec3 wrapped = scene_->space.wrap(position);
+    if (wrapped == position) return;
+    advance(ball, now);
+    records_[ball].position = wrapped;
+    const Vec3 periods = periods_between(scene_->space, wrapped, position);
+    for (int axis = 0; axis < 3; ++axis)
+        wraps_[ball][axis] += static_cast<std::int32_t>(periods[axis]);
+}
+
+void Balls::begin_epoch(double now, double scenario_time, bool release) {
+    const double decay = clock_.decay(now);
+    for (BodyIndex ball = 0; ball < size(); ++ball) advance(ball, now);
+    clock_ = {scenario_time, scene_->drag};
+    const bool new_phases = !phases_.empty() && !scene_->table && (release || !curved_);
+    for (BodyIndex ball = 0; ball < size(); ++ball) {
+        Ball& record = records_[ball];
+        record.clock = 0;
+        record.velocity *= decay;
+        if (new_phases && !is_pocketed(ball))
+            phases_[ball] = free_phase(ball, record.velocity, {}, 0);
+    }
+}
+
+}  // namespace carom::event

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "carom/engine/event/clock.hpp"
+#include "carom/engine/event/cloth.hpp"
+#include "carom/engine/event/path.hpp"
+#include "carom/math/large_array.hpp"
+#include "carom/model/scene.hpp"
+
+namespace carom::event {
+
+/// All that a neighbour needs to know of a ball in straight flight, in one cache line.
+struct alignas(cache_line) Ball {
+    Vec3 position;     ///< at `clock`
+    double clock = 0;  ///< the solver's time of its last change; balls are moved only then
+    Vec3 velocity;
+    std::uint32_t changes = 0;  ///< counts its changes of motion, to expose outdated predictions
+    std::uint32_t kind = 0;
+};
+
+/// The part of a BodyKind that impacts need.
+struct BallKind {
+    double radius;
+    double inverse_mass;  ///< 0 if static
+    double mass;
+    double restitution;
+};
+
+/// The balls and their free motion. Times are the solver's, and so are velocities but where a
+/// comment says "true"; the two differ only under drag.
+class Balls {
+public:
+    void reset(const Scene& scene, bool track_orientations);
+
+    [[nodiscard]] BodyIndex size() const { return static_cast<BodyIndex>(records_.size()); }
+    [[nodiscard]] const Ball& operator[](BodyIndex ball) const { return records_[ball]; }
+    [[nodiscard]] Ball& operator[](BodyIndex ball) { return records_[ball]; }
+    [[nodiscard]] const BallKind* kinds() const { return kinds_.data(); }
+    [[nodiscard]] const BallKind& kind(BodyIndex ball) const { return kinds_[records_[ball].kind]; }
+    [[nodiscard]] double radius(BodyIndex ball) const { return kind(ball).radius; }
+    [[nodiscard]] bool is_static(BodyIndex ball) const { return kind(ball).inverse_mass == 0; }
+    [[nodiscard]] bool is_pocketed(BodyIndex ball) const { return pockets_.contains(ball); }
+    [[nodiscard]] const Clock& clock() const { return clock_; }
+
+    /// Whether any ball can accelerate in the solver's time.
+    [[nodiscard]] bool paths_curve() const { return curved_; }
+
+    [[nodiscard]] Path path(BodyIndex ball, double now) const {
+        const Ball& record = records_[ball];
+        const double time = now - record.clock;
+        if (!curved_) return {record.position + time * record.velocity, record.velocity, {}};
+        const Path then{record.position, record.velocity, phases_[ball].acceleration};
+        return {then.position_after(time), then.velocity_after(time), then.acceleration};
+    }
+
+    [[nodiscard]] double phase_end(BodyIndex ball) const {
+        return phases_.empty() ? infinity : records_[ball].clock + phases_[ball].duration;
+    }
+
+    [[nodiscard]] Vec3 spin(BodyIndex ball, double now) const;
+    [[nodiscard]] bool is_moving(BodyIndex ball) const;
+    [[nodiscard]] BodyState state(BodyIndex ball, double now, double scenario_time) const;
+
+    /// What a ball would do if it were set off now with this true velocity, and touched nothing.
+    [[nodiscard]] Phase free_phase(BodyIndex ball, Vec3 velocity, Vec3 spin, double now) const;
+
+    /// Sets a ball off with a true velocity.
+    void launch(BodyIndex ball, Vec3 velocity, Vec3 spin, const Phase& phase, double now);
+    void end_phase(BodyIndex ball, double now);
+    void drop_into(WallIndex pocket, BodyIndex ball, double now);
+
+    /// Replaces a ball's state, at the start of an epoch.
+    void place(BodyIndex ball, const BodyState& state);
+
+    /// Brings a ball that has left the periodic box back into it.
+    void wrap(BodyIndex ball, double now);
+
+    /// Moves every ball up to `now`, which becomes 0. With `release`, balls that lie on something
+    /// under gravity are let go, and must find their support again.
+    void begin_epoch(double now, double scenario_time, bool release);
+
+    /// The integral over time of the kinetic energy of translation, kept in periodic space only.
+    [[nodiscard]] double kinetic_integral(double now) const;
+    void add_to_kinetic_integral(double amount) { kinetic_integral_ += amount; }
+
+private:
+    struct Turned {
+        Quaternion orientation;
+        double scenario_time;
+    };
+
+    void advance(BodyIndex ball, double now);
+    [[nodiscard]] double kinetic_since_change(BodyIndex ball, double now) const;
+    [[nodiscard]] Quaternion orientation(BodyIndex ball, double now, double scenario_time) const;
+
+    const Scene* scene_ = nullptr;
+    Clock clock_;
+    ClothMotion cloth_;
+    bool curved_ = false;
+    double kinetic_integral_ = 0;
+    LargeArray<Ball> records_;
+    std::vector<BallKind> kinds_;
+    std::map<BodyIndex, WallIndex> pockets_;
+
+    // Empty in scenes that have no use for them.
+    std::vector<Phase> phases_;
+    std::vector<Vec3> spins_;
+    std::vector<Turned> turned_;
+    std::vector<std::array<std::int32_t, 3>> wraps_;
+};
+
+}  // namespace carom::event

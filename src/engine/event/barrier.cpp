@@ -1,0 +1,152 @@
+#include "carom/engine/event/barrier.hpp"
+
+#include "carom/math/polynomial.hpp"
+
+namespace carom::event {
+namespace {
+
+using Form = Barrier::Form;
+
+/// The ball against the face of a flat barrier whose normal is `facing`.
+Closeness against_face(const Barrier& barrier, Vec3 facing, const Path& path, double radius) {
+    return {-facing, dot(path.position - barrier.point, facing) - radius,
+            -dot(path.velocity, facing), -dot(path.acceleration, facing)};
+}
+
+RoundContact against_round(const Barrier& barrier, const Path& path, double radius) {
+    Path relative{barrier.point - path.position, -path.velocity, -path.acceleration};
+    if (barrier.upright) relative.position.z = relative.velocity.z = relative.acceleration.z = 0;
+    const bool inside = barrier.form == Form::hollow;
+    const double reach = barrier.form == Form::pocket ? 0 : inside ? -radius : radius;
+    return {relative, barrier.size + reach, inside};
+}
+
+/// Cuts one wall into barriers.
+struct Cutter {
+    std::vector<Barrier>& barriers;
+    WallIndex wall;
+    bool on_table;
+
+    void operator()(const walls::Plane& plane) const {
+        barriers.push_back({Form::plane, false, wall, plane.point, plane.normal});
+    }
+    void operator()(const walls::Circle& circle) const {
+        barriers.push_back({Form::hollow, on_table, wall, circle.center, {}, circle.radius});
+    }
+    void operator()(const walls::Pocket& pocket) const {
+        barriers.push_back({Form::pocket, on_table, wall, pocket.center, {}, pocket.radius});
+    }
+    void operator()(const walls::Jaw& jaw) const {
+        barriers.push_back({Form::post, true, wall, jaw.center, {}, jaw.radius});
+    }
+    void operator()(const walls::Polyline& line) const {
+        const std::size_t count = line.points.size();
+        const auto step = [&](std::size_t from, std::size_t to) {
+            return horizontal(line.points[to % count] - line.points[from]);
+        };
+        for (std::size_t i = 0; i < count; ++i) {
+            const Vec3 ahead = line.closed || i + 1 < count ? step(i, i + 1) : Vec3{};
+            const Vec3 behind = line.closed || i > 0 ? step(i, i + count - 1) : Vec3{};
+            const Vec3 along = unit(ahead);
+            barriers.push_back(
+                {Form::post, true, wall, line.points[i], {}, 0, {along, unit(behind)}});
+            if (ahead == Vec3{}) continue;
+            barriers.push_back({Form::side,
+                                true,
+                                wall,
+                                line.points[i],
+                                cross(unit_z, along),
+                                length(ahead),
+                                {along}});
+        }
+    }
+};
+
+/// Balls stray less than a quarter period from the box before they are wrapped, and reach less than
+/// half a period farther; every image that lies that near is added.
+void add_images(const Space& space, int axis, std::vector<Barrier>& barriers) {
+    const double period = space.period[axis];
+    const std::size_t count = barriers.size();
+    for (std::size_t index = 0; index < count && period > 0; ++index) {
+        const Barrier original = barriers[index];
+        if (original.form == Form::plane || original.form == Form::hollow) continue;
+        if (axis == 2 && original.upright) continue;
+        const double start = original.point[axis] - space.origin[axis];
+        const bool side = original.form == Form::side;
+        const double extent = side ? original.size * original.along[0][axis] : 0;
+        const double margin = 0.75 * period + (side ? 0 : original.size);
+        const double first = std::ceil((-margin - std::max(start, start + extent)) / period);
+        const double last =
+            std::floor((period + margin - std::min(start, start + extent)) / period);
+        for (auto shift = static_cast<std::int64_t>(first);
+             shift <= static_cast<std::int64_t>(last); ++shift) {
+            if (shift == 0) continue;
+            barriers.push_back(original);
+            barriers.back().point[axis] += static_cast<double>(shift) * period;
+        }
+    }
+}
+
+}  // namespace
+
+bool Barrier::faces(Vec3 position, const Margins& margins) const {
+    const Vec3 offset = position - point;
+    const double ahead = dot(offset, along[0]);
+    if (form == Form::side) return ahead >= -margins.sink && ahead <= size + margins.sink;
+    return ahead <= 0 && dot(offset, along[1]) <= 0;
+}
+
+Closeness Barrier::closeness(const Path& path, double radius) const {
+    if (!is_flat()) return against_round(*this, path, radius).closeness();
+    const bool behind = form == Form::side && dot(path.position - point, normal) < 0;
+    return against_face(*this, behind ? -normal : normal, path, radius);
+}
+
+double Barrier::time_to_reach(const Path& path, double radius, const Margins& margins,
+                              double horizon) const {
+    const double force = largest_magnitude(path.acceleration);
+    if (form == Form::plane) {
+        return time_to_contact(against_face(*this, normal, path, radius), force, margins, horizon);
+    }
+    if (form == Form::side) {
+        double earliest = infinity;
+        for (const Vec3 facing : {normal, -normal}) {
+            const Closeness face = against_face(*this, facing, path, radius);
+            const double time = time_to_contact(face, force, margins, std::min(earliest, horizon));
+            if (time == infinity) continue;
+            const Vec3 there = path.position_after(time);
+            if (dot(there - point, facing) > 0 && faces(there, margins)) earliest = time;
+        }
+        return earliest;
+    }
+
+    const RoundContact round = against_round(*this, path, radius);
+    if (!round.inside &&
+        !may_come_within(round.relative, round.reach + margins.touching, horizon)) {
+        return infinity;
+    }
+    if (form == Form::pocket && length_squared(round.relative.position) < square(size)) return 0;
+    const double time = time_to_contact(
+        round, force, form == Form::pocket ? Margins{.touching = -size} : margins, horizon);
+    return time < infinity && faces(path.position_after(time), margins) ? time : infinity;
+}
+
+double Barrier::time_to_pass(const Path& path, const Margins& margins) const {
+    if (form != Form::side) return infinity;
+    const double at = dot(path.position - point, along[0]);
+    const double speed = dot(path.velocity, along[0]);
+    const double half = dot(path.acceleration, along[0]) / 2;
+    const double beyond = 2 * margins.sink;  // clear of the reach that `faces` allows
+    return std::min(first_fall(std::array{at + beyond, speed, half}, infinity, 0),
+                    first_fall(std::array{size + beyond - at, -speed, -half}, infinity, 0));
+}
+
+void make_barriers(const Scene& scene, std::vector<Barrier>& barriers) {
+    barriers.clear();
+    for (WallIndex wall = 0; wall < scene.walls.size(); ++wall) {
+        std::visit(Cutter{barriers, wall, scene.table.has_value()}, scene.walls[wall].shape);
+    }
+    for (int axis = 0; axis < 3; ++axis) add_images(scene.space, axis, barriers);
+}
+
+}  // namespace carom::event

@@ -1,0 +1,201 @@
+#include "carom/engine/event/event_solver.hpp"
+
+#include <limits>
+
+#include "carom/engine/event/impacts.hpp"
+#include "carom/model/problem.hpp"
+
+namespace carom::event {
+namespace {
+
+/// A new epoch costs about one event for each ball, and comes after this many.
+constexpr std::uint64_t events_per_ball_and_epoch = 512;
+
+/// Fewer balls than this stay in the processor's nearer caches by themselves.
+constexpr BodyIndex least_balls_to_prefetch = 6000;
+
+class EventSolver final : public Solver {
+public:
+    void reset(const Scene& scene, Observer* observer) override {
+        observer_ = observer;
+        interests_ = observer != nullptr ? observer->interests() : Interests{};
+        time_ = scene.settings.start_time;
+        tally_ = {.pocketed = std::move(tally_.pocketed)};
+        tally_.pocketed.clear();
+
+        world_.scene = &scene;
+        world_.periodic = scene.space.repeats();
+        world_.now = 0;
+        world_.passed_speeds.clear();
+        world_.balls.reset(scene, interests_.ball_orientations);
+        make_barriers(scene, world_.barriers);
+        world_.neighbourhoods.reset(scene, world_.balls, world_.barriers);
+        predictor_.reset(world_);
+        impacts_.reset(interests_.impacts);
+        needs_predictions_ = true;
+        mover_ = 0;
+    }
+
+    Stop advance_to(double time, bool stop_at_rest) override {
+        if (needs_predictions_) predict_all();
+        const Stop stop = run_events(time, stop_at_rest);
+        if (stop == Stop::duration) {
+            if (time == infinity) {
+                throw RunError("after t = " + number_text(time_) +
+                               " nothing can stop the motion; give the run a duration");
+            }
+            time_ = std::max(time_, time);
+            world_.now = std::max(world_.now, world_.balls.clock().own_time(time));
+        }
+        if (world_.periodic) tally_.kinetic_integral = world_.balls.kinetic_integral(world_.now);
+        return stop;
+    }
+
+    void set_body(BodyIndex index, const BodyState& state) override {
+        Balls& balls = world_.balls;
+        if (!needs_predictions_) begin_epoch(true);
+        if (!balls.is_pocketed(index)) world_.neighbourhoods.leave(index);
+        balls.place(index, state);
+        balls.wrap(index, 0);
+        if (!state.pocket) world_.neighbourhoods.enter(index, balls[index].position);
+    }
+
+    [[nodiscard]] const Scene& scene() const override { return *world_.scene; }
+    [[nodiscard]] double time() const override { return time_; }
+    [[nodiscard]] const Tally& tally() const override { return tally_; }
+
+    [[nodiscard]] BodyState body(BodyIndex index) const override {
+        return world_.balls.state(index, world_.now, time_);
+    }
+
+private:
+    Stop run_events(double until, bool stop_at_rest) {
+        const Clock& clock = world_.balls.clock();
+        const std::uint64_t most_collisions =
+            scene().settings.max_collisions.value_or(std::numeric_limits<std::uint64_t>::max());
+        const bool prefetching = world_.balls.size() >= least_balls_to_prefetch;
+        while (true) {
+            if (tally_.collisions >= most_collisions) return Stop::max_collisions;
+            if (stop_at_rest && !anything_moves()) return Stop::rest;
+
+            const Appointment next = calendar_.next();
+            const bool epoch_ends = next.time > clock.end();
+            if (epoch_ends ? !anything_moves() : next.time == infinity) return Stop::duration;
+            const double now = epoch_ends ? clock.end() : next.time;
+            const double time = clock.scenario_time(now);
+            if (time > until) return Stop::duration;
+            world_.now = now;
+            time_ = time;
+
+            if (!epoch_ends) {
+                if (prefetching) prefetch_upcoming();
+                handle(next.ball, calendar_.take(next.ball));
+            }
+            if (epoch_ends || ++tally_.events >= events_at_epoch_end_) {
+                begin_epoch(false);
+                predict_all();
+            }
+        }
+    }
+
+    void handle(BodyIndex ball, const Event& event) {
+        Balls& balls = world_.balls;
+        switch (event.type) {
+            case EventType::ball:
+                if (balls[event.target].changes != event.target_changes) break;
+                [[fallthrough]];
+            case EventType::barrier:
+                impacts_.resolve(ball, event);
+                if (!impacts_.collisions().empty())
+                    observer_->on_impact(impacts_.collisions(), *this);
+                return;
+            case EventType::phase_end:
+                balls.end_phase(ball, world_.now);
+                if (interests_.motion_changes) observer_->on_motion_change(ball, *this);
+                break;
+            case EventType::shell_exit:
+                balls.wrap(ball, world_.now);
+                world_.neighbourhoods.renew(ball, balls.path(ball, world_.now).position);
+                break;
+        }
+        calendar_.schedule(ball, predictor_.predict(ball));
+    }
+
+    /// In a large scene nearly every record that an event reads is a cache miss, and one leads to
+    /// the next: the event names a partner, its shell a list, the list the neighbours. Each link of
+    /// that chain is requested one event ahead of the next.
+    void prefetch_upcoming() const {
+        const std::span<const Appointment> upcoming = calendar_.upcoming();
+        if (upcoming.size() < Calendar::lookahead) return;
+        const Neighbourhoods& neighbourhoods = world_.neighbourhoods;
+        const auto for_both = [&](std::size_t ahead, auto request) {
+            const BodyIndex ball = upcoming[ahead].ball;
+            const Event& event = calendar_.event_of(ball);
+            request(ball);
+            request(event.type == EventType::ball ? event.target : ball);
+        };
+        for_both(6, [&](BodyIndex ball) {
+            prefetch(&world_.balls[ball]);
+            prefetch(&neighbourhoods.shell(ball));
+            prefetch(&calendar_.event_of(ball));
+        });
+        for_both(4, [&](BodyIndex ball) {
+            const auto* list = static_cast<const char*>(neighbourhoods.list_address(ball));
+            prefetch(list);
+            prefetch(list + cache_line);
+        });
+        for_both(2, [&](BodyIndex ball) {
+            for (const BodyIndex other : neighbourhoods.balls_near(ball))
+                prefetch(&world_.balls[other]);
+        });
+    }
+
+    /// The ball found moving last time is likely to be moving still, so this is seldom a search.
+    bool anything_moves() {
+        const BodyIndex count = world_.balls.size();
+        for (BodyIndex looked = 0; looked < count; ++looked) {
+            if (world_.balls.is_moving(mover_)) return true;
+            mover_ = (mover_ + 1) % count;
+        }
+        return false;
+    }
+
+    void begin_epoch(bool release) {
+        world_.balls.begin_epoch(world_.now, time_, release);
+        world_.now = 0;
+        needs_predictions_ = true;
+    }
+
+    void predict_all() {
+        const Balls& balls = world_.balls;
+        calendar_.reset(balls.size());
+        for (BodyIndex ball = 0; ball < balls.size(); ++ball) {
+            if (balls.is_static(ball) || balls.is_pocketed(ball)) continue;
+            calendar_.schedule(ball, predictor_.predict(ball));
+        }
+        events_at_epoch_end_ = tally_.events + events_per_ball_and_epoch * (balls.size() + 1);
+        needs_predictions_ = false;
+    }
+
+    World world_;
+    Calendar calendar_;
+    Predictor predictor_;
+    Tally tally_;
+    Impacts impacts_{world_, predictor_, calendar_, tally_};
+
+    Observer* observer_ = nullptr;
+    Interests interests_;
+    double time_ = 0;  ///< the scenario's
+    bool needs_predictions_ = true;
+    std::uint64_t events_at_epoch_end_ = 0;
+    BodyIndex mover_ = 0;
+};
+
+}  // namespace
+}  // namespace carom::event
+
+namespace carom {
+
+std::unique_ptr<Solver> make_event_solver() { return std::make_unique<event::EventSolver>(); }
+
+}  // namespace carom

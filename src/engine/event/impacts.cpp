@@ -1,0 +1,257 @@
+#include "carom/engine/event/impacts.hpp"
+
+#include <algorithm>
+
+#include "carom/impact/pair.hpp"
+
+namespace carom::event {
+namespace {
+
+/// This many impacts at one instant, beyond ten for each ball, mean that time has stopped. No known
+/// scene gets here; it is what makes progress a guarantee.
+constexpr std::uint64_t most_impacts_at_once = 100'000;
+
+}  // namespace
+
+void Impacts::reset(bool logging) {
+    const Scene& scene = *world_.scene;
+    logging_ = logging;
+    rules_ = {scene.settings.impact, scene.settings.max_iterations, true,
+              scene.table ? &*scene.table : nullptr};
+    pairs_are_simple_ =
+        !world_.balls.paths_curve() && scene.drag == 0 && rules_.max_iterations != 0U &&
+        std::none_of(scene.kinds.begin(), scene.kinds.end(),
+                     [](const BodyKind& kind) { return kind.material.friction.acts(); });
+    guard_.reset(scene);
+    at_last_time_ = 0;
+}
+
+void Impacts::resolve(BodyIndex ball, const Event& event) {
+    collisions_.clear();
+    if (event.type == EventType::ball) {
+        if (pairs_are_simple_ && resolve_lone_pair(ball, event.target)) return;
+    } else if (world_.barriers[event.target].form == Barrier::Form::pocket) {
+        drop_into_pocket(ball, world_.barriers[event.target]);
+        return;
+    }
+    resolve_group(ball, event);
+}
+
+/// Nearly every impact in a gas is of two balls alone. This assumes so, and lets the scans that
+/// predict their next events show whether it was right. If not, or if anything else is out of the
+/// ordinary, it leaves all as it was and returns false.
+bool Impacts::resolve_lone_pair(BodyIndex a, BodyIndex b) {
+    Balls& balls = world_.balls;
+    const double now = world_.now;
+    const Ball old_a = balls[a];
+    const Ball old_b = balls[b];
+    const BallKind& kind_a = balls.kind(a);
+    const BallKind& kind_b = balls.kind(b);
+    const Vec3 position_a = old_a.position + (now - old_a.clock) * old_a.velocity;
+    const Vec3 position_b = old_b.position + (now - old_b.clock) * old_b.velocity;
+    const Vec3 offset = world_.shortest(position_b - position_a);
+
+    // Working with the offset in place of the normal scales speeds by the distance and impulses by
+    // its inverse, and needs no square root.
+    const double distance_squared = length_squared(offset);
+    const double reach = kind_a.radius + kind_b.radius;
+    const double approach = dot(old_a.velocity - old_b.velocity, offset);
+    const double speed_squared_a = length_squared(old_a.velocity);
+    const double speed_squared_b = length_squared(old_b.velocity);
+    const double noise_squared =
+        square(closing_threshold) * std::max(speed_squared_a, speed_squared_b);
+    const double touching =
+        world_.scene->settings.contact_tolerance * std::min(kind_a.radius, kind_b.radius);
+    if (approach <= 0 || square(approach) <= 4 * noise_squared * distance_squared ||
+        distance_squared > square(reach + touching / 2) || kind_b.inverse_mass == 0) {
+        return false;
+    }
+
+    double restitution = std::min(kind_a.restitution, kind_b.restitution);
+    std::uint8_t run_a = 0;
+    std::uint8_t run_b = 0;
+    if (guard_.is_needed()) {
+        run_a = guard_.run_if_hit(world_, a, approach / reach);
+        run_b = guard_.run_if_hit(world_, b, approach / reach);
+        if (CollapseGuard::calls_for_elastic(std::max(run_a, run_b))) restitution = 1;
+    }
+    const double impulse = pair_impulse(
+        approach, restitution, (kind_a.inverse_mass + kind_b.inverse_mass) * distance_squared);
+    const Vec3 velocity_a = old_a.velocity - (impulse * kind_a.inverse_mass) * offset;
+    const Vec3 velocity_b = old_b.velocity + (impulse * kind_b.inverse_mass) * offset;
+    if (std::min(length_squared(velocity_a), length_squared(velocity_b)) < noise_squared)
+        return false;
+
+    balls[a] = {position_a, now, velocity_a, old_a.changes + 1, old_a.kind};
+    balls[b] = {position_b, now, velocity_b, old_b.changes + 1, old_b.kind};
+    const std::optional<Event> next_a = predictor_.predict_if_alone(a);
+    const std::optional<Event> next_b = predictor_.predict_if_alone(b);
+    if (!next_a || !next_b) {
+        balls[a] = old_a;
+        balls[b] = old_b;
+        return false;
+    }
+    calendar_.schedule(a, *next_a);
+    calendar_.schedule(b, *next_b);
+
+    if (guard_.is_needed()) {
+        guard_.record(a, run_a);
+        guard_.record(b, run_b);
+    }
+    balls.add_to_kinetic_integral((kind_a.mass * speed_squared_a * (now - old_a.clock) +
+                                   kind_b.mass * speed_squared_b * (now - old_b.clock)) /
+                                  2);
+    ++tally_.impacts;
+    ++tally_.collisions;
+    tally_.virial += impulse * distance_squared;
+    if (distance_squared < square(reach - tally_.max_overlap)) {
+        tally_.max_overlap = std::max(tally_.max_overlap, reach - std::sqrt(distance_squared));
+    }
+    if (logging_) {
+        const double distance = std::sqrt(distance_squared);
+        log({.a = a,
+             .b = b,
+             .point = position_a + (kind_a.radius / distance) * offset,
+             .normal = offset / distance,
+             .approach_speed = approach / distance,
+             .impulse = impulse * distance});
+    }
+    return true;
+}
+
+void Impacts::resolve_group(BodyIndex ball, const Event& event) {
+    group_.gather(world_, ball, event);
+    if (guard_.is_needed()) guard_against_collapse();
+
+    ImpactOutcome outcome;
+    if (is_stalled()) {
+        pressed_.halt(group_);
+        outcome.capped = true;
+    } else {
+        outcome = resolver_.resolve(group_.cluster, rules_);
+        if (outcome.rounds == 0) stop_sinking(outcome.closing_speed);
+        tally_.energy_added += pressed_.settle(world_, group_, resolver_, rules_);
+    }
+    tally_.capped_impacts += outcome.capped ? 1 : 0;
+    book_contacts(outcome.closing_speed);
+    launch_members(outcome.closing_speed);
+}
+
+bool Impacts::is_stalled() {
+    at_last_time_ = world_.now == last_time_ ? at_last_time_ + 1 : 0;
+    last_time_ = world_.now;
+    return at_last_time_ > most_impacts_at_once + 10 * std::uint64_t{world_.balls.size()};
+}
+
+void Impacts::guard_against_collapse() {
+    const auto cause = std::find_if(group_.links.begin(), group_.links.end(),
+                                    [](const TouchingGroup::Link& link) { return link.is_cause; });
+    const ImpactContact& contact = group_.cluster.contacts[cause - group_.links.begin()];
+    const double speed = dot(contact_velocity(group_.cluster, contact), contact.normal) /
+                         world_.balls.clock().decay(world_.now);
+    bool elastic = false;
+    for (const std::uint32_t member : {contact.a, contact.b}) {
+        if (member == immovable) continue;
+        const BodyIndex ball = group_.members[member].ball;
+        const std::uint8_t run = guard_.run_if_hit(world_, ball, speed);
+        guard_.record(ball, run);
+        elastic = elastic || CollapseGuard::calls_for_elastic(run);
+    }
+    if (!elastic) return;
+    for (ImpactContact& each : group_.cluster.contacts) each.material.restitution = 1;
+}
+
+/// A contact that closes too slowly for the law has sunk as far as it may: turn it round.
+void Impacts::stop_sinking(double closing_speed) {
+    for (std::size_t i = 0; i < group_.links.size(); ++i) {
+        const TouchingGroup::Link& link = group_.links[i];
+        ImpactContact& contact = group_.cluster.contacts[i];
+        if (!link.is_cause || link.gap > -link.margins.sink / 2) continue;
+        contact.least_separation = closing_speed / 8;
+        resolver_.separate(group_.cluster, rules_);
+        contact.least_separation = 0;
+    }
+}
+
+void Impacts::launch_members(double closing_speed) {
+    Balls& balls = world_.balls;
+    const double decay = balls.clock().decay(world_.now);
+    if (world_.passed_speeds.empty()) world_.passed_speeds.resize(balls.size());
+
+    // The others keep their events. The first member's was the cause, and is spent.
+    changed_.clear();
+    for (std::size_t i = 0; i < group_.members.size(); ++i) {
+        const TouchingGroup::Member& member = group_.members[i];
+        const ImpactBody& body = group_.cluster.bodies[i];
+        const Phase& phase = pressed_.phases()[i];
+        world_.passed_speeds[member.ball] = closing_speed / decay;
+        const bool same =
+            body.velocity == decay * member.path.velocity && body.spin == member.spin &&
+            (rules_.table != nullptr || phase.acceleration == member.path.acceleration);
+        if (!same) balls.launch(member.ball, body.velocity, body.spin, phase, world_.now);
+        if (!same || i == 0) changed_.push_back(member.ball);
+    }
+    for (const BodyIndex ball : changed_) calendar_.schedule(ball, predictor_.predict(ball));
+}
+
+void Impacts::book_contacts(double closing_speed) {
+    const std::uint64_t rows_before = tally_.collisions;
+    for (std::size_t i = 0; i < group_.links.size(); ++i) {
+        const TouchingGroup::Link& link = group_.links[i];
+        const ImpactContact& contact = group_.cluster.contacts[i];
+        tally_.max_overlap = std::max(tally_.max_overlap, -link.gap);
+
+        // An impulse that changes no speed by more than the law ignores is rounding.
+        const bool between_balls = link.barrier == nullptr;
+        const double mobility = world_.balls.kind(link.ball).inverse_mass +
+                                (between_balls ? world_.balls.kind(link.other).inverse_mass : 0);
+        if (!(contact.impulse * mobility > closing_speed)) continue;
+        if (tally_.collisions++ == rows_before) ++tally_.impacts;
+        if (between_balls) tally_.virial += contact.impulse * length(contact.arm_a - contact.arm_b);
+        if (!logging_) continue;
+        log({.kind = between_balls     ? CollisionKind::body
+                     : contact.cushion ? CollisionKind::cushion
+                                       : CollisionKind::wall,
+             .a = link.ball,
+             .b = between_balls ? link.other : link.barrier->wall,
+             .point = group_.members[contact.a].path.position + contact.arm_a,
+             .normal = contact.normal,
+             .approach_speed = contact.approach_speed,
+             .impulse = contact.impulse});
+    }
+}
+
+/// The row's impulse is the momentum that the pocket takes up.
+void Impacts::drop_into_pocket(BodyIndex ball, const Barrier& pocket) {
+    Balls& balls = world_.balls;
+    const Path path = balls.path(ball, world_.now);
+    const Vec3 velocity = balls.clock().decay(world_.now) * path.velocity;
+    const Vec3 normal = pocket.closeness(path, 0).normal;
+    ++tally_.impacts;
+    ++tally_.collisions;
+    tally_.pocketed.push_back(ball);
+    if (logging_) {
+        log({.kind = CollisionKind::pocket,
+             .a = ball,
+             .b = pocket.wall,
+             .point = path.position,
+             .normal = normal,
+             .approach_speed = dot(velocity, normal),
+             .impulse = balls.kind(ball).mass * length(velocity)});
+    }
+    balls.drop_into(pocket.wall, ball, world_.now);
+    world_.neighbourhoods.leave(ball);
+}
+
+void Impacts::log(Collision collision) {
+    collision.time = world_.balls.clock().scenario_time(world_.now);
+    collision.impact = tally_.impacts;
+    collision.point = world_.scene->space.wrap(collision.point);
+    if (collision.kind == CollisionKind::body && collision.b < collision.a) {
+        std::swap(collision.a, collision.b);
+        collision.normal = Vec3{} - collision.normal;
+    }
+    collisions_.push_back(collision);
+}
+
+}  // namespace carom::event

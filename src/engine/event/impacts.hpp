@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "carom/engine/event/collapse_guard.hpp"
+#include "carom/engine/event/predictor.hpp"
+#include "carom/engine/event/pressed_contacts.hpp"
+#include "carom/engine/event/touching_group.hpp"
+#include "carom/engine/observer.hpp"
+
+namespace carom::event {
+
+/// Carries out impacts: it changes the balls, schedules their next events, and keeps the books.
+class Impacts {
+public:
+    Impacts(World& world, Predictor& predictor, Calendar& calendar, Tally& tally)
+        : world_(world), predictor_(predictor), calendar_(calendar), tally_(tally) {}
+
+    /// Without `logging`, `collisions` stays empty.
+    void reset(bool logging);
+
+    /// The ball meets its event's target.
+    void resolve(BodyIndex ball, const Event& event);
+
+    /// The log's rows for the last call.
+    [[nodiscard]] std::span<const Collision> collisions() const { return collisions_; }
+
+private:
+    bool resolve_lone_pair(BodyIndex a, BodyIndex b);
+    void resolve_group(BodyIndex ball, const Event& event);
+    void drop_into_pocket(BodyIndex ball, const Barrier& pocket);
+    void guard_against_collapse();
+    void stop_sinking(double closing_speed);
+    [[nodiscard]] bool is_stalled();
+    void launch_members(double closing_speed);
+    void book_contacts(double closing_speed);
+    void log(Collision collision);
+
+    World& world_;
+    Predictor& predictor_;
+    Calendar& calendar_;
+    Tally& tally_;
+
+    bool logging_ = false;
+    bool pairs_are_simple_ = false;  ///< paths are straight and there is no friction or drag
+    ImpactRules rules_;
+    ImpactResolver resolver_;
+    TouchingGroup group_;
+    PressedContacts pressed_;
+    CollapseGuard guard_;
+    double last_time_ = 0;
+    std::uint64_t at_last_time_ = 0;  ///< impacts
+    std::vector<BodyIndex> changed_;
+    std::vector<Collision> collisions_;
+};
+
+}  // namespace carom::event

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "carom/engine/event/balls.hpp"
+#include "carom/engine/event/barrier.hpp"
+#include "carom/engine/event/list_pool.hpp"
+#include "carom/geometry/grid.hpp"
+
+namespace carom::event {
+
+/// Knows which balls and barriers each ball could touch.
+///
+/// A ball's centre stays within `slack` of an anchor, so the ball stays within a shell about it,
+/// and two balls are neighbours when their shells meet. Leaving the shell is an event, which renews
+/// that one ball's anchor and list. A small scene has no shells: everything is a neighbour.
+class Neighbourhoods {
+public:
+    struct Shell {
+        Vec3 anchor;
+        float slack;  ///< infinite if there are no shells
+        ListPool::Handle list;
+    };
+
+    void reset(const Scene& scene, const Balls& balls, std::span<const Barrier> barriers);
+
+    [[nodiscard]] const Shell& shell(BodyIndex ball) const { return shells_[ball]; }
+    [[nodiscard]] const void* list_address(BodyIndex ball) const {
+        return lists_.address(shells_[ball].list);
+    }
+
+    /// Padded to whole groups with the ball itself.
+    [[nodiscard]] std::span<const BodyIndex> balls_near(BodyIndex ball) const {
+        return lists_[shells_[ball].list];
+    }
+
+    [[nodiscard]] std::span<const std::uint32_t> barriers_near(BodyIndex ball) const {
+        return barrier_lists_.empty() ? all_barriers_ : barrier_pool_[barrier_lists_[ball]];
+    }
+
+    /// Gives a ball that has been entered a new shell, around where it is now.
+    void renew(BodyIndex ball, Vec3 position);
+    void enter(BodyIndex ball, Vec3 position);
+    void leave(BodyIndex ball);
+
+private:
+    void plan_shells(const Scene& scene);
+    void index_barriers(const Scene& scene);
+    [[nodiscard]] double shell_radius(BodyIndex ball) const;
+    void find_neighbours(BodyIndex ball);
+    void find_barriers(BodyIndex ball);
+    void relink(BodyIndex ball);
+
+    const Balls* balls_ = nullptr;
+    std::span<const Barrier> barriers_;
+    bool has_shells_ = false;
+    double contact_tolerance_ = 0;
+    double mean_radius_ = 0;
+    std::size_t usual_count_ = 0;  ///< of neighbours, which the slack is fitted to
+    float usual_slack_ = 0;
+    float most_slack_ = 0;
+
+    LargeArray<Shell> shells_;
+    ListPool lists_;
+    Grid grid_;
+    std::vector<std::uint32_t> found_;
+    std::vector<std::uint32_t> changed_;
+    std::vector<std::uint8_t> marks_;  ///< zero between calls
+
+    std::vector<std::uint32_t> all_barriers_;  ///< those that are not in `barrier_grid_`
+    Grid barrier_grid_;
+    bool has_barrier_grid_ = false;
+    ListPool barrier_pool_;
+    std::vector<ListPool::Handle> barrier_lists_;  ///< empty if there are no shells or no barriers
+};
+
+}  // namespace carom::event

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "carom/engine/event/calendar.hpp"
+#include "carom/engine/event/scan.hpp"
+#include "carom/engine/event/world.hpp"
+#include "carom/geometry/pose.hpp"
+
+namespace carom::event {
+
+/// Works out a ball's next event.
+class Predictor {
+public:
+    void reset(const World& world);
+
+    [[nodiscard]] Event predict(BodyIndex ball);
+
+    /// For a ball in straight flight that has just bounced off one other: its next event, or
+    /// nothing if it may be touching a third thing, so that the pair was not alone after all.
+    [[nodiscard]] std::optional<Event> predict_if_alone(BodyIndex ball) {
+        const Path path = world_->balls.path(ball, world_->now);
+        const Margins margins = world_->margins(ball, path, world_->balls.radius(ball));
+        Event event = leave_straight_shell(ball, path);
+        if (!world_->barriers.empty() && meet_barriers(ball, path, margins, event))
+            return std::nullopt;
+        if (!scan_balls(ball, path, margins, 1, event)) return std::nullopt;
+        event.time += world_->now;
+        return event;
+    }
+
+private:
+    // These take and return times from now, and improve on `event` only where they are earlier.
+
+    /// The later root of |d + v t| = slack, with d the offset from the anchor.
+    [[nodiscard]] Event leave_straight_shell(BodyIndex ball, const Path& path) const {
+        const Neighbourhoods::Shell& shell = world_->neighbourhoods.shell(ball);
+        const double speed_squared = length_squared(path.velocity);
+        if (speed_squared == 0) return {};
+        const Vec3 offset = path.position - shell.anchor;
+        const double outward = dot(offset, path.velocity);
+        const double room = std::max(0.0, square(shell.slack) - length_squared(offset));
+        return {(std::sqrt(square(outward) + speed_squared * room) - outward) / speed_squared};
+    }
+
+    /// Returns false, and does nothing, unless the scan sets aside just the `expected` neighbours.
+    bool scan_balls(BodyIndex ball, const Path& path, const Margins& margins,
+                    std::uint32_t expected, Event& event) {
+        scan_.neighbours = world_->neighbourhoods.balls_near(ball);
+        scan_.position = path.position;
+        scan_.velocity = path.velocity;
+        scan_.now = world_->now;
+        scan_.radius = world_->balls.radius(ball);
+        scan_.touching = margins.touching;
+        scan_.rounding = margins.rounding;
+        const ScanResult result = scan_function_(scan_);
+        if (result.set_aside != expected) return false;
+        if (result.time < event.time) {
+            const BodyIndex other = scan_.neighbours[result.place];
+            event = {result.time, other, EventType::ball, world_->balls[other].changes};
+        }
+        return true;
+    }
+
+    [[nodiscard]] Event leave_curved_shell(BodyIndex ball, const Path& path) const;
+
+    /// Returns whether the ball touches a barrier now.
+    bool meet_barriers(BodyIndex ball, const Path& path, const Margins& margins,
+                       Event& event) const;
+    void meet_balls(BodyIndex ball, const Path& path, const Margins& margins, Event& event) const;
+
+    const World* world_ = nullptr;
+    ScanFunction scan_function_ = nullptr;
+    Scan scan_{};
+    std::vector<BoundingBox> boxes_;  ///< of the barriers
+};
+
+}  // namespace carom::event

@@ -1,0 +1,224 @@
+#include "carom/engine/event/pressed_contacts.hpp"
+
+#include <algorithm>
+
+namespace carom::event {
+namespace {
+
+/// In radii. Hops are invisible at this height, yet far above the contact tolerance; a lower one
+/// would cost more events.
+constexpr double hop_height = 2e-6;
+
+/// On cloth, in m/s. A hop then lasts 5 ms, so the hardest topspin is spent in a few hundred, and
+/// the speed alone would roll a ball 0.06 mm.
+constexpr double cloth_hop_speed = 0.005;
+
+/// A push changes which way balls on cloth accelerate, and so may press other contacts. Those left
+/// after this many passes come up as events of their own.
+constexpr int most_hop_passes = 4;
+
+/// Less than this share of gravity, or of a speed, is what rounding leaves of none.
+constexpr double balanced_share = 1e-9;
+
+double hop_speed(double pressing, double radius) {
+    return std::sqrt(2 * pressing * hop_height * radius);
+}
+
+/// Twice the kinetic energy of translation.
+double vis_viva(const Cluster& cluster) {
+    double sum = 0;
+    for (const ImpactBody& body : cluster.bodies)
+        sum += length_squared(body.velocity) / body.inverse_mass;
+    return sum;
+}
+
+/// Takes what hops have added back out of the cluster's speed, if there is plenty to take it from,
+/// so that an elastic ball keeps its energy as it hops along a curved wall. Returns what is left.
+double repay(Cluster& cluster, double gain) {
+    constexpr double plenty = 100;
+    const double energy = vis_viva(cluster) / 2;
+    if (gain <= 0 || energy < plenty * gain) return gain;
+    for (ImpactBody& body : cluster.bodies) body.velocity *= std::sqrt(1 - gain / energy);
+    return 0;
+}
+
+}  // namespace
+
+double PressedContacts::settle(const World& world, TouchingGroup& group, ImpactResolver& resolver,
+                               const ImpactRules& rules) {
+    find_free_phases(world, group);
+    const bool on_cloth = rules.table != nullptr;
+    if (!on_cloth && world.balls.paths_curve() && make_lasting(world, group, resolver)) return 0;
+
+    double gain = 0;
+    for (int pass = 0; pass < most_hop_passes && ask_for_hops(world, group); ++pass) {
+        const std::optional<double> added = resolver.separate(group.cluster, rules);
+        if (!added) {
+            halt(group);
+            break;
+        }
+        gain += *added;
+        if (!on_cloth) {
+            // Only a gain over the whole impact is owed; hops may well undo what it has just lost.
+            double before = 0;
+            for (const TouchingGroup::Member& member : group.members) {
+                before += world.balls.kind(member.ball).mass * length_squared(member.path.velocity);
+            }
+            before *= square(world.balls.clock().decay(world.now));
+            gain = repay(group.cluster, std::min(gain, (vis_viva(group.cluster) - before) / 2));
+        }
+        find_free_phases(world, group);
+    }
+    return std::max(0.0, gain);
+}
+
+void PressedContacts::halt(TouchingGroup& group) {
+    for (ImpactBody& body : group.cluster.bodies) body.velocity = body.spin = {};
+    phases_.assign(group.members.size(), {.motion = Motion::resting});
+}
+
+void PressedContacts::find_free_phases(const World& world, const TouchingGroup& group) {
+    phases_.clear();
+    for (std::size_t i = 0; i < group.members.size(); ++i) {
+        const ImpactBody& body = group.cluster.bodies[i];
+        phases_.push_back(
+            world.balls.free_phase(group.members[i].ball, body.velocity, body.spin, world.now));
+    }
+}
+
+/// Returns whether it found a pressed contact that had not asked yet.
+bool PressedContacts::ask_for_hops(const World& world, TouchingGroup& group) const {
+    bool asked = false;
+    for (std::size_t i = 0; i < group.links.size(); ++i) {
+        ImpactContact& contact = group.cluster.contacts[i];
+        const TouchingGroup::Link& link = group.links[i];
+        const bool in_hollow =
+            link.barrier != nullptr && link.barrier->form == Barrier::Form::hollow;
+        if (contact.least_separation > 0 || !(world.balls.paths_curve() || in_hollow)) continue;
+
+        const Phase& own = phases_[contact.a];
+        const Phase other = contact.b == immovable ? Phase{} : phases_[contact.b];
+        const double force =
+            largest_magnitude(own.acceleration) + largest_magnitude(other.acceleration);
+        const double time = std::min(own.duration, other.duration);
+        const Closeness closeness = group.closeness(world, i, phases_);
+        if (!is_pressed(closeness, force, time, link.margins.sink)) continue;
+
+        // On cloth, a hop need not outlast the force.
+        const double speed = world.scene->table
+                                 ? std::min(cloth_hop_speed, closeness.pressing * time)
+                                 : hop_speed(closeness.pressing, contact.reduced_radius);
+        if (-closeness.closing_speed >= speed) continue;
+        contact.least_separation = speed;
+        asked = true;
+    }
+    return asked;
+}
+
+/// The forces that stop gravity from closing the slow contacts obey the same law as the impulses
+/// that stop a velocity (Gauss's principle of least constraint).
+void PressedContacts::find_loads(const World& world, const TouchingGroup& group,
+                                 ImpactResolver& resolver) {
+    const Vec3 gravity = world.scene->gravity;
+    loads_.clear();
+    load_sources_.clear();
+    for (std::size_t i = 0; i < group.links.size(); ++i) {
+        const ImpactContact& contact = group.cluster.contacts[i];
+        const double opening = -dot(contact_velocity(group.cluster, contact), contact.normal);
+        if (opening >= hop_speed(length(gravity), contact.reduced_radius)) continue;
+        loads_.contacts.push_back({.a = contact.a, .b = contact.b, .normal = contact.normal});
+        load_sources_.push_back(i);
+    }
+    if (loads_.contacts.empty()) return;
+    for (const ImpactBody& body : group.cluster.bodies)
+        loads_.bodies.push_back({gravity, {}, body.inverse_mass});
+    resolver.separate(loads_, {});
+    for (ImpactBody& body : loads_.bodies) {
+        if (length(body.velocity) < balanced_share * length(gravity)) body.velocity = {};
+    }
+}
+
+/// Whether constant accelerations describe a loaded contact until the next impact.
+bool PressedContacts::can_last(const World& world, const TouchingGroup& group,
+                               std::size_t load) const {
+    const ImpactContact& contact = group.cluster.contacts[load_sources_[load]];
+    const Barrier* barrier = group.links[load_sources_[load]].barrier;
+    const double slow = 2 * hop_speed(length(world.scene->gravity), contact.reduced_radius);
+    const double slip =
+        length(tangential(contact_velocity(group.cluster, contact), contact.normal));
+    const auto is_balanced = [&](std::uint32_t body) {
+        return loads_.bodies[body].velocity == Vec3{};
+    };
+    const auto speed_of = [&](std::uint32_t body) {
+        return length(group.cluster.bodies[body].velocity);
+    };
+
+    const bool rough = contact.material.friction.acts();
+    if (barrier != nullptr && barrier->is_flat()) {
+        return !rough ||
+               (is_balanced(contact.a) && slip <= balanced_share * (speed_of(contact.a) + slow));
+    }
+    const auto is_still = [&](std::uint32_t body) {
+        return body == immovable || (is_balanced(body) && speed_of(body) < slow);
+    };
+    return is_still(contact.a) && is_still(contact.b) && (!rough || slip < slow);
+}
+
+bool PressedContacts::make_lasting(const World& world, TouchingGroup& group,
+                                   ImpactResolver& resolver) {
+    find_loads(world, group, resolver);
+    const double least_load = balanced_share * length(world.scene->gravity);
+    held_.clear();
+    std::size_t loaded = 0;
+    for (std::size_t load = 0; load < loads_.contacts.size(); ++load) {
+        const ImpactContact& contact = loads_.contacts[load];
+        const double lighter =
+            std::max(loads_.bodies[contact.a].inverse_mass,
+                     contact.b == immovable ? 0 : loads_.bodies[contact.b].inverse_mass);
+        if (contact.impulse * lighter <= least_load) continue;
+        if (!can_last(world, group, load)) return false;
+        load_sources_[loaded++] = load_sources_[load];
+    }
+    if (loaded == 0) return false;
+    load_sources_.resize(loaded);
+
+    // What is left of the last bounce is dropped. A flat wall and its mirror image hold a ball to
+    // it.
+    held_.bodies = group.cluster.bodies;
+    for (const std::size_t source : load_sources_) {
+        const ImpactContact& contact = group.cluster.contacts[source];
+        const Barrier* barrier = group.links[source].barrier;
+        if (barrier != nullptr && barrier->is_flat()) {
+            held_.contacts.push_back({.a = contact.a, .normal = contact.normal});
+            held_.contacts.push_back({.a = contact.a, .normal = -contact.normal});
+            continue;
+        }
+        for (const std::uint32_t body : {contact.a, contact.b}) {
+            if (body == immovable) continue;
+            held_.bodies[body].velocity = {};
+            if (contact.material.friction.acts()) held_.bodies[body].spin = {};
+        }
+    }
+    if (!held_.contacts.empty()) resolver.separate(held_, {});
+
+    for (std::size_t body = 0; body < phases_.size(); ++body) {
+        ImpactBody& after = held_.bodies[body];
+        if (length(after.velocity) < balanced_share * length(group.cluster.bodies[body].velocity)) {
+            after.velocity = {};
+        }
+        phases_[body].acceleration = loads_.bodies[body].velocity;
+    }
+    group.cluster.bodies = held_.bodies;
+    for (const std::size_t source : load_sources_) {
+        const TouchingGroup::Link& link = group.links[source];
+        if (link.barrier == nullptr) continue;
+        const std::uint32_t body = group.cluster.contacts[source].a;
+        const Path path{group.members[body].path.position, group.cluster.bodies[body].velocity,
+                        phases_[body].acceleration};
+        phases_[body].duration =
+            std::min(phases_[body].duration, link.barrier->time_to_pass(path, link.margins));
+    }
+    return true;
+}
+
+}  // namespace carom::event

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "carom/engine/event/touching_group.hpp"
+
+namespace carom::event {
+
+/// Deals with contacts that a force keeps closed: a ball on a floor, topspin against a rail. No
+/// impact law can, as impacts would follow each other ever faster, or at once and without impulse.
+///
+/// Where gravity holds balls on flat walls or at rest, the contact lasts: they take the
+/// acceleration that it leaves them. Any other pressed contact is given a small speed of
+/// separation, and so becomes a train of hops, each a few millionths of a radius high.
+class PressedContacts {
+public:
+    /// To be called after the law. It may change the cluster's velocities; it works out the phase
+    /// that each member enters, and returns the energy that it added.
+    double settle(const World& world, TouchingGroup& group, ImpactResolver& resolver,
+                  const ImpactRules& rules);
+
+    [[nodiscard]] std::span<const Phase> phases() const { return phases_; }
+
+    /// The last resort, which stops every member dead.
+    void halt(TouchingGroup& group);
+
+private:
+    void find_free_phases(const World& world, const TouchingGroup& group);
+    bool ask_for_hops(const World& world, TouchingGroup& group) const;
+    bool make_lasting(const World& world, TouchingGroup& group, ImpactResolver& resolver);
+    void find_loads(const World& world, const TouchingGroup& group, ImpactResolver& resolver);
+    [[nodiscard]] bool can_last(const World& world, const TouchingGroup& group,
+                                std::size_t load) const;
+
+    std::vector<Phase> phases_;
+
+    /// The slow contacts, with accelerations in place of velocities and forces in place of
+    /// impulses.
+    Cluster loads_;
+    std::vector<std::size_t> load_sources_;  ///< each one's place in the group
+    Cluster held_;
+};
+
+}  // namespace carom::event

@@ -1,0 +1,149 @@
+#include "carom/engine/event/touching_group.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace carom::event {
+namespace {
+
+constexpr std::uint32_t no_cause = ~std::uint32_t{0};
+
+/// Two pieces of wall that both touch a ball are one contact if their normals are this close,
+/// squared. Within the default tolerance, a corner can lie 5e-5 radii to the side of a face's
+/// point.
+constexpr double same_normal = 1e-8;
+
+}  // namespace
+
+void TouchingGroup::gather(const World& world, BodyIndex ball, const Event& cause) {
+    if (places_.size() < world.balls.size()) places_.resize(world.balls.size(), immovable);
+    for (const Member& member : members) places_[member.ball] = immovable;
+    members.clear();
+    links.clear();
+    cluster.clear();
+
+    admit(world, ball);
+    for (std::size_t next = 0; next < members.size(); ++next) {
+        const Member member = members[next];
+        const auto cause_if = [&](EventType type) -> std::uint32_t {
+            return next == 0 && cause.type == type ? cause.target : no_cause;
+        };
+        link_balls(world, member, cause_if(EventType::ball));
+        link_barriers(world, member, cause_if(EventType::barrier));
+    }
+
+    std::sort(links.begin(), links.end(), [](const Link& a, const Link& b) {
+        const auto order = [](const Link& link) {
+            if (link.barrier != nullptr) return std::tuple(link.ball, true, link.other);
+            return std::tuple(std::min(link.ball, link.other), false,
+                              std::max(link.ball, link.other));
+        };
+        return order(a) < order(b);
+    });
+    for (const Link& link : links) cluster.contacts.push_back(contact_for(world, link));
+}
+
+void TouchingGroup::admit(const World& world, BodyIndex ball) {
+    places_[ball] = static_cast<std::uint32_t>(members.size());
+    const Member& member = members.emplace_back(
+        Member{ball, world.balls.path(ball, world.now), world.balls.spin(ball, world.now)});
+    const BallKind& kind = world.balls.kind(ball);
+    const double inertia = ball_inertia_factor(world.scene->dimensions()) * square(kind.radius);
+    cluster.bodies.push_back({world.balls.clock().decay(world.now) * member.path.velocity,
+                              member.spin, kind.inverse_mass,
+                              diagonal(kind.inverse_mass / inertia)});
+}
+
+void TouchingGroup::link_balls(const World& world, const Member& member, std::uint32_t cause) {
+    const Balls& balls = world.balls;
+    const double radius = balls.radius(member.ball);
+    // A generous bound, so that most neighbours need no margins of their own.
+    const double widest_gap =
+        radius / 1024 + 2 * world.margins(member.ball, member.path, radius).touching;
+    for (const BodyIndex other : world.neighbourhoods.balls_near(member.ball)) {
+        if (places_[other] < places_[member.ball]) continue;  // it has looked at this pair already
+        const Path path = balls.path(other, world.now);
+        const Vec3 offset = world.relative(member.path, path).position;
+        const double reach = radius + balls.radius(other);
+        if (other != cause && length_squared(offset) > square(reach + widest_gap)) continue;
+
+        const double distance = length(offset);
+        const Margins margins = world.margins(member.ball, member.path, other, path);
+        if (other != cause && distance - reach > margins.touching) continue;
+        const Vec3 normal = distance > 0 ? offset / distance : unit_x;
+        links.push_back(
+            {member.ball, other, nullptr, normal, distance - reach, margins, other == cause});
+        if (places_[other] == immovable && !balls.is_static(other)) admit(world, other);
+    }
+}
+
+void TouchingGroup::link_barriers(const World& world, const Member& member, std::uint32_t cause) {
+    const double radius = world.balls.radius(member.ball);
+    const Margins margins = world.margins(member.ball, member.path, radius);
+    const auto first = static_cast<std::ptrdiff_t>(links.size());
+    for (const std::uint32_t index : world.neighbourhoods.barriers_near(member.ball)) {
+        const Barrier& barrier = world.barriers[index];
+        const bool is_cause = index == cause;
+        if (!is_cause && (barrier.form == Barrier::Form::pocket ||
+                          !barrier.lies_within(member.path.position, radius + margins.touching))) {
+            continue;
+        }
+        const Closeness closeness = barrier.closeness(member.path, radius);
+        if (!is_cause &&
+            (closeness.gap > margins.touching || !barrier.faces(member.path.position, margins))) {
+            continue;
+        }
+        const Link link{member.ball,   index,   &barrier, closeness.normal,
+                        closeness.gap, margins, is_cause};
+        const auto twin =
+            std::find_if(links.begin() + first, links.end(), [&](const Link& earlier) {
+                return length_squared(earlier.normal - link.normal) < same_normal;
+            });
+        if (twin == links.end()) {
+            links.push_back(link);
+        } else if (is_cause ||
+                   (!twin->is_cause && barrier.is_flat() && !twin->barrier->is_flat())) {
+            *twin = link;
+        }
+    }
+}
+
+ImpactContact TouchingGroup::contact_for(const World& world, const Link& link) const {
+    const Scene& scene = *world.scene;
+    const BodyKind& kind = scene.kind_of(link.ball);
+    ImpactContact contact;
+    contact.a = places_[link.ball];
+    contact.normal = link.normal;
+    contact.arm_a = kind.radius * link.normal;
+    if (link.barrier != nullptr) {
+        const Wall& wall = scene.walls[link.barrier->wall];
+        contact.material = wall.against(kind.material);
+        contact.reduced_radius = kind.radius;
+        contact.cushion = wall.is_cushion();
+        return contact;
+    }
+    const BodyKind& other = scene.kind_of(link.other);
+    contact.b = places_[link.other];
+    contact.arm_b = -other.radius * link.normal;
+    contact.material = between(kind.material, other.material);
+    contact.reduced_radius = kind.radius * other.radius / (kind.radius + other.radius);
+    return contact;
+}
+
+Closeness TouchingGroup::closeness(const World& world, std::size_t contact,
+                                   std::span<const Phase> phases) const {
+    const Link& link = links[contact];
+    const std::uint32_t a = cluster.contacts[contact].a;
+    const std::uint32_t b = cluster.contacts[contact].b;
+    const double radius = world.balls.radius(link.ball);
+    const Path own{members[a].path.position, cluster.bodies[a].velocity, phases[a].acceleration};
+    if (link.barrier != nullptr) return link.barrier->closeness(own, radius);
+
+    const Path other = b == immovable ? world.balls.path(link.other, world.now)
+                                      : Path{members[b].path.position, cluster.bodies[b].velocity,
+                                             phases[b].acceleration};
+    return RoundContact{world.relative(own, other), radius + world.balls.radius(link.other)}
+        .closeness();
+}
+
+}  // namespace carom::event

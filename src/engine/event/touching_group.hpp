@@ -1,0 +1,53 @@
+#pragma once
+
+#include <vector>
+
+#include "carom/engine/event/calendar.hpp"
+#include "carom/engine/event/world.hpp"
+#include "carom/impact/cluster.hpp"
+
+namespace carom::event {
+
+/// The balls that touch one another at the instant of an event, as the impact laws want them and
+/// with what ties them back to the world. Velocities in it are true ones.
+class TouchingGroup {
+public:
+    struct Member {
+        BodyIndex ball;
+        Path path;  ///< before the impact, in the solver's terms
+        Vec3 spin;
+    };
+
+    /// One for each of the cluster's contacts.
+    struct Link {
+        BodyIndex ball;
+        std::uint32_t other;  ///< a ball, or a barrier
+        const Barrier* barrier;
+        Vec3 normal;
+        double gap;
+        Margins margins;
+        bool is_cause;  ///< of the event
+    };
+
+    /// Finds everything linked to the ball and its event's target. The pair that caused the event
+    /// counts as touching whatever rounding has made of its gap.
+    void gather(const World& world, BodyIndex ball, const Event& cause);
+
+    /// How a contact lies with the cluster's present velocities, if its bodies accelerate so.
+    [[nodiscard]] Closeness closeness(const World& world, std::size_t contact,
+                                      std::span<const Phase> phases) const;
+
+    Cluster cluster;
+    std::vector<Member> members;  ///< one for each of the cluster's bodies
+    std::vector<Link> links;
+
+private:
+    void admit(const World& world, BodyIndex ball);
+    void link_balls(const World& world, const Member& member, std::uint32_t cause);
+    void link_barriers(const World& world, const Member& member, std::uint32_t cause);
+    [[nodiscard]] ImpactContact contact_for(const World& world, const Link& link) const;
+
+    std::vector<std::uint32_t> places_;  ///< each ball's in `members`, or `immovable`
+};
+
+}  // namespace carom::event

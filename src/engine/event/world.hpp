@@ -1,0 +1,64 @@
+#pragma once
+
+#include <vector>
+
+#include "carom/engine/event/balls.hpp"
+#include "carom/engine/event/barrier.hpp"
+#include "carom/engine/event/neighbourhoods.hpp"
+#include "carom/impact/resolver.hpp"
+#include "carom/model/contact.hpp"
+
+namespace carom::event {
+
+/// What prediction and impacts both work on.
+struct World {
+    const Scene* scene = nullptr;
+    bool periodic = false;
+    double now = 0;  ///< the solver's time
+    Balls balls;
+    std::vector<Barrier> barriers;
+    Neighbourhoods neighbourhoods;
+
+    /// For each ball, the closing speed that the law let pass in its last cluster. Empty until
+    /// then.
+    std::vector<double> passed_speeds;
+
+    /// The margins at a contact of a ball on this path, where the smaller radius is `radius`.
+    [[nodiscard]] Margins margins(BodyIndex ball, const Path& path, double radius) const {
+        // An idle contact is looked at after sinking a hundredth of the default tolerance.
+        constexpr double sink_share = 1e-11;
+
+        // Rounding the time moves a ball too.
+        const double speed = largest_magnitude(path.velocity);
+        const double magnitude =
+            largest_magnitude(path.position) + balls.radius(ball) + speed * now;
+        const double rounding = position_rounding * magnitude;
+        const double passed = passed_speeds.empty() ? 0 : passed_speeds[ball];
+        // The law's threshold is on the whole velocity, and zeroing a slow ball can add two more.
+        return {touching_gap(scene->settings.contact_tolerance, radius, magnitude), rounding,
+                std::max(sink_share * radius, 4 * rounding),
+                4 * std::max(closing_threshold * speed, passed)};
+    }
+
+    [[nodiscard]] Vec3 shortest(Vec3 offset) const {
+        return periodic ? scene->space.shortest(offset) : offset;
+    }
+
+    /// The other ball's path as the first sees it.
+    [[nodiscard]] Path relative(const Path& own, const Path& other) const {
+        return {shortest(other.position - own.position), other.velocity - own.velocity,
+                other.acceleration - own.acceleration};
+    }
+
+    [[nodiscard]] Margins margins(BodyIndex a, const Path& of_a, BodyIndex b,
+                                  const Path& of_b) const {
+        const double smaller = std::min(balls.radius(a), balls.radius(b));
+        const Margins first = margins(a, of_a, smaller);
+        const Margins second = margins(b, of_b, smaller);
+        return {std::max(first.touching, second.touching),
+                std::max(first.rounding, second.rounding), std::max(first.sink, second.sink),
+                std::max(first.speed, second.speed)};
+    }
+};
+
+}  // namespace carom::event

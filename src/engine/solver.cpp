@@ -1,0 +1,72 @@
+#include "carom/engine/solver.hpp"
+
+#include "carom/engine/event/event_solver.hpp"
+#include "carom/impact/cue.hpp"
+#include "carom/model/problem.hpp"
+
+namespace carom {
+namespace {
+
+BodyState body_in_play(const Solver& solver, BodyIndex index, const char* purpose) {
+    BodyState state = solver.body(index);
+    if (state.pocket) {
+        throw RunError("at t = " + number_text(solver.time()) + ", body \"" +
+                       solver.scene().bodies.ids[index] + "\" is in a pocket and cannot be " +
+                       purpose + "; put it back with a set action that gives a position");
+    }
+    return state;
+}
+
+void perform(const actions::Strike& strike, Solver& solver) {
+    const Scene& scene = solver.scene();
+    BodyState state = body_in_play(solver, strike.body, "struck");
+    CueTarget aimed_at;
+    if (strike.aim_at) {
+        aimed_at = {body_in_play(solver, *strike.aim_at, "aimed at").position,
+                    scene.kind_of(*strike.aim_at).radius};
+    }
+    const BodyKind& kind = scene.kind_of(strike.body);
+    const StruckMotion motion =
+        strike_ball(strike, kind.mass, {state.position, kind.radius}, aimed_at);
+    state.velocity = motion.velocity;
+    state.spin = motion.spin;
+    solver.set_body(strike.body, state);
+}
+
+void perform(const actions::Set& set, Solver& solver) {
+    BodyState state =
+        set.position ? solver.body(set.body) : body_in_play(solver, set.body, "moved");
+    if (set.position) {
+        state.position = *set.position;
+        state.wraps = {};
+        state.pocket.reset();
+        state.motion = Motion::moving;
+    }
+    state.velocity = set.velocity.value_or(state.velocity);
+    state.spin = set.spin.value_or(state.spin);
+    solver.set_body(set.body, state);
+}
+
+/// Spin is scaled too, so that what was rolling still rolls.
+void perform(const actions::ScaleSpeed& scale, Solver& solver) {
+    for (BodyIndex index = 0; index < solver.scene().body_count(); ++index) {
+        BodyState state = solver.body(index);
+        if (state.pocket || (state.velocity == Vec3{} && state.spin == Vec3{})) continue;
+        state.velocity *= scale.factor;
+        state.spin *= scale.factor;
+        solver.set_body(index, state);
+    }
+}
+
+}  // namespace
+
+std::unique_ptr<Solver> make_solver(SolverKind kind, int /*threads*/) {
+    if (kind == SolverKind::step) throw RunError("the step solver is not built yet");
+    return make_event_solver();
+}
+
+void apply(const Action& action, Solver& solver) {
+    std::visit([&](const auto& what) { perform(what, solver); }, action.what);
+}
+
+}  // namespace carom
