@@ -1,6 +1,7 @@
 #include <array>
 #include <numbers>
 
+#include "carom/geometry/outline.hpp"
 #include "carom/math/portable.hpp"
 #include "carom/model/assembly/walls.hpp"
 
@@ -86,20 +87,6 @@ void for_each_rail(const Table& table, Visit visit) {
             visit(side, middle_end(middle, side, -side.along), last, side.corner_id);
         }
     }
-}
-
-/// By the parity of the edges that a ray along +x crosses.
-bool encloses(const std::vector<Vec3>& outline, Vec3 point) {
-    bool inside = false;
-    Vec3 a = outline.back();
-    for (const Vec3 b : outline) {
-        if ((a.y > point.y) != (b.y > point.y) &&
-            point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)) {
-            inside = !inside;
-        }
-        a = b;
-    }
-    return inside;
 }
 
 }  // namespace

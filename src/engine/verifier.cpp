@@ -1,0 +1,144 @@
+#include "carom/engine/verifier.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "carom/engine/totals.hpp"
+#include "carom/model/problem.hpp"
+
+namespace carom {
+namespace {
+
+/// The event solver may overlap bodies by this share of a radius: a thousand times its default
+/// tolerance, which is room for the rounding of a long run and still 0.03 micrometres in pool.
+constexpr double event_overlap = 1e-6;
+
+/// Lasting contact in the step solver may sink by 1% of a body's width.
+constexpr double step_overlap = 0.02;
+
+/// Sums over a million bodies, or a hundred million impacts, round to about 1e-12 of their size.
+constexpr double conservation_tolerance = 1e-9;
+
+[[noreturn]] void fail_at(const Snapshot& state, const std::string& fault) {
+    throw VerifyError("at t = " + number_text(state.time()) + ", " + fault);
+}
+
+/// Whether every push from outside shows in the log. The step solver logs a lasting one only once.
+bool outside_forces_are_logged(const Scene& scene) {
+    if (scene.table || scene.drag > 0) return false;
+    if (scene.settings.solver == SolverKind::event && scene.gravity == Vec3{}) return true;
+    return scene.walls.empty() && std::none_of(scene.kinds.begin(), scene.kinds.end(),
+                                               [](const BodyKind& kind) { return kind.is_static; });
+}
+
+}  // namespace
+
+void Verifier::on_start(const Snapshot& state) {
+    given_overlap_ = 0;
+    take_bearings(state);
+}
+
+void Verifier::on_action(const Action& /*action*/, const Snapshot& state) { take_bearings(state); }
+
+/// Whatever the state is now is taken as given.
+void Verifier::take_bearings(const Snapshot& state) {
+    inspector_.emplace(state.scene());
+    look_at_bodies(state);
+    if (const auto overlap = inspector_->find_overlap({given_overlap_}))
+        given_overlap_ = overlap->depth;
+    if (const auto escape = inspector_->find_escape()) fail_at(state, *escape);
+    last_ = totals_of(state);
+    last_time_ = state.time();
+    least_energy_ = last_.energy() - state.tally().energy_added;
+    pocketed_ = state.tally().pocketed.size();
+    energy_scale_ = last_.kinetic + std::abs(last_.potential);
+    is_isolated_ = outside_forces_are_logged(state.scene());
+}
+
+void Verifier::on_impact(std::span<const Collision> collisions, const Snapshot& state) {
+    for (const Collision& collision : collisions) {
+        if (!std::isfinite(collision.impulse) || !is_finite(collision.normal)) {
+            fail_at(state, "an impulse on \"" + state.scene().bodies.ids[collision.a] +
+                               "\" is not finite");
+        }
+        is_isolated_ = is_isolated_ && collision.kind == CollisionKind::body &&
+                       !state.scene().kind_of(collision.a).is_static &&
+                       !state.scene().kind_of(collision.b).is_static;
+    }
+}
+
+void Verifier::on_frame(const Snapshot& state) {
+    look_at_bodies(state);
+    if (state.scene().settings.continuous) check_places(state);  // else overlap is how it works
+    const Totals totals = totals_of(state);
+    check_energy(state, totals);
+    if (is_isolated_) check_momentum(state, totals);
+    last_ = totals;
+    last_time_ = state.time();
+    is_isolated_ = outside_forces_are_logged(state.scene());
+}
+
+void Verifier::look_at_bodies(const Snapshot& state) {
+    const Scene& scene = state.scene();
+    mass_ = reach_ = 0;
+    for (BodyIndex index = 0; index < scene.body_count(); ++index) {
+        const BodyState body = state.body(index);
+        if (!is_finite(body.position) || !is_finite(body.velocity) || !is_finite(body.spin) ||
+            !std::isfinite(body.orientation.w)) {
+            fail_at(state, "the state of \"" + scene.bodies.ids[index] + "\" is not finite");
+        }
+        inspector_->move(index, body);
+        if (scene.kind_of(index).is_static || body.pocket) continue;
+        mass_ += scene.kind_of(index).mass;
+        reach_ = std::max(reach_, largest_magnitude(body.position) + scene.kind_of(index).radius);
+    }
+}
+
+void Verifier::check_places(const Snapshot& state) {
+    const bool event = state.scene().settings.solver == SolverKind::event;
+    if (const auto escape = inspector_->find_escape()) fail_at(state, *escape);
+    if (const auto overlap =
+            inspector_->find_overlap({given_overlap_, event ? event_overlap : step_overlap})) {
+        fail_at(state, overlap->description + " by " + number_text(overlap->depth));
+    }
+}
+
+void Verifier::check_energy(const Snapshot& state, const Totals& totals) {
+    // A body that a pocket takes leaves the sums, and its potential energy may have been negative.
+    const double energy = totals.energy() - state.tally().energy_added;
+    if (std::exchange(pocketed_, state.tally().pocketed.size()) != state.tally().pocketed.size() &&
+        last_.potential != 0) {
+        least_energy_ = energy;
+    }
+    const double weight = state.scene().table ? 0 : mass_ * length(state.scene().gravity);
+    energy_scale_ = std::max(energy_scale_, totals.kinetic + std::abs(totals.potential));
+    const double allowed = conservation_tolerance * energy_scale_ + 64 * epsilon * weight * reach_;
+    if (energy > least_energy_ + allowed) {
+        fail_at(state, "the energy has risen by " + number_text(energy - least_energy_) + " to " +
+                           number_text(totals.energy()));
+    }
+    least_energy_ = std::min(least_energy_, energy);
+}
+
+void Verifier::check_momentum(const Snapshot& state, const Totals& totals) const {
+    const Scene& scene = state.scene();
+    // No body's momentum can exceed sqrt(2 M K), so neither can the terms of the sum.
+    const double allowed = conservation_tolerance * std::sqrt(2 * mass_ * energy_scale_);
+    const Vec3 expected = last_.momentum + mass_ * (state.time() - last_time_) * scene.gravity;
+    if (const double error = length(totals.momentum - expected); error > allowed) {
+        fail_at(state, "the momentum has changed by " + number_text(error));
+    }
+
+    // Impulses between bodies that overlap, or across a periodic edge, do not share a point.
+    if (scene.settings.solver != SolverKind::event || scene.space.repeats() ||
+        scene.gravity != Vec3{})
+        return;
+    const double lever = reach_ + (given_overlap_ + scene.settings.contact_tolerance * reach_) /
+                                      conservation_tolerance;
+    if (const double error = length(totals.angular_momentum - last_.angular_momentum);
+        error > allowed * lever) {
+        fail_at(state, "the angular momentum has changed by " + number_text(error));
+    }
+}
+
+}  // namespace carom
