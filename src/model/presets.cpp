@@ -60,4 +60,18 @@ Equipment equipment_of(TablePreset preset) {
 
 Vec3 foot_spot(const Table& table) { return {0.75 * table.length, table.width / 2, 0}; }
 
+std::array<Vec3, 6> snooker_spots(const Table& table) {
+    const Table full = snooker_equipment().table;
+    const double baulk = 0.737 * (table.length / full.length);
+    const double d_radius = 0.292 * (table.width / full.width);
+    const double black = table.length - 0.324 * (table.length / full.length);
+    const double middle = table.width / 2;
+    return {{{baulk, middle - d_radius},
+             {baulk, middle + d_radius},
+             {baulk, middle},
+             {table.length / 2, middle},
+             foot_spot(table),
+             {black, middle}}};
+}
+
 }  // namespace carom

@@ -103,20 +103,10 @@ Appearance pool_ball_look(std::size_t number) {
     return {colors[(number - 1) % colors.size()], std::to_string(number)};
 }
 
-/// The spots of a full-size table, scaled to this one. Baulk is at low x.
 void add_snooker_colors(const LayoutJob& job, const Body& body, const Table& table) {
-    const Table full = equipment_of(TablePreset::snooker).table;
-    const double baulk = 0.737 * (table.length / full.length);
-    const double d_radius = 0.292 * (table.width / full.width);
-    const double black = table.length - 0.324 * (table.length / full.length);
-    const double middle = table.width / 2;
-
-    add_game_ball(job, body, {baulk, middle - d_radius}, {"#f2c118"});  // yellow
-    add_game_ball(job, body, {baulk, middle + d_radius}, {"#0b5d34"});  // green
-    add_game_ball(job, body, {baulk, middle}, {"#7a4520"});             // brown
-    add_game_ball(job, body, {table.length / 2, middle}, {"#1f4fb5"});  // blue
-    add_game_ball(job, body, foot_spot(table), {"#f48fb1"});            // pink
-    add_game_ball(job, body, {black, middle}, {"#16161a"});             // black
+    constexpr std::array colors{"#f2c118", "#0b5d34", "#7a4520", "#1f4fb5", "#f48fb1", "#16161a"};
+    const std::array<Vec3, 6> spots = snooker_spots(table);
+    for (std::size_t i = 0; i < spots.size(); ++i) add_game_ball(job, body, spots[i], {colors[i]});
 }
 
 Vec3 apex_of(const Scene& scene, const RackSpec& rack, double pitch) {

@@ -4,6 +4,7 @@
 #include "carom/geometry/outline.hpp"
 #include "carom/math/portable.hpp"
 #include "carom/model/assembly/walls.hpp"
+#include "carom/model/presets.hpp"
 
 namespace carom::assembly {
 namespace {

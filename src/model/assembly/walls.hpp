@@ -14,9 +14,6 @@ void add_table_walls(Scene& scene);
 /// Whether a point is over the cloth, the mouths of the pockets included.
 [[nodiscard]] bool is_on_table(const Scene& scene, Vec3 point);
 
-/// From a cushion's nose to its back, in metres.
-inline constexpr double cushion_depth = 0.0508;
-
 /// The widest opening left between a pocket's facing and its circle, in metres. A ball must have
 /// twice this radius.
 inline constexpr double pocket_chink = 0.001;
