@@ -33,8 +33,8 @@ inline std::vector<Command> all_commands() {
         check_command(),
         diff_command(),
 
-        // sweep_command(),
-        // merge_command(),
+        sweep_command(),
+        merge_command(),
 
         // query_command(),
 

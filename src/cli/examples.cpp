@@ -78,10 +78,10 @@ Command examples_command() {
         .summary = "List the bundled scenarios, or print one",
         .description = "The gallery is built into the program. Each scenario is short, says what "
                        "it shows, and has an expect block.",
-        .operands = {"[NAME]", "the example to print", 0, 1, example_names()},
+        .operands = {"[NAME]", "The example to print.", 0, 1, example_names()},
         .options = {},
-        .examples = {{"carom examples", "List the gallery"},
-                     {"carom examples two-hit-one-45 | carom run -", "Run one of them"}},
+        .examples = {{"carom examples", "List the gallery."},
+                     {"carom examples two-hit-one-45 | carom run -", "Run one of them."}},
         .run = print_examples,
     };
 }

@@ -12,7 +12,7 @@ Command schema_command() {
                        "\"$schema\" key, and an editor will complete and check what you type.",
         .operands = {},
         .options = {},
-        .examples = {{"carom schema > carom.schema.json", "Save the schema for an editor"}},
+        .examples = {{"carom schema > carom.schema.json", "Save the schema for an editor."}},
         .run =
             [](const Arguments&) {
                 write_whole_file("-", scenario_schema());

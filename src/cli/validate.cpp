@@ -41,9 +41,9 @@ Command validate_command() {
         .description = "Reads each scenario, its expect block and the files it names, and builds "
                        "its scene. Each problem is printed with its file, line, column and path, "
                        "and the exit status is then 2.",
-        .operands = {"SCENARIO...", "scenario files; - is standard input", 1, Operands::any_number},
-        .options = with_simulation_options({{"--quiet", "", "print only the problems", "-q"}}),
-        .examples = {{"carom validate break.json gas.json", "Check two scenarios"}},
+        .operands = {"SCENARIO...", "JSON files, or - for standard input.", 1, Operands::any_number},
+        .options = with_simulation_options({{"--quiet", "", "Print only the problems.", "-q"}}),
+        .examples = {{"carom validate break.json gas.json", "Check two scenarios."}},
         .run = validate_scenarios,
     };
 }

@@ -200,6 +200,11 @@ std::string_view TextSource::read() {
     return text;
 }
 
+bool TextSource::has_line() const {
+    const std::size_t start = taken_ + (after_carriage_return_ ? 1 : 0);
+    return ended_ || text_.find('\n', start) != std::string::npos;
+}
+
 bool TextSource::read_line(std::string& line) {
     line.clear();
     if (std::exchange(after_carriage_return_, false) && peek().starts_with('\n')) skip(1);

@@ -50,6 +50,9 @@ public:
     /// The next line without its LF, CRLF or CR; false at the end of the input.
     bool read_line(std::string& line);
 
+    /// Whether `read_line` would return without waiting for input.
+    [[nodiscard]] bool has_line() const;
+
     /// Of the last line read, from 1.
     [[nodiscard]] std::size_t line_number() const { return line_number_; }
 

@@ -121,6 +121,13 @@ void apply_override(const Override& change, Scenario& scenario, Reading& reading
                            scenario);
 }
 
+void note_mixed_shapes(const Scenario& scenario, Reading& reading) {
+    const auto& [for_2d, for_3d] = reading.shape_dimensions;
+    if (!for_2d && !for_3d) return;
+    const std::optional<Problem>& mixed = dimensions_of(scenario) == 2 ? for_3d : for_2d;
+    if (mixed) reading.problems.push_back(*mixed);
+}
+
 ScenarioFile read_scenario(TextSource& text, std::span<const Override> overrides,
                            ExpectBlock expect) {
     ScenarioFile file;
@@ -143,10 +150,7 @@ ScenarioFile read_scenario(TextSource& text, std::span<const Override> overrides
 
 LoadedScenario build_scenario(ScenarioFile file) {
     std::vector<Problem>& problems = file.reading.problems;
-    const int other_dimensions = dimensions_of(file.scenario) == 2 ? 3 : 2;
-    if (const auto& mixed = file.reading.shape_dimensions.at(other_dimensions - 2)) {
-        problems.push_back(*mixed);
-    }
+    note_mixed_shapes(file.scenario, file.reading);
 
     LoadedScenario loaded;
     std::vector<Problem> found;

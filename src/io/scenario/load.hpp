@@ -52,6 +52,9 @@ struct ScenarioFile {
 void apply_override(const Override& change, Scenario& scenario, Reading& reading,
                     std::string* destination = nullptr);
 
+/// Notes a shape that was read with the wrong number of dimensions, which a Scenario cannot tell.
+void note_mixed_shapes(const Scenario& scenario, Reading& reading);
+
 /// The JSON Schema (draft 7) of a scenario.
 [[nodiscard]] std::string scenario_schema();
 

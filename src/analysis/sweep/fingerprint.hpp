@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "carom/analysis/sweep/grid.hpp"
+#include "carom/model/scenario.hpp"
+
+namespace carom {
+
+/// Twelve letters that tell one sweep from another, on any machine. They depend on what the
+/// scenario says, on the varied values and on `rest`, but not on how any of them was written.
+[[nodiscard]] std::string sweep_fingerprint(Scenario scenario, const SweepGrid& grid,
+                                            const std::string& rest);
+
+}  // namespace carom
