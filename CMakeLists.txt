@@ -8,6 +8,7 @@ endif()
 
 option(CAROM_UNITY "Compile each folder as one unit, which is faster from scratch" ON)
 option(CAROM_WERROR "Treat warnings as errors" OFF)
+option(CAROM_PROGRAM "Build the carom command as well as the library" ${carom_is_top_level})
 option(CAROM_TESTS "Offer the tests and benchmarks as targets" ${carom_is_top_level})
 
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -40,7 +41,7 @@ endfunction()
 
 add_subdirectory(src)
 
-if(CAROM_TESTS)
+if(CAROM_TESTS AND CAROM_PROGRAM)
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(tools/benchmarks)

@@ -1,4 +1,3 @@
-find_package(CLI11 2 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -15,13 +14,26 @@ target_link_libraries(carom_library
   PRIVATE Threads::Threads "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json>")
 
 # A folder includes only those before it. One with needs of its own states them in folder.cmake.
-foreach(folder math geometry model impact engine io analysis render)
+set(folders math geometry model impact engine io)
+if(CAROM_PROGRAM)
+  list(APPEND folders analysis render)
+endif()
+foreach(folder IN LISTS folders)
   carom_add_folder(carom_library ${folder})
   include("${CMAKE_CURRENT_SOURCE_DIR}/${folder}/folder.cmake" OPTIONAL)
 endforeach()
 
+if(NOT CAROM_PROGRAM)
+  return()
+endif()
+
+find_package(CLI11 2 REQUIRED)
 add_executable(carom)
 carom_configure(carom)
 carom_add_folder(carom cli)
 target_link_libraries(carom PRIVATE carom_library CLI11::CLI11)
 include("${CMAKE_CURRENT_SOURCE_DIR}/cli/folder.cmake" OPTIONAL)
+
+if(carom_is_top_level)
+  include("${PROJECT_SOURCE_DIR}/tools/cmake/package.cmake")
+endif()

@@ -1,0 +1,26 @@
+# Run while installing: has `program` print the schema, the manual page and the completion scripts.
+function(carom_install_printed path)
+  if(NOT IS_ABSOLUTE "${path}")
+    set(path "${CMAKE_INSTALL_PREFIX}/${path}")
+  endif()
+  get_filename_component(folder "${path}" DIRECTORY)
+  message(STATUS "Installing: $ENV{DESTDIR}${path}")
+  file(INSTALL DESTINATION "${folder}" TYPE DIRECTORY MESSAGE_NEVER FILES "")
+  execute_process(COMMAND "${program}" ${ARGN} OUTPUT_FILE "$ENV{DESTDIR}${path}" RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "carom ${ARGN} failed: ${status}")
+  endif()
+  execute_process(COMMAND chmod 644 "$ENV{DESTDIR}${path}")
+  set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} "${path}" PARENT_SCOPE)
+endfunction()
+
+# Debian's zsh looks for the completions of packages in a folder of its own.
+set(zsh_folder site-functions)
+if(CMAKE_INSTALL_PREFIX MATCHES "/usr$" AND EXISTS /etc/debian_version)
+  set(zsh_folder vendor-completions)
+endif()
+
+carom_install_printed("${data_folder}/carom/scenario.schema.json" schema)
+carom_install_printed("${manual_folder}/man1/carom.1" --manual)
+carom_install_printed("${data_folder}/bash-completion/completions/carom" --completion bash)
+carom_install_printed("${data_folder}/zsh/${zsh_folder}/_carom" --completion zsh)
