@@ -36,7 +36,7 @@ inline std::vector<Command> all_commands() {
         sweep_command(),
         merge_command(),
 
-        // query_command(),
+        query_command(),
 
         // render_command(),
 

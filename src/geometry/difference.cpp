@@ -4,13 +4,12 @@
 
 namespace carom {
 
-DifferencePoint Difference::nearest_to(Vec3 target, Vec3 normal) {
+DifferencePoint Difference::nearest_to(Vec3 target, Vec3 normal) const {
     Difference moved = *this;
     moved.b_in_a_.position += target;
     moved.trace_ = nullptr;
     Simplex simplex;
     search_nearest(moved, normal, {}, simplex);
-    iterations_ = moved.iterations_;
     const DifferencePoint nearest = simplex.nearest();
     return {nearest.at + target, nearest.on_a};
 }

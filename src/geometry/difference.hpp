@@ -50,8 +50,7 @@ public:
         }
     }
 
-    [[nodiscard, gnu::always_inline]] DifferencePoint support(Vec3 direction) {
-        ++iterations_;
+    [[nodiscard, gnu::always_inline]] DifferencePoint support(Vec3 direction) const {
         const Vec3 on_a = a_->support(direction);
         const Vec3 on_b = b_->support(-transpose_times(b_in_a_.rotation, direction));
         return {on_a - b_in_a_.to_world(on_b), on_a};
@@ -76,12 +75,19 @@ public:
     [[nodiscard]] int iterations() const { return iterations_; }
 
     /// A point of the difference that is nearest to `target`, which is on or near its boundary.
-    [[nodiscard]] DifferencePoint nearest_to(Vec3 target, Vec3 normal);
+    [[nodiscard]] DifferencePoint nearest_to(Vec3 target, Vec3 normal) const;
 
     [[nodiscard]] bool is_traced() const { return trace_ != nullptr; }
-    void trace(bool expanding, std::span<const DifferencePoint> simplex) const;
+
+    /// Counts an iteration, and shows its simplex to the trace if there is one.
+    void end_iteration(bool expanding, std::span<const DifferencePoint> simplex) {
+        ++iterations_;
+        if (is_traced()) [[unlikely]] trace(expanding, simplex);
+    }
 
 private:
+    void trace(bool expanding, std::span<const DifferencePoint> simplex) const;
+
     const Convex::Core* a_;
     const Convex::Core* b_;
     const Pose* pose_a_;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+
+#include "carom/geometry/time_of_impact.hpp"
+#include "carom/io/json/input.hpp"
+
+namespace carom {
+
+/// One question for `carom query`.
+struct ShapePair {
+    struct Side {
+        Convex convex;
+        Screw motion;  ///< its start is where the side is
+    };
+
+    Side a;
+    Side b;
+    std::optional<double> duration;  ///< asks for the time of impact
+};
+
+/// The pair's id as it was written, or null, even if the rest of the record is wrong.
+[[nodiscard]] Json id_of_pair(const Json& record);
+
+/// Throws InputError with every problem of the record.
+[[nodiscard]] ShapePair read_shape_pair(const Json& record, Reading& reading);
+
+}  // namespace carom
