@@ -62,11 +62,8 @@ CoreSeparation expand_from(Difference& difference, std::span<const DifferencePoi
         const auto nearest = hull.nearest_within(best.height + 2 * difference.noise());
         if (!nearest) break;
         const InnerHull::Face& face = hull.faces()[*nearest];
-        if (difference.is_traced()) [[unlikely]] {
-            const std::array corners{hull.corner(face, 0), hull.corner(face, 1),
-                                     hull.corner(face, 2)};
-            difference.trace(true, std::span(corners).first(difference.is_planar() ? 2 : 3));
-        }
+        const std::array corners{hull.corner(face, 0), hull.corner(face, 1), hull.corner(face, 2)};
+        difference.end_iteration(true, std::span(corners).first(difference.is_planar() ? 2 : 3));
         const DifferencePoint point = difference.support(face.normal);
         const double height = dot(face.normal, point.at);
         if (height - face.offset <= difference.tolerance()) {

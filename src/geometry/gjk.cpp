@@ -27,9 +27,11 @@ DistanceBounds search_nearest(Difference& difference, Vec3 direction, EarlyExits
     for (int iteration = 0, idle = 0; iteration < most_gjk_iterations; ++iteration) {
         const DifferencePoint point = difference.support(direction);
         const double gap = -dot(direction, point.at) * inverse_length;
-        if (gap > exits.beyond) return {Outcome::beyond, gap, upper, inverse_length * direction};
-        if (upper - gap <= difference.tolerance()) {
-            return {Outcome::closed, gap, upper, inverse_length * direction};
+        const bool is_beyond = gap > exits.beyond;
+        if (is_beyond || upper - gap <= difference.tolerance()) {
+            difference.end_iteration(false, simplex.points());
+            return {is_beyond ? Outcome::beyond : Outcome::closed, gap, upper,
+                    inverse_length * direction};
         }
         idle = (gap > lower || upper < least_upper) ? 0 : idle + 1;
         least_upper = std::min(least_upper, upper);
@@ -40,8 +42,7 @@ DistanceBounds search_nearest(Difference& difference, Vec3 direction, EarlyExits
         if (idle == most_idle_iterations) break;
 
         direction = simplex.add(point);
-        if (difference.is_traced()) [[unlikely]]
-            difference.trace(false, simplex.points());
+        difference.end_iteration(false, simplex.points());
         const double squared = length_squared(direction);
         if (squared == 0) return {Outcome::within, lower, 0, normal};
         inverse_length = 1 / std::sqrt(squared);

@@ -6,8 +6,9 @@
 #include "carom/geometry/convex.hpp"
 #include "carom/math/constants.hpp"
 
-/// Questions about two placed convex shapes of the same dimensions. None allocates, each takes a
-/// bounded number of iterations, and all may be asked from many threads at once.
+/// Questions about two placed convex shapes of the same dimensions. Each takes a bounded number of
+/// iterations, and all may be asked from many threads at once. None allocates, once a thread's
+/// workspace for depths has grown to fit.
 namespace carom {
 
 /// How two shapes lie: point_b = point_a + distance * normal.
@@ -16,7 +17,7 @@ struct Separation {
     Vec3 normal;          ///< of unit length, from a to b
     Vec3 point_a;
     Vec3 point_b;
-    int iterations = 0;     ///< support points taken; 0 for a closed form
+    int iterations = 0;     ///< of GJK and EPA together; 0 for a closed form
     bool converged = true;  ///< if not, the shapes are still `distance` apart along `normal`
 };
 
@@ -39,11 +40,13 @@ struct QueryOptions {
     /// The error allowed in the distance of curved shapes, relative to the smaller one's size.
     double tolerance = 1e-10;
 
+    /// Sees each iteration. To have some to show, a traced query searches even where there is a
+    /// closed form, unless both shapes are spheres.
     const std::function<void(const TraceStep&)>* trace = nullptr;
 };
 
 /// Whether the shapes share a point, to within rounding. It stops at the first proof either way.
-/// `iterations`, if given, receives the number of support points taken.
+/// `iterations`, if given, receives their number.
 [[nodiscard]] bool intersects(const Convex& a, const Pose& pose_a, const Convex& b,
                               const Pose& pose_b, int* iterations = nullptr);
 
