@@ -19,6 +19,11 @@ constexpr double step_overlap = 0.02;
 /// Sums over a million bodies, or a hundred million impacts, round to about 1e-12 of their size.
 constexpr double conservation_tolerance = 1e-9;
 
+/// A check costs about one event for each body. So that close frames do not make it the whole cost
+/// of a large run, the event solver must have done this much more since the last one.
+constexpr BodyIndex few_bodies = 100;
+constexpr std::uint64_t events_per_body_and_check = 2;
+
 [[noreturn]] void fail_at(const Snapshot& state, const std::string& fault) {
     throw VerifyError("at t = " + number_text(state.time()) + ", " + fault);
 }
@@ -35,6 +40,7 @@ bool outside_forces_are_logged(const Scene& scene) {
 
 void Verifier::on_start(const Snapshot& state) {
     given_overlap_ = 0;
+    last_events_ = 0;
     take_bearings(state);
 }
 
@@ -68,6 +74,18 @@ void Verifier::on_impact(std::span<const Collision> collisions, const Snapshot& 
 }
 
 void Verifier::on_frame(const Snapshot& state) {
+    const Scene& scene = state.scene();
+    const std::uint64_t events = state.tally().events - last_events_;
+    if (scene.body_count() <= few_bodies || scene.settings.solver == SolverKind::step ||
+        events >= events_per_body_and_check * scene.body_count()) {
+        check(state);
+    }
+}
+
+void Verifier::on_end(const Summary& /*summary*/, const Snapshot& state) { check(state); }
+
+void Verifier::check(const Snapshot& state) {
+    last_events_ = state.tally().events;
     look_at_bodies(state);
     if (state.scene().settings.continuous) check_places(state);  // else overlap is how it works
     const Totals totals = totals_of(state);

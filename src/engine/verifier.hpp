@@ -24,8 +24,10 @@ public:
     void on_frame(const Snapshot& state) override;
     void on_impact(std::span<const Collision> collisions, const Snapshot& state) override;
     void on_action(const Action& action, const Snapshot& state) override;
+    void on_end(const Summary& summary, const Snapshot& state) override;
 
 private:
+    void check(const Snapshot& state);
     void take_bearings(const Snapshot& state);
     void look_at_bodies(const Snapshot& state);
     void check_places(const Snapshot& state);
@@ -40,6 +42,7 @@ private:
     double reach_ = 0;          ///< the largest coordinate of any body
     bool is_isolated_ = false;  ///< nothing but gravity has acted from outside since the last frame
     std::size_t pocketed_ = 0;
+    std::uint64_t last_events_ = 0;
     Totals last_;
     double last_time_ = 0;
 };
