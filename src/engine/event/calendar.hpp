@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -10,14 +11,37 @@
 
 namespace carom::event {
 
-enum class EventType : std::uint8_t { ball, barrier, phase_end, shell_exit };
+enum class EventType : std::uint8_t { shell_exit, phase_end, ball, barrier };
 
 /// The next thing that will happen to a ball, unless something disturbs it first.
-struct Event {
+class Event {
+public:
+    Event() = default;
+    explicit Event(double when, EventType type = EventType::shell_exit, std::uint32_t target = 0,
+                   std::uint32_t target_changes = 0)
+        : time(when),
+          details_(std::uint64_t{target_changes} << 32 | target << 2 | static_cast<unsigned>(type)) {}
+
     double time = infinity;
-    std::uint32_t target : 30 = 0;  ///< the other ball, or the barrier
-    EventType type : 2 = EventType::shell_exit;
-    std::uint32_t target_changes = 0;  ///< the other ball's count of changes, when predicted
+
+    [[nodiscard]] EventType type() const { return static_cast<EventType>(details_ & 3); }
+
+    /// The other ball, or the barrier.
+    [[nodiscard]] std::uint32_t target() const { return static_cast<std::uint32_t>(details_) >> 2; }
+
+    /// The other ball's count of changes when this was predicted.
+    [[nodiscard]] std::uint32_t target_changes() const { return details_ >> 32; }
+
+    /// `other` if it is earlier than this. Which it is cannot be guessed, so there is no branch.
+    [[nodiscard]] Event or_earlier(const Event& other) const {
+        const std::uint64_t mask = 0 - static_cast<std::uint64_t>(other.time < time);
+        Event earlier(std::min(time, other.time));
+        earlier.details_ = (other.details_ & mask) | (details_ & ~mask);
+        return earlier;
+    }
+
+private:
+    std::uint64_t details_ = 0;  ///< packed, so that an event passes in two registers
 };
 
 /// Ordered by time, then by ball. No two balls tie, so the order owes nothing to how it is kept.

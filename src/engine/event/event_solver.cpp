@@ -100,9 +100,9 @@ private:
 
     void handle(BodyIndex ball, const Event& event) {
         Balls& balls = world_.balls;
-        switch (event.type) {
+        switch (event.type()) {
             case EventType::ball:
-                if (balls[event.target].changes != event.target_changes) break;
+                if (balls[event.target()].changes != event.target_changes()) break;
                 [[fallthrough]];
             case EventType::barrier:
                 impacts_.resolve(ball, event);
@@ -132,7 +132,7 @@ private:
             const BodyIndex ball = upcoming[ahead].ball;
             const Event& event = calendar_.event_of(ball);
             request(ball);
-            request(event.type == EventType::ball ? event.target : ball);
+            request(event.type() == EventType::ball ? event.target() : ball);
         };
         for_both(6, [&](BodyIndex ball) {
             prefetch(&world_.balls[ball]);

@@ -28,10 +28,10 @@ void Impacts::reset(bool logging) {
 
 void Impacts::resolve(BodyIndex ball, const Event& event) {
     collisions_.clear();
-    if (event.type == EventType::ball) {
-        if (pairs_are_simple_ && resolve_lone_pair(ball, event.target)) return;
-    } else if (world_.barriers[event.target].form == Barrier::Form::pocket) {
-        drop_into_pocket(ball, world_.barriers[event.target]);
+    if (event.type() == EventType::ball) {
+        if (pairs_are_simple_ && resolve_lone_pair(ball, event.target())) return;
+    } else if (world_.barriers[event.target()].form == Barrier::Form::pocket) {
+        drop_into_pocket(ball, world_.barriers[event.target()]);
         return;
     }
     resolve_group(ball, event);

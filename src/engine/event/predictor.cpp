@@ -59,12 +59,12 @@ Event Predictor::predict(BodyIndex ball) {
         balls.paths_curve() ? leave_curved_shell(ball, path) : leave_straight_shell(ball, path);
     const double phase_end = balls.phase_end(ball);
     if (phase_end - now < event.time)
-        event = {std::max(0.0, phase_end - now), 0, EventType::phase_end};
+        event = Event(std::max(0.0, phase_end - now), EventType::phase_end, 0);
     if (!world_->barriers.empty()) meet_barriers(ball, path, margins, event);
     if (balls.paths_curve() || !scan_balls(ball, path, margins, 0, event)) {
         meet_balls(ball, path, margins, event);
     }
-    event.time = event.type == EventType::phase_end ? std::max(now, phase_end) : now + event.time;
+    event.time = event.type() == EventType::phase_end ? std::max(now, phase_end) : now + event.time;
     return event;
 }
 
@@ -76,8 +76,8 @@ Event Predictor::leave_curved_shell(BodyIndex ball, const Path& path) const {
     const double room = std::max(0.0, shell.slack - length(path.position - shell.anchor));
     const double speed = length(path.velocity);
     const double pace = speed + std::sqrt(square(speed) + 2 * length(path.acceleration) * room);
-    if (pace > 0) return {2 * room / pace};
-    return {path.acceleration == Vec3{} ? infinity : 0};
+    if (pace > 0) return Event(2 * room / pace);
+    return Event(path.acceleration == Vec3{} ? infinity : 0);
 }
 
 bool Predictor::meet_barriers(BodyIndex ball, const Path& path, const Margins& margins,
@@ -93,7 +93,7 @@ bool Predictor::meet_barriers(BodyIndex ball, const Path& path, const Margins& m
             touches || (!world_->balls.paths_curve() && barrier.lies_within(path.position, reach));
         const double time = barrier.time_to_reach(path, radius, margins, event.time);
         if (time >= event.time) continue;
-        event = {time, index, EventType::barrier};
+        event = Event(time, EventType::barrier, index);
         swept = swept_box(path, reach, time);
     }
     return touches;
@@ -116,7 +116,7 @@ void Predictor::meet_balls(BodyIndex ball, const Path& path, const Margins& marg
             largest_magnitude(path.acceleration) + largest_magnitude(other_path.acceleration);
         const double time = time_to_contact(
             contact, force, world_->margins(ball, path, other, other_path), horizon);
-        if (time < event.time) event = {time, other, EventType::ball, balls[other].changes};
+        if (time < event.time) event = Event(time, EventType::ball, other, balls[other].changes);
     }
 }
 

@@ -41,7 +41,7 @@ private:
         const Vec3 offset = path.position - shell.anchor;
         const double outward = dot(offset, path.velocity);
         const double room = std::max(0.0, square(shell.slack) - length_squared(offset));
-        return {(std::sqrt(square(outward) + speed_squared * room) - outward) / speed_squared};
+        return Event((std::sqrt(square(outward) + speed_squared * room) - outward) / speed_squared);
     }
 
     /// Returns false, and does nothing, unless the scan sets aside just the `expected` neighbours.
@@ -56,10 +56,8 @@ private:
         scan_.rounding = margins.rounding;
         const ScanResult result = scan_function_(scan_);
         if (result.set_aside != expected) return false;
-        if (result.time < event.time) {
-            const BodyIndex other = scan_.neighbours[result.place];
-            event = {result.time, other, EventType::ball, world_->balls[other].changes};
-        }
+        const BodyIndex other = scan_.neighbours.data()[result.place];  // padding, if there is none
+        event = event.or_earlier(Event(result.time, EventType::ball, other, world_->balls[other].changes));
         return true;
     }
 

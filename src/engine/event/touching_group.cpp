@@ -26,7 +26,7 @@ void TouchingGroup::gather(const World& world, BodyIndex ball, const Event& caus
     for (std::size_t next = 0; next < members.size(); ++next) {
         const Member member = members[next];
         const auto cause_if = [&](EventType type) -> std::uint32_t {
-            return next == 0 && cause.type == type ? cause.target : no_cause;
+            return next == 0 && cause.type() == type ? cause.target() : no_cause;
         };
         link_balls(world, member, cause_if(EventType::ball));
         link_barriers(world, member, cause_if(EventType::barrier));
