@@ -56,10 +56,12 @@ public:
         for (const Wall& listed : scene_.walls) {
             if (listed.source == WallSource::listed) scenario.walls.push_back(wall(listed));
         }
+        // An overdue action must not get the start time, or it would overtake those before it.
+        const double soonest = std::nextafter(state_.time(), infinity);
         for (const Action& waiting : std::span(scene_.actions).subspan(summary_.actions_done)) {
             scenario.actions.push_back(
                 {std::visit([&](const auto& what) { return action(what); }, waiting.what),
-                 std::max(waiting.at, state_.time())});
+                 std::max(waiting.at, soonest)});
         }
         return scenario;
     }

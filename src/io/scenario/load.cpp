@@ -83,23 +83,24 @@ bool follows_from(const Problem& problem, const Problem& unread) {
     return concerns(problem.path, path);
 }
 
+std::string nearest_id(const std::string& id, const Scene& scene, bool may_be_wall) {
+    constexpr BodyIndex most_compared = 1000;
+    std::vector<std::string> ids;
+    for (BodyIndex body = 0; body < std::min(scene.body_count(), most_compared); ++body) {
+        ids.push_back(scene.bodies.ids[body]);
+    }
+    for (const Wall& wall : scene.walls) {
+        if (may_be_wall && ids.size() < most_compared && wall.id != ids.back()) ids.push_back(wall.id);
+    }
+    return suggestion(id, std::vector<std::string_view>(ids.begin(), ids.end()));
+}
+
 void check_expected_ids(const Expectation& expect, const Scene& scene, std::vector<Problem>& found) {
     const auto check = [&](const std::string& id, bool may_be_wall, std::string path) {
-        if (id.empty() || scene.bodies.ids.find(id)) return;
-        constexpr BodyIndex most_compared = 1000;
-        std::vector<std::string> ids;
-        for (BodyIndex body = 0; body < std::min(scene.body_count(), most_compared); ++body) {
-            ids.push_back(scene.bodies.ids[body]);
-        }
-        for (const Wall& wall : scene.walls) {
-            if (may_be_wall && wall.id == id) return;
-            if (may_be_wall && wall.id != ids.back()) ids.push_back(wall.id);
-        }
-        if (found.size() >= limits::reported_problems) return;
-        found.push_back({std::move(path),
-                         std::string(may_be_wall ? "there is no body or wall " : "there is no body ") +
-                             in_quotes(id) + "; " +
-                             suggestion(id, std::vector<std::string_view>(ids.begin(), ids.end()))});
+        if (id.empty() || found.size() >= limits::reported_problems || scene.bodies.ids.find(id)) return;
+        if (may_be_wall && std::ranges::count(scene.walls, id, &Wall::id) > 0) return;
+        const std::string lead = may_be_wall ? "there is no body or wall " : "there is no body ";
+        found.push_back({std::move(path), lead + in_quotes(id) + "; " + nearest_id(id, scene, may_be_wall)});
     };
     for (const ExpectedBody& body : expect.bodies) {
         check(body.id, false, path_to("expect.bodies", body.id));
