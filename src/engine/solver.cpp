@@ -1,6 +1,7 @@
 #include "carom/engine/solver.hpp"
 
 #include "carom/engine/event/event_solver.hpp"
+#include "carom/engine/step/step_solver.hpp"
 #include "carom/impact/cue.hpp"
 #include "carom/model/problem.hpp"
 
@@ -60,8 +61,8 @@ void perform(const actions::ScaleSpeed& scale, Solver& solver) {
 
 }  // namespace
 
-std::unique_ptr<Solver> make_solver(SolverKind kind, int /*threads*/) {
-    if (kind == SolverKind::step) throw RunError("the step solver is not built yet");
+std::unique_ptr<Solver> make_solver(SolverKind kind, int threads) {
+    if (kind == SolverKind::step) return make_step_solver(threads);
     return make_event_solver();
 }
 

@@ -28,9 +28,8 @@ ThreadPool::~ThreadPool() {
 
 void ThreadPool::share(std::uint32_t count, const void* context, Call call) {
     while (helpers_.size() + 1 < std::min<std::size_t>(size_, count)) {
-        helpers_.emplace_back([this, thread = static_cast<int>(helpers_.size()) + 1] {
-            serve(thread);
-        });
+        helpers_.emplace_back(
+            [this, thread = static_cast<int>(helpers_.size()) + 1] { serve(thread); });
     }
     context_ = context;
     call_ = call;

@@ -1,0 +1,194 @@
+#pragma once
+
+#include <array>
+
+#include "carom/engine/step/contact_rows.hpp"
+#include "carom/engine/step/lanes.hpp"
+
+/// The inner loop of the contact solvers, for four links at once and in `D` dimensions.
+namespace carom::step {
+
+/// The number of axes that a body can turn about.
+template <int D>
+inline constexpr int turn_axes = D == 2 ? 1 : 3;
+
+/// One contact point of each link. Direction 0 is the normal and the others are tangents.
+template <int D>
+struct Row {
+    using Lever = std::array<Lanes, turn_axes<D>>;
+
+    std::array<Lever, D> lever_a;  ///< L^T (arm x direction)
+    std::array<Lever, D> lever_b;
+    std::array<Lanes, D> impulse;
+    Lanes normal_mass;  ///< 0 where a link has no such point, which makes the lane idle
+    Lanes tangent_mass;
+    Lanes allowance;
+    Lanes total;
+    Lanes least;
+};
+
+template <int D>
+struct Batch {
+    std::array<std::uint32_t, Lanes::width> a;
+    std::array<std::uint32_t, Lanes::width> b;
+    std::array<std::uint32_t, Lanes::width> links;
+    std::uint32_t link_count;
+    std::uint32_t first_row;
+    std::uint32_t row_count;
+    Lanes inverse_mass_a;
+    Lanes inverse_mass_b;
+    Lanes friction;
+    std::array<std::array<Lanes, D>, D> directions;
+};
+
+/// The twists of four bodies.
+template <int D>
+struct Twists {
+    using Slots = std::array<std::uint32_t, Lanes::width>;
+
+    std::array<Lanes, D> linear;
+    std::array<Lanes, turn_axes<D>> angular;
+
+    CAROM_INLINE Twists(const Twist* all, const Slots& slots) {
+        const Twist& p = all[slots[0]];
+        const Twist& q = all[slots[1]];
+        const Twist& r = all[slots[2]];
+        const Twist& s = all[slots[3]];
+#pragma GCC unroll 3
+        for (int k = 0; k < D; ++k) {
+            linear[k] = {Lanes::Vector{p.linear[k], q.linear[k], r.linear[k], s.linear[k]}};
+        }
+#pragma GCC unroll 3
+        for (int k = 0; k < turn_axes<D>; ++k) {
+            angular[k] = {Lanes::Vector{p.angular[k], q.angular[k], r.angular[k], s.angular[k]}};
+        }
+    }
+
+    CAROM_INLINE void store(Twist* all, const Slots& slots) const {
+#pragma GCC unroll 4
+        for (int lane = 0; lane < Lanes::width; ++lane) {
+            Twist& twist = all[slots[lane]];
+#pragma GCC unroll 3
+            for (int k = 0; k < D; ++k) twist.linear[k] = linear[k][lane];
+#pragma GCC unroll 3
+            for (int k = 0; k < turn_axes<D>; ++k) twist.angular[k] = angular[k][lane];
+        }
+    }
+};
+
+/// The two sides of a batch, with what can be done to them along one direction of one row.
+template <int D>
+struct Sides {
+    const Batch<D>& batch;
+    Twists<D> a;
+    Twists<D> b;
+
+    CAROM_INLINE Sides(const Batch<D>& of, const Twist* all)
+        : batch(of), a(all, of.a), b(all, of.b) {}
+
+    CAROM_INLINE void store(Twist* all) const {
+        a.store(all, batch.a);
+        b.store(all, batch.b);
+    }
+
+    /// The motion of b's point relative to a's.
+    [[nodiscard]] CAROM_INLINE Lanes opening(const Row<D>& row, int direction) const {
+        Lanes sliding = batch.directions[direction][0] * (b.linear[0] - a.linear[0]);
+#pragma GCC unroll 3
+        for (int k = 1; k < D; ++k) {
+            sliding += batch.directions[direction][k] * (b.linear[k] - a.linear[k]);
+        }
+#pragma GCC unroll 3
+        for (int k = 0; k < turn_axes<D>; ++k) {
+            sliding +=
+                row.lever_b[direction][k] * b.angular[k] - row.lever_a[direction][k] * a.angular[k];
+        }
+        return sliding;
+    }
+
+    /// Gives `impulse` to b and its opposite to a.
+    CAROM_INLINE void push(const Row<D>& row, int direction, const Lanes& impulse) {
+        const Lanes on_a = impulse * batch.inverse_mass_a;
+        const Lanes on_b = impulse * batch.inverse_mass_b;
+#pragma GCC unroll 3
+        for (int k = 0; k < D; ++k) {
+            a.linear[k] -= on_a * batch.directions[direction][k];
+            b.linear[k] += on_b * batch.directions[direction][k];
+        }
+#pragma GCC unroll 3
+        for (int k = 0; k < turn_axes<D>; ++k) {
+            a.angular[k] -= impulse * row.lever_a[direction][k];
+            b.angular[k] += impulse * row.lever_b[direction][k];
+        }
+    }
+
+    CAROM_INLINE void replace(Row<D>& row, int direction, const Lanes& impulse) {
+        push(row, direction, impulse - row.impulse[direction]);
+        row.impulse[direction] = impulse;
+    }
+
+    /// Leaves the point closing no faster than `allowance`, with an impulse of at least `least`.
+    CAROM_INLINE void press(Row<D>& row, const Lanes& allowance, const Lanes& least) {
+        replace(row, 0,
+                larger(row.impulse[0] - row.normal_mass * (opening(row, 0) + allowance), least));
+    }
+
+    /// Opposes the slip, within the friction cone. Both tangents take one mass, so that the
+    /// friction on a sliding point ends up exactly against its slip.
+    CAROM_INLINE void rub(Row<D>& row) {
+        const Lanes most = batch.friction * larger(row.impulse[0], {});
+        const Lanes first = row.impulse[1] - row.tangent_mass * opening(row, 1);
+        if constexpr (D == 2) {
+            replace(row, 1, smaller(larger(first, -most), most));
+        } else {
+            const Lanes second = row.impulse[2] - row.tangent_mass * opening(row, 2);
+            const Lanes wanted = root_of(first * first + second * second);
+            const Lanes tiny = Lanes::all(std::numeric_limits<double>::min());
+            const Lanes share = most / larger(larger(wanted, most), tiny);
+            replace(row, 1, share * first);
+            replace(row, 2, share * second);
+        }
+    }
+};
+
+/// One pass over some batches. With `moves` it is a substep of a pile, and `allowance` holds gaps.
+template <int D>
+struct Pass {
+    std::span<const Batch<D>> batches;
+    Row<D>* rows;
+    Twist* velocities;
+    const Twist* moves = nullptr;
+    double rate = 0;
+
+    CAROM_INLINE void run() const {
+        for (const Batch<D>& batch : batches) {
+            const std::span<Row<D>> points(rows + batch.first_row, batch.row_count);
+            Sides<D> sides(batch, velocities);
+            if (moves == nullptr) {
+                for (Row<D>& row : points) sides.press(row, row.allowance, row.least);
+            } else {
+                const Sides<D> moved(batch, moves);
+                for (Row<D>& row : points) {
+                    const Lanes gap = row.allowance + moved.opening(row, 0);
+                    sides.press(row, Lanes::all(rate) * larger(gap, {}), {});
+                    row.total += row.impulse[0];
+                }
+            }
+            for (Row<D>& row : points) sides.rub(row);
+            sides.store(velocities);
+        }
+    }
+
+    CAROM_INLINE void apply() const {
+        for (const Batch<D>& batch : batches) {
+            Sides<D> sides(batch, velocities);
+            for (const Row<D>& row : std::span(rows + batch.first_row, batch.row_count)) {
+#pragma GCC unroll 3
+                for (int k = 0; k < D; ++k) sides.push(row, k, row.impulse[k]);
+            }
+            sides.store(velocities);
+        }
+    }
+};
+
+}  // namespace carom::step

@@ -1,0 +1,303 @@
+#include "carom/engine/step/contact_rows.hpp"
+
+#include <bit>
+
+#include "carom/engine/step/contact_batch.hpp"
+
+namespace carom::step {
+namespace {
+
+/// Links that find no colour free, as on a body with a hundred contacts, get a batch each.
+constexpr int colour_count = 64;
+
+#if CAROM_HAS_AVX2
+template <int D>
+CAROM_AVX2 void run_wide(const Pass<D>& pass) {
+    pass.run();
+}
+
+template <int D>
+CAROM_AVX2 void apply_wide(const Pass<D>& pass) {
+    pass.apply();
+}
+#endif
+
+template <int D>
+class PackedRows final : public ContactRows {
+public:
+    void build(std::span<const Link> links, std::span<const Response> responses,
+               std::uint32_t ground, std::span<std::uint64_t> colours,
+               const Describe& describe) override {
+        links_.assign(links.begin(), links.end());
+        sort_by_colour(ground, colours);
+        pack(ground);
+        LinkLoad load;
+        for (Batch<D>& batch : batches_) {
+            std::fill_n(rows_.begin() + batch.first_row, batch.row_count, Row<D>{});
+            for (std::uint32_t lane = 0; lane < batch.link_count; ++lane) {
+                const Link& link = links_[batch.links[lane]];
+                describe(link, load);
+                fill_lane(batch, lane, link, load, responses);
+            }
+        }
+    }
+
+    void apply(std::span<Twist> velocities) override {
+        const Pass<D> pass{batches_, rows_.data(), velocities.data()};
+#if CAROM_HAS_AVX2
+        if (wide_) return apply_wide(pass);
+#endif
+        pass.apply();
+    }
+
+    void substep(std::span<Twist> velocities, std::span<const Twist> moves, double rate) override {
+        run({batches_, rows_.data(), velocities.data(), moves.data(), rate});
+    }
+
+    /// Nonsmooth nonlinear conjugate gradients (Silcowitz-Hansen, Niebe and Erleben): the change
+    /// that a pass makes serves as the gradient. It needs about the square root of the passes.
+    double converge(std::span<Twist> velocities, double tolerance, int most_passes) override {
+        const std::span<Row<D>> rows(rows_.data(), row_count_);
+        impulse_trends_.assign(rows.size() * D, {});
+        velocity_trends_.assign(velocities.size(), {});
+        double last_progress = 0;
+        for (int pass = 1;; ++pass) {
+            for (std::size_t k = 0; k < impulse_trends_.size(); ++k) {
+                impulse_trends_[k].before = rows[k / D].impulse[k % D];
+            }
+            for (std::size_t k = 0; k < velocities.size(); ++k) {
+                velocity_trends_[k].before = velocities[k];
+            }
+            run({batches_, rows_.data(), velocities.data()});
+
+            const auto [progress, change] = measure_pass(rows);
+            if (!(change > tolerance) || pass >= most_passes) return change;
+            const double carry = progress < last_progress ? progress / last_progress : 0;
+            last_progress = progress;
+            for (std::size_t k = 0; k < impulse_trends_.size(); ++k) {
+                impulse_trends_[k].follow(rows[k / D].impulse[k % D], Lanes::all(carry));
+            }
+            for (std::size_t k = 0; k < velocities.size(); ++k) {
+                velocity_trends_[k].follow(velocities[k], carry);
+            }
+        }
+    }
+
+    void collect(const Report& report) override {
+        LinkLoad load;
+        for (const Batch<D>& batch : batches_) {
+            for (std::uint32_t lane = 0; lane < batch.link_count; ++lane) {
+                const Link& link = links_[batch.links[lane]];
+                Row<D>* row = &rows_[batch.first_row];
+                for (std::uint32_t left = link.points; left != 0; left &= left - 1, ++row) {
+                    PointLoad& point = load.points[std::countr_zero(left)];
+                    point.impulse = row->impulse[0][lane];
+                    point.total = row->total[lane];
+                    point.friction = {};
+                    for (int tangent = 1; tangent < D; ++tangent) {
+                        for (int k = 0; k < D; ++k) {
+                            point.friction[k] +=
+                                row->impulse[tangent][lane] * batch.directions[tangent][k][lane];
+                        }
+                    }
+                    row->total.set(lane, 0);
+                }
+                report(link, load);
+            }
+        }
+    }
+
+private:
+    /// A quantity before the last pass, and the direction in which the passes are taking it.
+    template <class Value>
+    struct Trend {
+        Value before;
+        Value direction;
+
+        template <class Factor>
+        void follow(Value& value, const Factor& carry) {
+            value = value + carry * direction;
+            direction = value - before;
+        }
+    };
+
+    void run(const Pass<D>& pass) const {
+#if CAROM_HAS_AVX2
+        if (wide_) return run_wide(pass);
+#endif
+        pass.run();
+    }
+
+    /// The energy of the last pass's changes, and the largest change of a point's velocity.
+    [[nodiscard]] std::pair<double, double> measure_pass(std::span<const Row<D>> rows) const {
+        const Lanes tiny = Lanes::all(std::numeric_limits<double>::min());
+        Lanes energy;
+        Lanes largest;
+        for (std::size_t index = 0; index < rows.size(); ++index) {
+            const Row<D>& row = rows[index];
+            const Lanes mobility = Lanes::all(1) / larger(row.normal_mass, tiny);
+            for (int k = 0; k < D; ++k) {
+                const Lanes impulse = row.impulse[k] - impulse_trends_[index * D + k].before;
+                const Lanes speed = impulse * mobility;
+                energy += impulse * speed;
+                largest = larger(largest, larger(speed, -speed));
+            }
+        }
+        return {energy[0] + energy[1] + energy[2] + energy[3],
+                std::max({largest[0], largest[1], largest[2], largest[3]})};
+    }
+
+    /// Fills `order_` by colour, and within a colour by falling number of points.
+    void sort_by_colour(std::uint32_t ground, std::span<std::uint64_t> colours) {
+        keys_.resize(links_.size());
+        std::uint32_t largest_key = 0;
+        for (std::size_t index = 0; index < links_.size(); ++index) {
+            const Link& link = links_[index];
+            const int colour = std::countr_one(colours[link.a] | colours[link.b]);
+            if (colour < colour_count) {
+                colours[link.a] |= std::uint64_t{1} << colour;
+                if (link.b != ground) colours[link.b] |= std::uint64_t{1} << colour;
+            }
+            keys_[index] = (colour + 1) * Manifold::capacity - std::popcount(link.points);
+            largest_key = std::max(largest_key, keys_[index]);
+        }
+        starts_.assign(largest_key + 2, 0);
+        for (const std::uint32_t key : keys_) ++starts_[key + 1];
+        for (std::size_t key = 1; key < starts_.size(); ++key) starts_[key] += starts_[key - 1];
+        order_.resize(links_.size());
+        for (std::uint32_t index = 0; index < links_.size(); ++index) {
+            order_[starts_[keys_[index]]++] = index;
+            colours[links_[index].a] = colours[links_[index].b] = 0;
+        }
+    }
+
+    void pack(std::uint32_t ground) {
+        batches_.clear();
+        row_count_ = 0;
+        std::uint32_t last_colour = colour_count;
+        for (const std::uint32_t index : order_) {
+            const Link& link = links_[index];
+            const std::uint32_t colour = keys_[index] / Manifold::capacity;
+            if (colour != last_colour || colour == colour_count ||
+                batches_.back().link_count == Lanes::width) {
+                Batch<D>& batch = batches_.emplace_back();
+                batch.a.fill(ground);
+                batch.b.fill(ground);
+                batch.first_row = row_count_;
+                batch.row_count = std::popcount(link.points);
+                row_count_ += batch.row_count;
+            }
+            last_colour = colour;
+            Batch<D>& batch = batches_.back();
+            batch.a[batch.link_count] = link.a;
+            batch.b[batch.link_count] = link.b;
+            batch.links[batch.link_count++] = index;
+        }
+        if (rows_.size() < row_count_) rows_.resize(row_count_);
+    }
+
+    /// L^T (arm x direction). In 2D only the first column of L is not zero.
+    static Vec3 lever(const Response& response, Vec3 arm, Vec3 direction) {
+        const Vec3 torque = cross(arm, direction);
+        return D == 2 ? Vec3{response.root.z.x * torque.z} : transpose_times(response.root, torque);
+    }
+
+    void fill_lane(Batch<D>& batch, int lane, const Link& link, const LinkLoad& load,
+                   std::span<const Response> responses) {
+        const Response& a = responses[link.a];
+        const Response& b = responses[link.b];
+        const Vec3 normal = load.points[std::countr_zero(link.points)].touch.normal;
+        const Vec3 tangent = D == 2 ? Vec3{-normal.y, normal.x, 0} : perpendicular(normal);
+        const std::array<Vec3, 3> directions{normal, tangent, cross(normal, tangent)};
+        batch.inverse_mass_a.set(lane, a.inverse_mass);
+        batch.inverse_mass_b.set(lane, b.inverse_mass);
+        batch.friction.set(lane, load.friction_coefficient);
+#pragma GCC unroll 9
+        for (int k = 0; k < D * D; ++k) {
+            batch.directions[k / D][k % D].set(lane, directions[k / D][k % D]);
+        }
+
+        Row<D>* row = &rows_[batch.first_row];
+        for (std::uint32_t left = link.points; left != 0; left &= left - 1, ++row) {
+            const PointLoad& point = load.points[std::countr_zero(left)];
+            std::array<Twist, 3> levers{};  // a's as the linear part, and b's as the angular
+            std::array<double, 3> mobility{};
+#pragma GCC unroll 3
+            for (int d = 0; d < D; ++d) {
+                const Vec3 of_a = levers[d].linear = lever(a, point.touch.arm_a, directions[d]);
+                const Vec3 of_b = levers[d].angular = lever(b, point.touch.arm_b, directions[d]);
+#pragma GCC unroll 3
+                for (int k = 0; k < turn_axes<D>; ++k) {
+                    row->lever_a[d][k].set(lane, of_a[k]);
+                    row->lever_b[d][k].set(lane, of_b[k]);
+                }
+                mobility[d] = a.inverse_mass + b.inverse_mass + dot(of_a, of_a) + dot(of_b, of_b);
+                row->impulse[d].set(lane,
+                                    d == 0 ? point.impulse : dot(point.friction, directions[d]));
+            }
+            // Gershgorin's bound on the tangents' largest mobility, so that no pass overshoots.
+            const double coupling = D == 2 ? 0
+                                           : dot(levers[1].linear, levers[2].linear) +
+                                                 dot(levers[1].angular, levers[2].angular);
+            row->normal_mass.set(lane, 1 / mobility[0]);
+            row->tangent_mass.set(lane,
+                                  1 / (std::max(mobility[1], mobility[2]) + std::abs(coupling)));
+            row->allowance.set(lane, point.allowance);
+            row->least.set(lane, point.least);
+        }
+    }
+
+    bool wide_ = vectors_enabled();
+    std::vector<Link> links_;
+    std::vector<Batch<D>> batches_;
+    std::vector<Row<D>> rows_;  ///< the first `row_count_` are in use
+    std::uint32_t row_count_ = 0;
+
+    std::vector<std::uint32_t> keys_;
+    std::vector<std::uint32_t> starts_;
+    std::vector<std::uint32_t> order_;
+    std::vector<Trend<Lanes>> impulse_trends_;
+    std::vector<Trend<Twist>> velocity_trends_;
+};
+
+}  // namespace
+
+std::unique_ptr<ContactRows> ContactRows::make(int dimensions) {
+    if (dimensions == 2) return std::make_unique<PackedRows<2>>();
+    return std::make_unique<PackedRows<3>>();
+}
+
+void describe_link(const World& world, const Link& link, LinkLoad& load) {
+    const Pair& pair = world.pairs[link.pair];
+    const Facing facing = world.facing(pair);
+    for (std::uint32_t left = link.points; left != 0; left &= left - 1) {
+        const int place = std::countr_zero(left);
+        load.points[place].touch = touch_of(pair.manifold->points[place], facing, pair.normal);
+    }
+    const Friction friction = world.material_of(pair).friction;
+    const Touch& first = load.points[std::countr_zero(link.points)].touch;
+    load.friction_coefficient =
+        friction.fitted ? friction.at(length(tangential(world.slip(pair, first), first.normal)))
+                        : friction.coefficient;
+}
+
+void keep_forces(Pair& pair, const Link& link, const LinkLoad& load, double force_per_impulse) {
+    for (std::uint32_t left = link.points; left != 0; left &= left - 1) {
+        const int place = std::countr_zero(left);
+        ContactPoint& point = pair.manifold->points[place];
+        point.force = force_per_impulse * load.points[place].impulse;
+        point.friction = force_per_impulse * load.points[place].friction;
+    }
+}
+
+void add_links(const Pair& pair, const Link& link, std::vector<Link>& links) {
+    if (!pair.hollow) {
+        if (link.points != 0) links.push_back(link);
+        return;
+    }
+    for (std::uint32_t left = link.points; left != 0; left &= left - 1) {
+        links.push_back({link.pair, link.a, link.b, 1U << std::countr_zero(left)});
+    }
+}
+
+}  // namespace carom::step

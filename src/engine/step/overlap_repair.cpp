@@ -1,0 +1,102 @@
+#include "carom/engine/step/overlap_repair.hpp"
+
+#include <utility>
+
+namespace carom::step {
+namespace {
+
+/// A point is pushed to this share of the tolerated overlap, so that it is not back at once.
+constexpr double repaired_share = 0.4;
+
+/// No push is longer than this share of the size: contact points hold only for small moves.
+constexpr double longest_repair = 0.1;
+
+constexpr int rounds_per_iteration = 4;
+
+double mobility(const Body& body, Vec3 arm, Vec3 normal) {
+    const Vec3 lever = transpose_times(body.rotation, cross(arm, normal));
+    return body.kind->inverse_mass + dot(lever, body.kind->inverse_inertia * lever);
+}
+
+double deepest_overlap(const World& world, const Pair& pair) {
+    const Facing facing = world.facing(pair);
+    double deepest = 0;
+    for (const ContactPoint& point : pair.manifold->used()) {
+        deepest = std::max(deepest, -touch_of(point, facing, pair.normal).gap);
+    }
+    return deepest;
+}
+
+}  // namespace
+
+OverlapRepair::Outcome OverlapRepair::run(World& world, std::span<const PairIndex> overlapping) {
+    Outcome outcome;
+    suspects_.assign(overlapping.begin(), overlapping.end());
+    const int rounds = rounds_per_iteration * world.contact_iterations();
+    for (int round = 0; round < rounds && !suspects_.empty(); ++round) {
+        search_ = ++world.searches;
+        moved_.clear();
+        for (const PairIndex index : suspects_) push_apart(world, world.pairs[index], outcome);
+
+        suspects_.clear();
+        for (const BodyIndex body : moved_) {
+            for (const PairIndex index : world.bodies[body].pairs) {
+                const Pair& pair = world.pairs[index];
+                const Body& a = world.bodies[pair.a];
+                const Body& b = world.bodies[pair.b];
+                if (!pair.piled || (pair.b == body && a.visit == search_)) continue;
+                const double least =
+                    pair.least_gap(b.path.from.position - a.path.from.position, a.swing + b.swing);
+                if (least < -tolerated_overlap * pair.size) suspects_.push_back(index);
+            }
+        }
+    }
+    for (const PairIndex index : suspects_) {
+        const Pair& pair = world.pairs[index];
+        const double depth = deepest_overlap(world, pair);
+        outcome.deepest = std::max(outcome.deepest, depth);
+        outcome.complete = outcome.complete && depth < 2 * tolerated_overlap * pair.size;
+    }
+    return outcome;
+}
+
+void OverlapRepair::push_apart(World& world, const Pair& pair, Outcome& outcome) {
+    const double tolerated = tolerated_overlap * pair.size;
+    for (const ContactPoint& point : pair.manifold->used()) {
+        const Touch touch = touch_of(point, world.facing(pair), pair.normal);
+        if (-touch.gap <= tolerated) {
+            outcome.deepest = std::max(outcome.deepest, -touch.gap);
+            continue;
+        }
+        const double way =
+            std::min(-touch.gap - repaired_share * tolerated, longest_repair * pair.size);
+        const Vec3 push = way /
+                          (mobility(world.bodies[pair.a], touch.arm_a, touch.normal) +
+                           mobility(world.bodies[pair.b], touch.arm_b, touch.normal)) *
+                          touch.normal;
+        move(world, pair.a, touch.arm_a, -push, outcome);
+        move(world, pair.b, touch.arm_b, push, outcome);
+    }
+}
+
+void OverlapRepair::move(World& world, BodyIndex index, Vec3 arm, Vec3 push, Outcome& outcome) {
+    Body& body = world.bodies[index];
+    if (!body.moves()) return;
+    if (std::exchange(body.visit, search_) != search_) moved_.push_back(index);
+    const Kind& kind = *body.kind;
+    State& state = body.path.from;
+    state.position += kind.inverse_mass * push;
+    outcome.energy_added -= dot(world.scene->gravity, push);
+    if (kind.swing_radius == 0) return;
+
+    // The spin turns with the body, which keeps its energy.
+    const Vec3 spin = transpose_times(body.rotation, state.spin);
+    const Vec3 turn =
+        body.rotation * (kind.inverse_inertia * transpose_times(body.rotation, cross(arm, push)));
+    state.orientation = turned(state.orientation, turn);
+    body.rotation = to_matrix(state.orientation);
+    body.swing += kind.swing_radius * length(turn);
+    if (kind.wobbles) state.spin = body.rotation * spin;
+}
+
+}  // namespace carom::step
