@@ -51,6 +51,8 @@ SAME_TABLE = {
     "comments": "# columns: t, id, x, y\n" + table([*ROWS[:2], "# half way", "", *ROWS[2:]]),
     "repeated header": table([*ROWS[:2], HEADER, *ROWS[2:]]),
     "headings": table(header="Time (s),Body,X [m],Y [m],V_x,v y"),
+    "row of units": table(["[s],-,[m],[m],m/s,m/s", *ROWS]),
+    "accounting": table().replace("-1", "(1.00)"),
     "numpy": "# " + table().replace(",", "  "),
     "json": json.dumps(objects(), indent=2),
     "json lines": "".join(json.dumps(row, sort_keys=row["t"] > 0) + "\n" for row in objects()),

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "carom/io/escape.hpp"
@@ -34,6 +35,19 @@ std::optional<CsvRecord> as_header(std::string_view line) {
     return std::nullopt;
 }
 
+/// As `s,-,m,m,m/s,m/s` below a header: no number, and a unit of time or length.
+bool is_row_of_units(const CsvRecord& record) {
+    constexpr std::array<std::string_view, 8> units{"s", "sec", "ms", "m", "cm", "mm", "m/s", "rad/s"};
+    bool has_unit = false;
+    for (std::size_t place = 0; place < record.size(); ++place) {
+        std::string_view cell = record[place];
+        if (LocalNumbers(false).read(cell).number) return false;
+        if (cell.starts_with('(') || cell.starts_with('[')) cell = cell.substr(1, cell.size() - 2);
+        has_unit = has_unit || find_word(cell, units);
+    }
+    return has_unit;
+}
+
 class CsvRows final : public RowSource {
 public:
     explicit CsvRows(TextSource& source) : RowSource(source) {
@@ -53,6 +67,7 @@ public:
             if (is_comment()) continue;
             read_record();
             if (record_.is_blank() || repeats_header()) continue;
+            if (std::exchange(is_first_row_, false) && is_row_of_units(record_)) continue;
             check_width();
             return true;
         }
@@ -147,6 +162,7 @@ private:
     std::string text_;                ///< the last line read
     std::size_t lines_read_ = 0;
     bool line_is_waiting_ = false;
+    bool is_first_row_ = true;
 };
 
 }  // namespace

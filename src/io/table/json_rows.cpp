@@ -5,6 +5,7 @@
 #include "carom/io/json/parser.hpp"
 #include "carom/io/spelling.hpp"
 #include "carom/io/table/row_source.hpp"
+#include "carom/model/problem.hpp"
 
 namespace carom {
 namespace {
@@ -38,7 +39,8 @@ public:
         const Json* cell = cells_[column];
         if (cell == nullptr || cell->is_null()) return {};
         if (const std::string* words = cell->text()) return *words;
-        return texts_[column] = json_text(*cell);
+        const double* number = cell->number();
+        return texts_[column] = number != nullptr ? number_text(*number) : json_text(*cell);
     }
 
     std::optional<double> as_number(std::size_t column) override {
