@@ -35,15 +35,15 @@ std::optional<CsvRecord> as_header(std::string_view line) {
     return std::nullopt;
 }
 
-/// As `s,-,m,m,m/s,m/s` below a header: no number, and a unit of time or length.
+/// As `s,-,m,m,m/s,m/s` below a header: no number, and a unit or a dash for none.
 bool is_row_of_units(const CsvRecord& record) {
-    constexpr std::array<std::string_view, 8> units{"s", "sec", "ms", "m", "cm", "mm", "m/s", "rad/s"};
+    constexpr std::array<std::string_view, 9> units{"-", "s", "sec", "ms", "m", "cm", "mm", "m/s", "rad/s"};
     bool has_unit = false;
     for (std::size_t place = 0; place < record.size(); ++place) {
         std::string_view cell = record[place];
         if (LocalNumbers(false).read(cell).number) return false;
         if (cell.starts_with('(') || cell.starts_with('[')) cell = cell.substr(1, cell.size() - 2);
-        has_unit = has_unit || find_word(cell, units);
+        has_unit = has_unit || std::ranges::count(units, cell) > 0;
     }
     return has_unit;
 }

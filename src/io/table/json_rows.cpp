@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "carom/io/escape.hpp"
+#include "carom/io/json/input.hpp"
 #include "carom/io/json/parser.hpp"
 #include "carom/io/spelling.hpp"
 #include "carom/io/table/row_source.hpp"
@@ -39,8 +39,9 @@ public:
         const Json* cell = cells_[column];
         if (cell == nullptr || cell->is_null()) return {};
         if (const std::string* words = cell->text()) return *words;
-        const double* number = cell->number();
-        return texts_[column] = number != nullptr ? number_text(*number) : json_text(*cell);
+        Reading reading;  // a number reads as it does for an id in a scenario
+        if (auto number = Input(*cell, reading).text()) return texts_[column] = std::move(*number);
+        return texts_[column] = cell->number() ? number_text(*cell->number()) : json_text(*cell);
     }
 
     std::optional<double> as_number(std::size_t column) override {
