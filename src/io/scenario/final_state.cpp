@@ -56,12 +56,13 @@ public:
         for (const Wall& listed : scene_.walls) {
             if (listed.source == WallSource::listed) scenario.walls.push_back(wall(listed));
         }
-        // An overdue action must not get the start time, or it would overtake those before it.
-        const double soonest = std::nextafter(state_.time(), infinity);
-        for (const Action& waiting : std::span(scene_.actions).subspan(summary_.actions_done)) {
+        const std::span later = std::span(scene_.actions).subspan(summary_.actions_done);
+        for (const Action& waiting : later) {
+            // A timed action does not wait behind one that waits for rest.
+            if (&waiting != later.data() && waiting.at <= state_.time()) continue;
             scenario.actions.push_back(
                 {std::visit([&](const auto& what) { return action(what); }, waiting.what),
-                 std::max(waiting.at, soonest)});
+                 std::max(waiting.at, state_.time())});
         }
         return scenario;
     }

@@ -80,6 +80,9 @@ void read_document(TextSource& text, ExpectBlock expect, ScenarioFile& file) {
 bool follows_from(const Problem& problem, const Problem& unread) {
     std::string_view path = unread.path;
     if (path.ends_with(".type")) path.remove_suffix(std::string_view(".type").size());
+    if (const std::size_t shape = path.find(".shape."); shape != std::string_view::npos) {
+        path = path.substr(0, shape + std::string_view(".shape").size());
+    }
     return concerns(problem.path, path);
 }
 
