@@ -84,6 +84,7 @@ double fall_while_concave(const Quartic& f, double start, double end) {
 }  // namespace
 
 double first_fall(const std::array<double, 3>& c, double horizon, double graze) {
+    if (c[0] + horizon * (std::min(c[1], 0.0) + horizon * std::min(c[2], 0.0)) > 0) return infinity;
     const double discriminant = square(c[1]) - 4 * c[0] * c[2];
     double time = infinity;
     if (c[1] < 0) {

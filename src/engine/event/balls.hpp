@@ -48,7 +48,7 @@ public:
     /// Whether any ball can accelerate in the solver's time.
     [[nodiscard]] bool paths_curve() const { return curved_; }
 
-    [[nodiscard]] Path path(BodyIndex ball, double now) const {
+    [[nodiscard, gnu::always_inline]] Path path(BodyIndex ball, double now) const {
         const Ball& record = records_[ball];
         const double time = now - record.clock;
         if (!curved_) return {record.position + time * record.velocity, record.velocity, {}};

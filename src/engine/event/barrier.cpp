@@ -21,6 +21,15 @@ RoundContact against_round(const Barrier& barrier, const Path& path, double radi
     return {relative, barrier.size + reach, inside};
 }
 
+BoundingBox box_of(const Barrier& barrier) {
+    if (barrier.form == Form::plane || barrier.form == Form::hollow) return unbounded_box;
+    const bool side = barrier.form == Form::side;
+    const Vec3 end = side ? barrier.point + barrier.size * barrier.along[0] : barrier.point;
+    const double radius = side ? 0 : barrier.size;
+    const Vec3 margin{radius, radius, barrier.upright ? infinity : radius};
+    return {min_by_axis(barrier.point, end) - margin, max_by_axis(barrier.point, end) + margin};
+}
+
 /// Cuts one wall into barriers.
 struct Cutter {
     std::vector<Barrier>& barriers;
@@ -112,6 +121,9 @@ double Barrier::time_to_reach(const Path& path, double radius, const Margins& ma
         double earliest = infinity;
         for (const Vec3 facing : {normal, -normal}) {
             const Closeness face = against_face(*this, facing, path, radius);
+            const bool behind = face.gap < -radius;
+            if (behind && (face.closing_speed >= 0 || face.pressing <= 0))
+                continue;  // and stays so
             const double time = time_to_contact(face, force, margins, std::min(earliest, horizon));
             if (time == infinity) continue;
             const Vec3 there = path.position_after(time);
@@ -147,6 +159,7 @@ void make_barriers(const Scene& scene, std::vector<Barrier>& barriers) {
         std::visit(Cutter{barriers, wall, scene.table.has_value()}, scene.walls[wall].shape);
     }
     for (int axis = 0; axis < 3; ++axis) add_images(scene.space, axis, barriers);
+    for (Barrier& barrier : barriers) barrier.box = box_of(barrier);
 }
 
 }  // namespace carom::event

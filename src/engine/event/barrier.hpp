@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "carom/engine/event/contact_time.hpp"
+#include "carom/geometry/pose.hpp"
 #include "carom/model/scene.hpp"
 
 namespace carom::event {
@@ -28,6 +29,8 @@ struct Barrier {
     /// A side's direction. For a polyline's point, the directions of the segments that leave it:
     /// where a ball is beside one of them, the segment is nearer and the point does not count.
     std::array<Vec3, 2> along{};
+
+    BoundingBox box{};
 
     [[nodiscard]] bool is_flat() const { return form == Form::plane || form == Form::side; }
 

@@ -20,7 +20,8 @@ public:
     explicit Event(double when, EventType type = EventType::shell_exit, std::uint32_t target = 0,
                    std::uint32_t target_changes = 0)
         : time(when),
-          details_(std::uint64_t{target_changes} << 32 | target << 2 | static_cast<unsigned>(type)) {}
+          details_(std::uint64_t{target_changes} << 32 | target << 2 |
+                   static_cast<unsigned>(type)) {}
 
     double time = infinity;
 

@@ -11,8 +11,8 @@ namespace {
 /// A new epoch costs about one event for each ball, and comes after this many.
 constexpr std::uint64_t events_per_ball_and_epoch = 512;
 
-/// Fewer balls than this stay in the processor's nearer caches by themselves.
-constexpr BodyIndex least_balls_to_prefetch = 6000;
+/// Fewer balls than this stay in the processor's nearest cache by themselves.
+constexpr BodyIndex least_balls_to_prefetch = 256;
 
 class EventSolver final : public Solver {
 public:
@@ -30,7 +30,6 @@ public:
         world_.balls.reset(scene, interests_.ball_orientations);
         make_barriers(scene, world_.barriers);
         world_.neighbourhoods.reset(scene, world_.balls, world_.barriers);
-        predictor_.reset(world_);
         impacts_.reset(interests_.impacts);
         needs_predictions_ = true;
         mover_ = 0;
@@ -169,6 +168,7 @@ private:
     void predict_all() {
         const Balls& balls = world_.balls;
         calendar_.reset(balls.size());
+        predictor_.reset(world_);
         for (BodyIndex ball = 0; ball < balls.size(); ++ball) {
             if (balls.is_static(ball) || balls.is_pocketed(ball)) continue;
             calendar_.schedule(ball, predictor_.predict(ball));

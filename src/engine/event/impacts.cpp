@@ -84,15 +84,15 @@ bool Impacts::resolve_lone_pair(BodyIndex a, BodyIndex b) {
 
     balls[a] = {position_a, now, velocity_a, old_a.changes + 1, old_a.kind};
     balls[b] = {position_b, now, velocity_b, old_b.changes + 1, old_b.kind};
-    const std::optional<Event> next_a = predictor_.predict_if_alone(a);
-    const std::optional<Event> next_b = predictor_.predict_if_alone(b);
-    if (!next_a || !next_b) {
+    Event next_a;
+    Event next_b;
+    if (!predictor_.predict_if_alone(a, next_a) || !predictor_.predict_if_alone(b, next_b)) {
         balls[a] = old_a;
         balls[b] = old_b;
         return false;
     }
-    calendar_.schedule(a, *next_a);
-    calendar_.schedule(b, *next_b);
+    calendar_.schedule(a, next_a);
+    calendar_.schedule(b, next_b);
 
     if (guard_.is_needed()) {
         guard_.record(a, run_a);

@@ -6,9 +6,8 @@
 namespace carom::event {
 namespace {
 
-/// Up to these, testing everything against everything costs less than keeping shells.
+/// Up to this, testing everything against everything costs less than keeping shells.
 constexpr BodyIndex most_balls_without_shells = 32;
-constexpr std::size_t most_barriers_without_shells = 128;
 
 /// Up to this many barriers, a new shell is simply held against them all.
 constexpr std::size_t most_barriers_without_grid = 32;
@@ -36,7 +35,7 @@ void Neighbourhoods::reset(const Scene& scene, const Balls& balls,
     contact_tolerance_ = scene.settings.contact_tolerance;
     const BodyIndex count = balls.size();
     has_shells_ = count > 0 && (count > most_balls_without_shells || scene.space.repeats() ||
-                                barriers.size() > most_barriers_without_shells);
+                                barriers.size() > BarrierIndex::capacity);
     std::uint32_t capacity = count;
     usual_slack_ = std::numeric_limits<float>::infinity();
     if (has_shells_) {
@@ -100,8 +99,19 @@ void Neighbourhoods::index_barriers(const Scene& scene) {
     barrier_pool_.reset(barrier_lists_.size(), ListPool::group);
     for (ListPool::Handle& list : barrier_lists_) list = barrier_pool_.create(0, 0);
 
+    if (barrier_lists_.empty()) {
+        has_barrier_grid_ = false;
+        if (barriers_.empty() || balls_->size() == 0) return;
+        barrier_index_.reset(barriers_);
+        flat_barriers_ = round_barriers_ = {};
+        for (std::size_t index = 0; index < barriers_.size(); ++index) {
+            (barriers_[index].is_flat() ? flat_barriers_ : round_barriers_).add(index);
+        }
+        return;
+    }
+
     all_barriers_.clear();
-    has_barrier_grid_ = has_shells_ && barriers_.size() > most_barriers_without_grid;
+    has_barrier_grid_ = barriers_.size() > most_barriers_without_grid;
     if (has_barrier_grid_) {
         const double radius = mean_radius_ + usual_slack_;
         const Vec3 origin = horizontal(scene.bodies.positions[0]);
@@ -152,7 +162,8 @@ void Neighbourhoods::renew(BodyIndex ball, Vec3 position) {
 
     // A ball that flies off alone widens its shell, and so needs ever fewer renewals.
     const std::size_t company =
-        balls_near(ball).size() + (has_barrier_grid_ ? barriers_near(ball).size() : 0);
+        balls_near(ball).size() +
+        (has_barrier_grid_ ? barrier_pool_[barrier_lists_[ball]].size() : 0);
     if (company < usual_count_ / crowding) {
         shell.slack = std::min(2 * shell.slack, most_slack_);
     } else if (shell.slack > usual_slack_ && company >= usual_count_) {

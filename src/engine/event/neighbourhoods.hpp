@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "carom/engine/event/balls.hpp"
-#include "carom/engine/event/barrier.hpp"
+#include "carom/engine/event/barrier_index.hpp"
 #include "carom/engine/event/list_pool.hpp"
 #include "carom/geometry/grid.hpp"
 
@@ -35,8 +35,23 @@ public:
         return lists_[shells_[ball].list];
     }
 
-    [[nodiscard]] std::span<const std::uint32_t> barriers_near(BodyIndex ball) const {
-        return barrier_lists_.empty() ? all_barriers_ : barrier_pool_[barrier_lists_[ball]];
+    /// Calls `visit` with each barrier near the ball whose box meets `box`, which it may shrink.
+    template <class Visit>
+    void for_barriers_near(BodyIndex ball, const BoundingBox& box, Visit visit) const {
+        if (barriers_.empty()) return;
+        if (has_shells_) {
+            for (const std::uint32_t index : barrier_pool_[barrier_lists_[ball]]) {
+                if (overlap(box, barriers_[index].box)) visit(index);
+            }
+            return;
+        }
+        // Flat ones are cheap to meet, and then rule out most of the others.
+        for (const BarrierIndex::Set& form : {flat_barriers_, round_barriers_}) {
+            for (BarrierIndex::Set near = form & barrier_index_.near(box); !near.empty();) {
+                const std::uint32_t index = near.take_first();
+                if (overlap(box, barriers_[index].box)) visit(index);
+            }
+        }
     }
 
     /// Gives a ball that has been entered a new shell, around where it is now.
@@ -68,11 +83,17 @@ private:
     std::vector<std::uint32_t> changed_;
     std::vector<std::uint8_t> marks_;  ///< zero between calls
 
+    // Without shells.
+    BarrierIndex barrier_index_;
+    BarrierIndex::Set flat_barriers_;
+    BarrierIndex::Set round_barriers_;
+
+    // With shells.
     std::vector<std::uint32_t> all_barriers_;  ///< those that are not in `barrier_grid_`
     Grid barrier_grid_;
     bool has_barrier_grid_ = false;
     ListPool barrier_pool_;
-    std::vector<ListPool::Handle> barrier_lists_;  ///< empty if there are no shells or no barriers
+    std::vector<ListPool::Handle> barrier_lists_;  ///< empty if there are no barriers
 };
 
 }  // namespace carom::event

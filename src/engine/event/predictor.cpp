@@ -5,29 +5,13 @@
 #include "carom/math/processor.hpp"
 
 namespace carom::event {
+
 namespace {
 
-constexpr Vec3 everywhere{infinity, infinity, infinity};
-
-BoundingBox box_of(const Barrier& barrier) {
-    if (barrier.form == Barrier::Form::plane || barrier.form == Barrier::Form::hollow) {
-        return {-everywhere, everywhere};
-    }
-    const bool side = barrier.form == Barrier::Form::side;
-    const Vec3 end = side ? barrier.point + barrier.size * barrier.along[0] : barrier.point;
-    const double radius = side ? 0 : barrier.size;
-    const Vec3 margin{radius, radius, barrier.upright ? infinity : radius};
-    return {min_by_axis(barrier.point, end) - margin, max_by_axis(barrier.point, end) + margin};
-}
-
-/// A parabola lies within the triangle of its ends and the meeting point of their tangents.
-BoundingBox swept_box(const Path& path, double radius, double time) {
-    if (time == infinity) return {-everywhere, everywhere};
-    const Vec3 corner = path.position + (time / 2) * path.velocity;
-    const Vec3 end = path.position_after(time);
-    const Vec3 margin{radius, radius, radius};
-    return {min_by_axis(min_by_axis(path.position, corner), end) - margin,
-            max_by_axis(max_by_axis(path.position, corner), end) + margin};
+/// Each of the six tests is a coin's toss, while their outcome is nearly always "no".
+bool overlap_without_branches(const BoundingBox& a, const BoundingBox& b) {
+    const Vec3 gaps = max_by_axis(a.min - b.max, b.min - a.max);
+    return std::max(std::max(gaps.x, gaps.y), gaps.z) <= 0;
 }
 
 }  // namespace
@@ -45,26 +29,52 @@ void Predictor::reset(const World& world) {
     for (int axis = 0; axis < 3; ++axis) {
         scan_.inverse_period[axis] = scan_.period[axis] > 0 ? 1 / scan_.period[axis] : 0;
     }
-    boxes_.clear();
-    for (const Barrier& barrier : world.barriers) boxes_.push_back(box_of(barrier));
+    sweeps_.assign(world.balls.paths_curve() ? world.balls.size() : 0, unbounded_box);
+    for (BodyIndex ball = 0; ball < sweeps_.size(); ++ball) {
+        if (world.balls.is_static(ball))
+            sweeps_[ball] = world.balls.path(ball, 0).swept_box(world.balls.radius(ball), 0);
+    }
 }
 
 Event Predictor::predict(BodyIndex ball) {
-    const Balls& balls = world_->balls;
-    const double now = world_->now;
-    const Path path = balls.path(ball, now);
-    const Margins margins = world_->margins(ball, path, balls.radius(ball));
-
-    Event event =
-        balls.paths_curve() ? leave_curved_shell(ball, path) : leave_straight_shell(ball, path);
-    const double phase_end = balls.phase_end(ball);
-    if (phase_end - now < event.time)
-        event = Event(std::max(0.0, phase_end - now), EventType::phase_end, 0);
+    if (world_->balls.paths_curve()) return predict_curved(ball);
+    const Path path = world_->balls.path(ball, world_->now);
+    const Margins margins = world_->margins(ball, path, world_->balls.radius(ball));
+    Event event = end_phase_first(ball, leave_straight_shell(ball, path));
     if (!world_->barriers.empty()) meet_barriers(ball, path, margins, event);
-    if (balls.paths_curve() || !scan_balls(ball, path, margins, 0, event)) {
-        meet_balls(ball, path, margins, event);
+    if (!scan_balls(ball, path, margins, 0, event)) {
+        for (const BodyIndex other : world_->neighbourhoods.balls_near(ball))
+            meet_ball(ball, path, margins, other, event);
     }
-    event.time = event.type() == EventType::phase_end ? std::max(now, phase_end) : now + event.time;
+    return dated(ball, event);
+}
+
+Event Predictor::predict_curved(BodyIndex ball) {
+    const Path path = world_->balls.path(ball, world_->now);
+    const Margins margins = world_->margins(ball, path, world_->balls.radius(ball));
+    const double reach = world_->balls.radius(ball) + margins.touching;
+    Event event = end_phase_first(ball, leave_curved_shell(ball, path));
+    meet_barriers(ball, path, margins, event);
+
+    BoundingBox sweep = path.swept_box(reach, event.time);
+    for (const BodyIndex other : world_->neighbourhoods.balls_near(ball)) {
+        if (!world_->periodic && !overlap_without_branches(sweep, sweeps_[other])) continue;
+        if (meet_ball(ball, path, margins, other, event)) sweep = path.swept_box(reach, event.time);
+    }
+    sweeps_[ball] = sweep;
+    return dated(ball, event);
+}
+
+Event Predictor::end_phase_first(BodyIndex ball, const Event& event) const {
+    const double left = world_->balls.phase_end(ball) - world_->now;
+    return left < event.time ? Event(std::max(0.0, left), EventType::phase_end) : event;
+}
+
+/// Turns a time from now into the solver's time.
+Event Predictor::dated(BodyIndex ball, Event event) const {
+    const double now = world_->now;
+    event.time = event.type() == EventType::phase_end ? std::max(now, world_->balls.phase_end(ball))
+                                                      : now + event.time;
     return event;
 }
 
@@ -85,39 +95,37 @@ bool Predictor::meet_barriers(BodyIndex ball, const Path& path, const Margins& m
     const double radius = world_->balls.radius(ball);
     const double reach = radius + margins.touching;
     bool touches = false;
-    BoundingBox swept = swept_box(path, reach, event.time);
-    for (const std::uint32_t index : world_->neighbourhoods.barriers_near(ball)) {
-        if (!overlap(swept, boxes_[index])) continue;
+    BoundingBox sweep = path.swept_box(reach, event.time);
+    world_->neighbourhoods.for_barriers_near(ball, sweep, [&](std::uint32_t index) {
         const Barrier& barrier = world_->barriers[index];
         touches =
             touches || (!world_->balls.paths_curve() && barrier.lies_within(path.position, reach));
         const double time = barrier.time_to_reach(path, radius, margins, event.time);
-        if (time >= event.time) continue;
+        if (time >= event.time) return;
         event = Event(time, EventType::barrier, index);
-        swept = swept_box(path, reach, time);
-    }
+        sweep = path.swept_box(reach, time);
+    });
     return touches;
 }
 
-void Predictor::meet_balls(BodyIndex ball, const Path& path, const Margins& margins,
-                           Event& event) const {
+bool Predictor::meet_ball(BodyIndex ball, const Path& path, const Margins& margins, BodyIndex other,
+                          Event& event) const {
     const Balls& balls = world_->balls;
-    const double radius = balls.radius(ball);
-    for (const BodyIndex other : world_->neighbourhoods.balls_near(ball)) {
-        // When the other's phase ends, it will predict this pair again itself.
-        const double horizon =
-            std::min(event.time, std::max(0.0, balls.phase_end(other) - world_->now));
-        const Path other_path = balls.path(other, world_->now);
-        const RoundContact contact{world_->relative(path, other_path),
-                                   radius + balls.radius(other)};
-        if (!may_come_within(contact.relative, contact.reach + margins.touching, horizon)) continue;
+    // When the other's phase ends, it will predict this pair again itself.
+    const double horizon =
+        std::min(event.time, std::max(0.0, balls.phase_end(other) - world_->now));
+    const Path other_path = balls.path(other, world_->now);
+    const RoundContact contact{world_->relative(path, other_path),
+                               balls.radius(ball) + balls.radius(other)};
+    if (!may_come_within(contact.relative, contact.reach + margins.touching, horizon)) return false;
 
-        const double force =
-            largest_magnitude(path.acceleration) + largest_magnitude(other_path.acceleration);
-        const double time = time_to_contact(
-            contact, force, world_->margins(ball, path, other, other_path), horizon);
-        if (time < event.time) event = Event(time, EventType::ball, other, balls[other].changes);
-    }
+    const double force =
+        largest_magnitude(path.acceleration) + largest_magnitude(other_path.acceleration);
+    const double time =
+        time_to_contact(contact, force, world_->margins(ball, path, other, other_path), horizon);
+    if (time >= event.time) return false;
+    event = Event(time, EventType::ball, other, balls[other].changes);
+    return true;
 }
 
 }  // namespace carom::event

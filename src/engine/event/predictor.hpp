@@ -1,12 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "carom/engine/event/calendar.hpp"
 #include "carom/engine/event/scan.hpp"
 #include "carom/engine/event/world.hpp"
-#include "carom/geometry/pose.hpp"
 
 namespace carom::event {
 
@@ -17,17 +15,17 @@ public:
 
     [[nodiscard]] Event predict(BodyIndex ball);
 
-    /// For a ball in straight flight that has just bounced off one other: its next event, or
-    /// nothing if it may be touching a third thing, so that the pair was not alone after all.
-    [[nodiscard]] std::optional<Event> predict_if_alone(BodyIndex ball) {
-        const Path path = world_->balls.path(ball, world_->now);
+    /// For a ball in straight flight that has just bounced off one other. Returns false if it may
+    /// be touching a third thing, so that the pair was not alone after all; else sets its next
+    /// event.
+    [[gnu::always_inline]] bool predict_if_alone(BodyIndex ball, Event& event) {
+        const Path path{world_->balls[ball].position, world_->balls[ball].velocity, {}};
         const Margins margins = world_->margins(ball, path, world_->balls.radius(ball));
-        Event event = leave_straight_shell(ball, path);
-        if (!world_->barriers.empty() && meet_barriers(ball, path, margins, event))
-            return std::nullopt;
-        if (!scan_balls(ball, path, margins, 1, event)) return std::nullopt;
+        event = leave_straight_shell(ball, path);
+        if (!world_->barriers.empty() && meet_barriers(ball, path, margins, event)) return false;
+        if (!scan_balls(ball, path, margins, 1, event)) return false;
         event.time += world_->now;
-        return event;
+        return true;
     }
 
 private:
@@ -45,8 +43,8 @@ private:
     }
 
     /// Returns false, and does nothing, unless the scan sets aside just the `expected` neighbours.
-    bool scan_balls(BodyIndex ball, const Path& path, const Margins& margins,
-                    std::uint32_t expected, Event& event) {
+    [[gnu::always_inline]] bool scan_balls(BodyIndex ball, const Path& path, const Margins& margins,
+                                           std::uint32_t expected, Event& event) {
         scan_.neighbours = world_->neighbourhoods.balls_near(ball);
         scan_.position = path.position;
         scan_.velocity = path.velocity;
@@ -57,7 +55,8 @@ private:
         const ScanResult result = scan_function_(scan_);
         if (result.set_aside != expected) return false;
         const BodyIndex other = scan_.neighbours.data()[result.place];  // padding, if there is none
-        event = event.or_earlier(Event(result.time, EventType::ball, other, world_->balls[other].changes));
+        event = event.or_earlier(
+            Event(result.time, EventType::ball, other, world_->balls[other].changes));
         return true;
     }
 
@@ -66,12 +65,21 @@ private:
     /// Returns whether the ball touches a barrier now.
     bool meet_barriers(BodyIndex ball, const Path& path, const Margins& margins,
                        Event& event) const;
-    void meet_balls(BodyIndex ball, const Path& path, const Margins& margins, Event& event) const;
+
+    /// Returns whether that is earlier.
+    bool meet_ball(BodyIndex ball, const Path& path, const Margins& margins, BodyIndex other,
+                   Event& event) const;
+    [[nodiscard]] Event predict_curved(BodyIndex ball);
+    [[nodiscard]] Event end_phase_first(BodyIndex ball, const Event& event) const;
+    [[nodiscard]] Event dated(BodyIndex ball, Event event) const;
 
     const World* world_ = nullptr;
     ScanFunction scan_function_ = nullptr;
     Scan scan_{};
-    std::vector<BoundingBox> boxes_;  ///< of the barriers
+
+    /// Where paths curve: what each ball sweeps until its event. A ball that is outside another's
+    /// need not look further, for at that event the other will look at it.
+    std::vector<BoundingBox> sweeps_;
 };
 
 }  // namespace carom::event

@@ -81,17 +81,16 @@ void TouchingGroup::link_barriers(const World& world, const Member& member, std:
     const double radius = world.balls.radius(member.ball);
     const Margins margins = world.margins(member.ball, member.path, radius);
     const auto first = static_cast<std::ptrdiff_t>(links.size());
-    for (const std::uint32_t index : world.neighbourhoods.barriers_near(member.ball)) {
+    const auto consider = [&](std::uint32_t index, bool is_cause) {
         const Barrier& barrier = world.barriers[index];
-        const bool is_cause = index == cause;
         if (!is_cause && (barrier.form == Barrier::Form::pocket ||
                           !barrier.lies_within(member.path.position, radius + margins.touching))) {
-            continue;
+            return;
         }
         const Closeness closeness = barrier.closeness(member.path, radius);
         if (!is_cause &&
             (closeness.gap > margins.touching || !barrier.faces(member.path.position, margins))) {
-            continue;
+            return;
         }
         const Link link{member.ball,   index,   &barrier, closeness.normal,
                         closeness.gap, margins, is_cause};
@@ -101,11 +100,14 @@ void TouchingGroup::link_barriers(const World& world, const Member& member, std:
             });
         if (twin == links.end()) {
             links.push_back(link);
-        } else if (is_cause ||
-                   (!twin->is_cause && barrier.is_flat() && !twin->barrier->is_flat())) {
+        } else if (!twin->is_cause && barrier.is_flat() && !twin->barrier->is_flat()) {
             *twin = link;
         }
-    }
+    };
+    if (cause != no_cause) consider(cause, true);
+    world.neighbourhoods.for_barriers_near(member.ball,
+                                           member.path.swept_box(radius + margins.touching, 0),
+                                           [&](std::uint32_t index) { consider(index, false); });
 }
 
 ImpactContact TouchingGroup::contact_for(const World& world, const Link& link) const {
