@@ -23,6 +23,8 @@ function(carom_configure target)
   target_compile_options(${target} PRIVATE
     -ffp-contract=off -fno-math-errno $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>
     -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+    # g++ 12 at -O3 raises these two falsely inside std::string, std::optional and std::variant.
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>"
     $<$<BOOL:${CAROM_WERROR}>:-Werror>)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${CAROM_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()

@@ -15,8 +15,11 @@ constexpr double least_pressing = 1e-9;
 /// will, so that rounding cannot make the two disagree.
 constexpr double prediction_caution = 4;
 
+/// Touching, not closing, and not opening fast enough to get anywhere.
 bool is_idle(const Closeness& closeness, const Margins& margins) {
-    return closeness.gap <= margins.touching && std::abs(closeness.closing_speed) <= margins.speed;
+    if (closeness.gap > margins.touching || closeness.closing_speed > margins.speed) return false;
+    return closeness.closing_speed >= -margins.speed ||
+           square(closeness.closing_speed) < 2 * closeness.pressing * margins.sink;
 }
 
 /// How deep an idle contact may get; nothing if it is due now.

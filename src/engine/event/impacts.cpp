@@ -1,6 +1,7 @@
 #include "carom/engine/event/impacts.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "carom/impact/pair.hpp"
 
@@ -10,6 +11,9 @@ namespace {
 /// This many impacts at one instant, beyond ten for each ball, mean that time has stopped. No known
 /// scene gets here; it is what makes progress a guarantee.
 constexpr std::uint64_t most_impacts_at_once = 100'000;
+
+/// Events that carry no impulse are at one instant if they are within this share of the clock.
+constexpr double creeping_share = 1e-10;
 
 }  // namespace
 
@@ -138,7 +142,9 @@ void Impacts::resolve_group(BodyIndex ball, const Event& event) {
 }
 
 bool Impacts::is_stalled() {
-    at_last_time_ = world_.now == last_time_ ? at_last_time_ + 1 : 0;
+    const bool fruitless = std::exchange(last_impacts_, tally_.impacts) == tally_.impacts;
+    const double creep = fruitless ? creeping_share * world_.now : 0;
+    at_last_time_ = world_.now - last_time_ <= creep ? at_last_time_ + 1 : 0;
     last_time_ = world_.now;
     return at_last_time_ > most_impacts_at_once + 10 * std::uint64_t{world_.balls.size()};
 }

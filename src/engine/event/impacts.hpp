@@ -50,6 +50,7 @@ private:
     PressedContacts pressed_;
     CollapseGuard guard_;
     double last_time_ = 0;
+    std::uint64_t last_impacts_ = 0;
     std::uint64_t at_last_time_ = 0;  ///< impacts
     std::vector<BodyIndex> changed_;
     std::vector<Collision> collisions_;

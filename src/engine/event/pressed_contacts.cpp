@@ -20,8 +20,10 @@ constexpr int most_hop_passes = 4;
 /// Less than this share of gravity, or of a speed, is what rounding leaves of none.
 constexpr double balanced_share = 1e-9;
 
-double hop_speed(double pressing, double radius) {
-    return std::sqrt(2 * pressing * hop_height * radius);
+/// Far from the origin, a hop must also clear the rounding of positions.
+double hop_speed(double pressing, const ImpactContact& contact, const Margins& margins) {
+    return std::sqrt(2 * pressing *
+                     std::max(hop_height * contact.reduced_radius, 16 * margins.sink));
 }
 
 /// Twice the kinetic energy of translation.
@@ -107,7 +109,7 @@ bool PressedContacts::ask_for_hops(const World& world, TouchingGroup& group) con
         // On cloth, a hop need not outlast the force.
         const double speed = world.scene->table
                                  ? std::min(cloth_hop_speed, closeness.pressing * time)
-                                 : hop_speed(closeness.pressing, contact.reduced_radius);
+                                 : hop_speed(closeness.pressing, contact, link.margins);
         if (-closeness.closing_speed >= speed) continue;
         contact.least_separation = speed;
         asked = true;
@@ -125,7 +127,7 @@ void PressedContacts::find_loads(const World& world, const TouchingGroup& group,
     for (std::size_t i = 0; i < group.links.size(); ++i) {
         const ImpactContact& contact = group.cluster.contacts[i];
         const double opening = -dot(contact_velocity(group.cluster, contact), contact.normal);
-        if (opening >= hop_speed(length(gravity), contact.reduced_radius)) continue;
+        if (opening >= hop_speed(length(gravity), contact, group.links[i].margins)) continue;
         loads_.contacts.push_back({.a = contact.a, .b = contact.b, .normal = contact.normal});
         load_sources_.push_back(i);
     }
@@ -143,7 +145,8 @@ bool PressedContacts::can_last(const World& world, const TouchingGroup& group,
                                std::size_t load) const {
     const ImpactContact& contact = group.cluster.contacts[load_sources_[load]];
     const Barrier* barrier = group.links[load_sources_[load]].barrier;
-    const double slow = 2 * hop_speed(length(world.scene->gravity), contact.reduced_radius);
+    const double slow = 2 * hop_speed(length(world.scene->gravity), contact,
+                                      group.links[load_sources_[load]].margins);
     const double slip =
         length(tangential(contact_velocity(group.cluster, contact), contact.normal));
     const auto is_balanced = [&](std::uint32_t body) {
