@@ -26,6 +26,13 @@ template <class Owner>
 struct Key {
     KeyLabel label;
     FormOf<Owner> form;
+    std::vector<std::string_view> rivals{};
+
+    /// A file may give only one of two rival keys, but an option beats the file: setting this key
+    /// takes those away.
+    [[nodiscard]] Key instead_of(std::vector<std::string_view> keys) const {
+        return {label, form, std::move(keys)};
+    }
 };
 
 template <class Owner>
@@ -140,9 +147,13 @@ public:
 
 protected:
     void set_part(const Route& route, const Input& input, Owner& owner) const override {
-        if (const auto index = find_key(input, route.step(), names_)) {
-            keys_[*index].form->set(route.onward(), input.member(names_[*index], input.json()),
-                                    owner);
+        const std::optional<std::size_t> index = find_key(input, route.step(), names_);
+        if (!index) return;
+        const Key<Owner>& key = keys_[*index];
+        key.form->set(route.onward(), input.member(key.label.name, input.json()), owner);
+        if (input.json().is_null()) return;
+        for (const std::string_view rival : key.rivals) {
+            keys_[*find_word(rival, names_)].form->read(input.replaced_by({}), owner);
         }
     }
 
@@ -208,7 +219,7 @@ Type<Owner> type(std::string_view name, std::string_view description,
     variant_in(result.blank).template emplace<Alternative>();
     for (const Key<Alternative>& key : keys) {
         result.keys.push_back(
-            {key.label, adopt<Owner>(new AlternativeForm<Owner, Alternative>(key.form))});
+            {key.label, adopt<Owner>(new AlternativeForm<Owner, Alternative>(key.form)), key.rivals});
     }
     return result;
 }
