@@ -10,21 +10,16 @@
 
 namespace carom {
 
-/// The checks of a scenario work on a draft, so this is one: a copy of the scene to move bodies in.
 struct Inspector::State {
-    explicit State(Scene original) : scene(std::move(original)) {
-        // A draft asks its scenario only whether there is a table, and any listed wall.
-        if (scene.table) scenario.table.emplace();
-        if (!scene.walls.empty() && scene.walls[0].source == WallSource::listed)
-            scenario.walls.emplace_back();
-        probe.emplace(draft);
+    explicit State(Scene original) : scene(std::move(original)) {}
+
+    [[nodiscard]] std::string name_of(BodyIndex body) const {
+        return assembly::quoted_id(scene.bodies.ids[body]);
     }
 
-    Scenario scenario;
-    Scene scene;
-    assembly::Draft draft{
-        scenario, scene, {scene.dimensions(), scene.table.has_value(), {"dimensions"}}};
-    std::optional<assembly::WallProbe> probe;
+    Scene scene;  ///< a copy, in which the bodies are moved
+    assembly::BodySet pocketed;
+    assembly::WallProbe probe{scene};
     std::vector<std::uint64_t> enclosures;  ///< for each body, a hash of the outlines around it
 };
 
@@ -36,14 +31,13 @@ Inspector::~Inspector() = default;
 void Inspector::move(BodyIndex body, const BodyState& state) {
     Scene& scene = state_->scene;
     scene.bodies.positions[body] = state.position;
-    state_->draft.set_absent(body, state.pocket.has_value());
+    state_->pocketed.set(body, state.pocket.has_value());
     if (scene.kind_of(body).is_ball()) return;
     scene.bodies.orientations.resize(scene.body_count());
     scene.bodies.orientations[body] = state.orientation;
 }
 
 std::optional<Inspector::Fault> Inspector::find_overlap(Allowance allowance) {
-    const assembly::Draft& draft = state_->draft;
     const Scene& scene = state_->scene;
     std::optional<Fault> worst;
     const auto is_worst = [&](BodyIndex body, double other_radius, double depth) {
@@ -55,21 +49,21 @@ std::optional<Inspector::Fault> Inspector::find_overlap(Allowance allowance) {
                (!worst || depth > worst->depth);
     };
 
-    assembly::Neighbours earlier(draft);
+    assembly::Neighbours earlier(scene, state_->pocketed);
     for (BodyIndex body = 0; body < scene.body_count(); ++body) {
-        if (draft.is_absent(body)) continue;
+        if (state_->pocketed.contains(body)) continue;
         const BodyKind& kind = scene.kind_of(body);
         for (const BodyIndex other : earlier.near(body)) {
             if (kind.is_static && scene.kind_of(other).is_static) continue;
-            const double depth = overlap_of(draft, body, other).depth;
+            const double depth = assembly::overlap_of(scene, body, other).depth;
             if (!is_worst(body, scene.kind_of(other).radius, depth)) continue;
-            worst = {depth, draft.name_of(other) + " and " + draft.name_of(body) + " overlap"};
+            worst = {depth, state_->name_of(other) + " and " + state_->name_of(body) + " overlap"};
         }
         earlier.insert(body);
         if (kind.is_static) continue;
-        for (const assembly::WallOverlap& overlap : state_->probe->overlaps_of(body)) {
+        for (const assembly::WallOverlap& overlap : state_->probe.overlaps_of(body)) {
             if (!is_worst(body, kind.radius, overlap.depth)) continue;
-            worst = {overlap.depth, draft.name_of(body) + " has passed into the wall " +
+            worst = {overlap.depth, state_->name_of(body) + " has passed into the wall " +
                                         assembly::quoted_id(scene.walls[overlap.wall].id)};
         }
     }
@@ -77,7 +71,6 @@ std::optional<Inspector::Fault> Inspector::find_overlap(Allowance allowance) {
 }
 
 std::optional<std::string> Inspector::find_escape() {
-    const assembly::Draft& draft = state_->draft;
     const Scene& scene = state_->scene;
     std::vector<const walls::Polyline*> outlines;
     for (const Wall& wall : scene.walls) {
@@ -90,16 +83,16 @@ std::optional<std::string> Inspector::find_escape() {
     const bool first = state_->enclosures.empty();
     state_->enclosures.resize(scene.body_count());
     for (BodyIndex body = 0; body < scene.body_count(); ++body) {
-        if (draft.is_absent(body) || scene.kind_of(body).is_static) continue;
+        if (state_->pocketed.contains(body) || scene.kind_of(body).is_static) continue;
         const Vec3 center = assembly::center_of(scene, body);
         Digest around;
         for (const walls::Polyline* line : outlines)
             around.add(std::uint64_t{encloses(line->points, center)});
         if (std::exchange(state_->enclosures[body], around.value()) != around.value() && !first) {
-            escape = draft.name_of(body) + " has passed through a closed polyline";
+            escape = state_->name_of(body) + " has passed through a closed polyline";
         }
         if (scene.table && !assembly::is_on_table(scene, center))
-            escape = draft.name_of(body) + " has left the table";
+            escape = state_->name_of(body) + " has left the table";
     }
     return escape;
 }

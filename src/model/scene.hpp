@@ -52,6 +52,10 @@ struct Scene {
     std::vector<std::string> warnings;  ///< about input that is allowed but doubtful
 
     [[nodiscard]] int dimensions() const { return space.dimensions; }
+
+    /// The number of axes along which bodies move.
+    [[nodiscard]] int free_axes() const { return table ? 2 : space.dimensions; }
+
     [[nodiscard]] BodyIndex body_count() const {
         return static_cast<BodyIndex>(bodies.kinds.size());
     }

@@ -142,7 +142,7 @@ struct ActionMaker {
         // How a body that is not a ball will be turned is not known either.
         const double allowed =
             allowed_overlap(kind.radius, 0, position) + (kind.is_ball() ? 0 : kind.radius);
-        WallProbe probe(draft);
+        WallProbe probe(draft.scene);
         std::swap(position, scene.bodies.positions[body]);
         const std::vector<WallOverlap>& overlaps = probe.overlaps_of(body);
         std::swap(position, scene.bodies.positions[body]);

@@ -47,7 +47,7 @@ private:
     void reserve() {
         double total = scenario_.bodies.size();
         for (std::size_t i = 0; i < scenario_.layouts.size(); ++i) {
-            total += layout_size(scenario_.layouts[i], draft_.free_axes());
+            total += layout_size(scenario_.layouts[i], draft_.scene.free_axes());
             if (total > limits::bodies) refuse_count({"layouts", i}, total);
         }
         if (total > limits::bodies) refuse_count("bodies", total);
@@ -186,8 +186,9 @@ private:
                                        const BodySpec& change) const {
         const Scene& scene = draft_.scene;
         const bool stops = change.is_static.value_or(false) || change.pocketed;
-        BodySpec spec{.position = VectorSpec::of(scene.bodies.positions[body], draft_.free_axes()),
-                      .velocity = stops ? Vec3{} : scene.bodies.velocities[body]};
+        BodySpec spec{
+            .position = VectorSpec::of(scene.bodies.positions[body], draft_.scene.free_axes()),
+            .velocity = stops ? Vec3{} : scene.bodies.velocities[body]};
         const auto* random = std::get_if<RandomSpec>(&layout.type);
         if (random != nullptr && random->radius) {
             spec.radius = scene.kind_of(body).radius;

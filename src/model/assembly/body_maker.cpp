@@ -166,7 +166,7 @@ void store_body(Draft& draft, BodyIndex index, const Body& body) {
     store_sparse(bodies.orientations, index, body.orientation);
     store_sparse(bodies.appearances, index, body.appearance);
     if (body.pocket) bodies.pocketed[index] = *body.pocket;
-    draft.set_absent(index, body.pocket || !body.sound);
+    draft.absent.set(index, body.pocket || !body.sound);
 }
 
 void finish_bodies(Bodies& bodies) {

@@ -5,7 +5,6 @@
 
 #include "carom/geometry/query.hpp"
 #include "carom/math/random.hpp"
-#include "carom/model/assembly/layouts.hpp"
 #include "carom/model/contact.hpp"
 #include "carom/model/solid.hpp"
 
@@ -97,8 +96,7 @@ bool is_well_inside(const Table& table, Vec3 center, double margin) {
 
 }  // namespace
 
-Overlap overlap_of(const Draft& draft, BodyIndex body, BodyIndex other, double reach) {
-    const Scene& scene = draft.scene;
+Overlap overlap_of(const Scene& scene, BodyIndex body, BodyIndex other, double reach) {
     const BodyKind& kind = scene.kind_of(body);
     const BodyKind& other_kind = scene.kind_of(other);
     const Vec3 direct = center_of(scene, body) - center_of(scene, other);
@@ -111,9 +109,9 @@ Overlap overlap_of(const Draft& draft, BodyIndex body, BodyIndex other, double r
         image.pose.position += direct - offset;
         return convex_overlap(placed(scene, body), image);
     }
-    const Vec3 way_out = unit(draft.on_table() ? horizontal(offset) : offset);
+    const Vec3 way_out = unit(scene.table ? horizontal(offset) : offset);
     if (way_out != Vec3{}) return {depth, way_out};
-    return {depth, Random(body, other).direction(draft.free_axes())};  // any way is as good
+    return {depth, Random(body, other).direction(scene.free_axes())};  // any way is as good
 }
 
 double allowed_overlap(double radius, double other_radius, Vec3 position) {
@@ -130,11 +128,17 @@ Vec3 center_of(const Scene& scene, BodyIndex body) {
     return position + rotate(orientation_of(scene, body), kind.solid->center);
 }
 
-std::optional<Box> room_for(const Draft& draft, BodyIndex body, const Box& region) {
-    const Box extent = extent_of(draft.scene.kind_of(body), orientation_of(draft.scene, body));
+Box extent_of(const BodyKind& kind, Quaternion orientation) {
+    if (kind.is_ball()) return {-kind.radius * Vec3{1, 1, 1}, kind.radius * Vec3{1, 1, 1}};
+    const BoundingBox box = kind.solid->convex.bounding_box({{}, to_matrix(orientation)});
+    return {box.min, box.max};
+}
+
+std::optional<Box> room_for(const Scene& scene, BodyIndex body, const Box& region) {
+    const Box extent = extent_of(scene.kind_of(body), orientation_of(scene, body));
     Box room = region;
-    for (int axis = 0; axis < draft.free_axes(); ++axis) {
-        if (region.max[axis] - region.min[axis] == draft.scene.space.period[axis]) continue;
+    for (int axis = 0; axis < scene.free_axes(); ++axis) {
+        if (region.max[axis] - region.min[axis] == scene.space.period[axis]) continue;
         room.min[axis] -= extent.min[axis];
         room.max[axis] -= extent.max[axis];
         if (room.min[axis] > room.max[axis]) return std::nullopt;
@@ -149,8 +153,8 @@ bool takes(const Scene& scene, const Wall& wall, Vec3 position) {
     return length_squared(scene.table ? horizontal(offset) : offset) <= square(pocket->radius);
 }
 
-Neighbours::Neighbours(const Draft& draft, const std::optional<Box>& region)
-    : scene_(draft.scene), centers_(scene_.body_count()) {
+Neighbours::Neighbours(const Scene& scene, const BodySet& absent, const std::optional<Box>& region)
+    : scene_(scene), centers_(scene_.body_count()) {
     if (scene_.body_count() <= few_things) {
         all_.reserve(scene_.body_count());
         return;
@@ -158,7 +162,7 @@ Neighbours::Neighbours(const Draft& draft, const std::optional<Box>& region)
     Grid::Plan plan{.space = scene_.space};
     for (BodyIndex body = 0; body < scene_.body_count(); ++body) {
         const double radius = scene_.kind_of(body).radius;
-        if (!draft.is_absent(body)) {
+        if (!absent.contains(body)) {
             include(plan, scene_.space.wrap(center_of(scene_, body)), radius);
         } else if (region) {
             include(plan, body % 2 == 0 ? region->min : region->max, radius);
@@ -190,8 +194,9 @@ const std::vector<BodyIndex>& Neighbours::near(BodyIndex body, double reach) {
     return found_;
 }
 
-WallProbe::WallProbe(const Draft& draft)
-    : scene_(draft.scene), only_table_walls_(scene_.table && draft.scenario.walls.empty()) {}
+WallProbe::WallProbe(const Scene& scene)
+    : scene_(scene),
+      only_table_walls_(scene_.table && scene_.walls.front().source == WallSource::table) {}
 
 const std::vector<WallOverlap>& WallProbe::overlaps_of(BodyIndex body, double reach) {
     found_.clear();

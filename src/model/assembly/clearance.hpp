@@ -3,9 +3,10 @@
 #include <vector>
 
 #include "carom/geometry/grid.hpp"
-#include "carom/model/assembly/draft.hpp"
+#include "carom/model/assembly/body_set.hpp"
+#include "carom/model/scene.hpp"
 
-// How the bodies of a draft lie against each other and against the walls.
+// How the bodies of a scene lie against each other and against the walls.
 namespace carom::assembly {
 
 struct Overlap {
@@ -14,7 +15,7 @@ struct Overlap {
 };
 
 /// Exact if the gap is below `reach`; otherwise the depth is just no more than -`reach`.
-[[nodiscard]] Overlap overlap_of(const Draft& draft, BodyIndex body, BodyIndex other,
+[[nodiscard]] Overlap overlap_of(const Scene& scene, BodyIndex body, BodyIndex other,
                                  double reach = 0);
 
 /// The deepest overlap that counts as touching, for bodies of these radii at this position.
@@ -23,8 +24,11 @@ struct Overlap {
 /// The centre of the sphere that holds a body.
 [[nodiscard]] Vec3 center_of(const Scene& scene, BodyIndex body);
 
+/// The box that a body takes up, relative to its position.
+[[nodiscard]] Box extent_of(const BodyKind& kind, Quaternion orientation);
+
 /// The positions at which a body lies within a region, if there are any.
-[[nodiscard]] std::optional<Box> room_for(const Draft& draft, BodyIndex body, const Box& region);
+[[nodiscard]] std::optional<Box> room_for(const Scene& scene, BodyIndex body, const Box& region);
 
 /// Whether `wall` is a pocket that takes a body at this position.
 [[nodiscard]] bool takes(const Scene& scene, const Wall& wall, Vec3 position);
@@ -33,7 +37,8 @@ struct Overlap {
 class Neighbours {
 public:
     /// `region` is where bodies that are absent now will be put, if anywhere.
-    explicit Neighbours(const Draft& draft, const std::optional<Box>& region = std::nullopt);
+    explicit Neighbours(const Scene& scene, const BodySet& absent,
+                        const std::optional<Box>& region = std::nullopt);
 
     void insert(BodyIndex body);
 
@@ -55,7 +60,7 @@ struct WallOverlap : Overlap {
 /// Finds the walls that a body overlaps or is behind.
 class WallProbe {
 public:
-    explicit WallProbe(const Draft& draft);
+    explicit WallProbe(const Scene& scene);
 
     /// At most one for each wall, among those nearer than `reach`.
     const std::vector<WallOverlap>& overlaps_of(BodyIndex body, double reach = 0);

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "carom/model/assembly/body_set.hpp"
 #include "carom/model/assembly/checker.hpp"
 #include "carom/model/scenario.hpp"
 #include "carom/model/scene.hpp"
@@ -30,22 +31,10 @@ struct Draft {
     std::vector<LayoutBodies> layouts;  ///< one for each of the scenario's
     bool all_layouts_built = true;
 
-    /// Bodies that take up no room: pocketed, unsound or not yet placed. Empty if there are none.
-    std::vector<bool> absent;
+    /// Bodies that take up no room: pocketed, unsound or not yet placed.
+    BodySet absent;
 
     [[nodiscard]] bool on_table() const { return scenario.table.has_value(); }
-
-    /// The number of axes along which bodies move.
-    [[nodiscard]] int free_axes() const { return on_table() ? 2 : scene.dimensions(); }
-
-    [[nodiscard]] bool is_absent(BodyIndex body) const {
-        return body < absent.size() && absent[body];
-    }
-
-    void set_absent(BodyIndex body, bool is_absent) {
-        if (is_absent && body >= absent.size()) absent.resize(body + 1);
-        if (body < absent.size()) absent[body] = is_absent;
-    }
 
     /// The listed body, or the layout that made it.
     [[nodiscard]] Path path_of(BodyIndex body) const {

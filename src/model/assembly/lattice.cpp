@@ -1,5 +1,6 @@
 #include <array>
 
+#include "carom/model/assembly/clearance.hpp"
 #include "carom/model/assembly/layouts.hpp"
 #include "carom/model/contact.hpp"
 
@@ -51,7 +52,7 @@ struct SiteFrame {
 /// Absent if a body is wider than the region.
 std::optional<SiteFrame> fit_sites(const Draft& draft, const LatticeSpec& lattice,
                                    const Box& region, const Box& extent) {
-    const int axes = draft.free_axes();
+    const int axes = draft.scene.free_axes();
     SiteFrame frame{.counts = cell_counts(lattice, axes),
                     .staggered = cell_sites(pattern_of(lattice, axes)).size() > 1};
     for (int axis = 0; axis < axes; ++axis) {
@@ -104,7 +105,7 @@ double size_of(const LatticeSpec& lattice, int free_axes) {
 bool check_layout(const LayoutJob& job, const LatticeSpec& lattice) {
     Checker& check = job.draft.check;
     const std::size_t problems_before = check.problem_count();
-    const std::size_t axes = job.draft.free_axes();
+    const std::size_t axes = job.draft.scene.free_axes();
 
     const LatticePattern pattern = pattern_of(lattice, axes);
     const bool flat = pattern == LatticePattern::square || pattern == LatticePattern::hex;
@@ -126,7 +127,7 @@ bool check_layout(const LayoutJob& job, const LatticeSpec& lattice) {
 
 void add_layout(const LayoutJob& job, const LatticeSpec& lattice, const Body& body) {
     Draft& draft = job.draft;
-    const int axes = draft.free_axes();
+    const int axes = draft.scene.free_axes();
     const BodyKind& kind = draft.scene.kinds[body.kind];
     const Box region = *region_of(job, lattice.region);
     const auto frame = fit_sites(draft, lattice, region, extent_of(kind, body.orientation));

@@ -79,12 +79,6 @@ std::optional<Box> region_of(const LayoutJob& job, const std::optional<RegionSpe
     return box;
 }
 
-Box extent_of(const BodyKind& kind, Quaternion orientation) {
-    if (kind.is_ball()) return {-kind.radius * Vec3{1, 1, 1}, kind.radius * Vec3{1, 1, 1}};
-    const BoundingBox box = kind.solid->convex.bounding_box({{}, to_matrix(orientation)});
-    return {box.min, box.max};
-}
-
 double volume_of(const BodyKind& kind, int free_axes) {
     return kind.is_ball() ? ball_volume(kind.radius, free_axes) : kind.solid->volume;
 }
@@ -104,7 +98,7 @@ void heat(const LayoutJob& job, double temperature) {
         return job.draft.scene.kind_of(job.made().first + i).mass;
     };
 
-    const int axes = job.draft.free_axes();
+    const int axes = job.draft.scene.free_axes();
     Random random = job.random(Choice::velocities);
     Vec3 momentum;
     double total_mass = 0;
@@ -132,7 +126,7 @@ void stir(const LayoutJob& job, double max_speed) {
     Random random = job.random(Choice::velocities);
     const Vec3 drift = job.spec().body.velocity.value();
     for (Vec3& velocity : velocities_of(job, "max_speed")) {
-        velocity = max_speed * random.in_ball(job.draft.free_axes()) + drift;
+        velocity = max_speed * random.in_ball(job.draft.scene.free_axes()) + drift;
     }
 }
 

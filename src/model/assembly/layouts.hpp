@@ -58,9 +58,6 @@ void scatter(const LayoutJob& job, const RandomSpec& random);
 [[nodiscard]] std::optional<Box> region_of(const LayoutJob& job,
                                            const std::optional<RegionSpec>& region);
 
-/// The box that a body takes up, relative to its position.
-[[nodiscard]] Box extent_of(const BodyKind& kind, Quaternion orientation);
-
 /// The volume of a body, or of a box, along the axes in which bodies move.
 [[nodiscard]] double volume_of(const BodyKind& kind, int free_axes);
 [[nodiscard]] double volume_of(const Box& box, int free_axes);

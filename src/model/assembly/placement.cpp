@@ -15,7 +15,7 @@ bool check_periods(Draft& draft) {
     double largest = 0;
     double second = 0;
     for (BodyIndex body = 0; body < scene.body_count(); ++body) {
-        if (draft.is_absent(body)) continue;
+        if (draft.absent.contains(body)) continue;
         const double radius = scene.kind_of(body).radius;
         second = std::max(second, std::min(largest, radius));
         largest = std::max(largest, radius);
@@ -31,6 +31,23 @@ bool check_periods(Draft& draft) {
                                               ", and must be more than " + rounded_text(needed));
     }
     return true;
+}
+
+/// A ball that filled its circle would touch it everywhere.
+void check_circles(Draft& draft) {
+    const Scene& scene = draft.scene;
+    for (const Wall& wall : scene.walls) {
+        const auto* circle = std::get_if<walls::Circle>(&wall.shape);
+        for (BodyIndex body = 0; circle != nullptr && body < scene.body_count(); ++body) {
+            const BodyKind& kind = scene.kind_of(body);
+            if (draft.absent.contains(body) || !kind.is_ball() || kind.radius < circle->radius)
+                continue;
+            draft.check.fail(draft.path_of(body), draft.name_of(body) +
+                                                      " must be smaller than the circle " +
+                                                      quoted_id(wall.id) + " that holds it");
+            draft.absent.set(body, true);
+        }
+    }
 }
 
 /// Why a body is nowhere that it could be pushed out from, or nothing.
@@ -68,11 +85,11 @@ std::string stranding_of(const Draft& draft, BodyIndex body, WallProbe& probe) {
 
 void check_strays(Draft& draft, WallProbe& probe) {
     for (BodyIndex body = 0; body < draft.scene.body_count(); ++body) {
-        if (draft.is_absent(body)) continue;
+        if (draft.absent.contains(body)) continue;
         const std::string stranding = stranding_of(draft, body, probe);
         if (stranding.empty()) continue;
         draft.check.fail(draft.position_path(body), draft.name_of(body) + " " + stranding);
-        draft.set_absent(body, true);
+        draft.absent.set(body, true);
     }
 }
 
@@ -90,10 +107,10 @@ public:
             });
         std::optional<Neighbours> earlier;
         if (!known_apart || scene_.settings.overlaps != OverlapPolicy::error)
-            earlier.emplace(draft_);
+            earlier.emplace(scene_, draft_.absent);
 
         for (BodyIndex body = 0; body < scene_.body_count(); ++body) {
-            if (draft_.is_absent(body)) continue;
+            if (draft_.absent.contains(body)) continue;
             if (!scene_.kind_of(body).is_static) against_walls(body);
             if (earlier) {
                 for (const BodyIndex other : earlier->near(body)) against_body(body, other);
@@ -126,7 +143,7 @@ private:
         const BodyKind& kind = scene_.kind_of(body);
         const BodyKind& other_kind = scene_.kind_of(other);
         if (kind.is_static && other_kind.is_static) return;
-        const double depth = overlap_of(draft_, body, other).depth;
+        const double depth = overlap_of(scene_, body, other).depth;
         if (depth >
             allowed_overlap(kind.radius, other_kind.radius, scene_.bodies.positions[body])) {
             report(body, draft_.name_of(other), depth);
@@ -163,8 +180,9 @@ void handle_overlaps(Draft& draft, WallProbe& probe) {
 
 void settle_placement(Draft& draft) {
     Scene& scene = draft.scene;
-    WallProbe probe(draft);
+    WallProbe probe(draft.scene);
     const bool roomy = check_periods(draft);
+    check_circles(draft);
     check_strays(draft, probe);
     if (roomy && scene.settings.overlaps != OverlapPolicy::keep) handle_overlaps(draft, probe);
     if (scene.space.repeats()) {

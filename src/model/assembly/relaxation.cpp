@@ -29,7 +29,11 @@ public:
     /// With a region, all bodies in the range move alike and stay within it. Without, they move
     /// by their inverse masses.
     Relaxation(Draft& draft, const LayoutBodies& bodies, const std::optional<Box>& region)
-        : draft_(draft), scene_(draft.scene), bodies_(bodies), region_(region), walls_(draft) {}
+        : draft_(draft),
+          scene_(draft.scene),
+          bodies_(bodies),
+          region_(region),
+          walls_(draft.scene) {}
 
     bool run(const Effort& effort) {
         // A jam is a stretch of sweeps that fails to take a tenth off the overlaps.
@@ -72,7 +76,7 @@ private:
     };
 
     [[nodiscard]] double mobility(BodyIndex body) const {
-        if (body < bodies_.first || body >= bodies_.end() || draft_.is_absent(body)) return 0;
+        if (body < bodies_.first || body >= bodies_.end() || draft_.absent.contains(body)) return 0;
         return region_ ? 1 : scene_.kind_of(body).inverse_mass();
     }
 
@@ -82,9 +86,9 @@ private:
         travel_ = 0;
         pairs_.clear();
         by_walls_.clear();
-        Neighbours neighbours(draft_);
+        Neighbours neighbours(scene_, draft_.absent);
         for (BodyIndex body = 0; body < scene_.body_count(); ++body) {
-            if (draft_.is_absent(body)) continue;
+            if (draft_.absent.contains(body)) continue;
             const double reach = skin * scene_.kind_of(body).radius;
             for (const BodyIndex other : neighbours.near(body, reach)) {
                 if (mobility(body) + mobility(other) > 0) pairs_.emplace_back(body, other);
@@ -110,7 +114,7 @@ private:
             const auto [smaller, larger] =
                 std::minmax(scene_.kind_of(body).radius, scene_.kind_of(other).radius);
             const double size = smaller > 0 ? smaller : larger;
-            add(body, other, overlap_of(draft_, body, other, effort.margin * size), size);
+            add(body, other, overlap_of(scene_, body, other, effort.margin * size), size);
         }
         for (const BodyIndex body : by_walls_) {
             const double size = scene_.kind_of(body).radius;
@@ -148,8 +152,8 @@ private:
         const double radius = scene_.kind_of(body).radius;
         if (radius > 0) step *= std::min(1.0, effort.longest_move * radius / length(step));
 
-        const std::optional<Box> room = region_ ? room_for(draft_, body, *region_) : std::nullopt;
-        for (int axis = 0; axis < draft_.free_axes(); ++axis) {
+        const std::optional<Box> room = region_ ? room_for(scene_, body, *region_) : std::nullopt;
+        for (int axis = 0; axis < scene_.free_axes(); ++axis) {
             position[axis] += step[axis];
             if (!room || room->max[axis] - room->min[axis] == scene_.space.period[axis]) continue;
             const double inside = std::clamp(position[axis], room->min[axis], room->max[axis]);

@@ -15,7 +15,7 @@ namespace {
 double densest_packing(int free_axes) { return free_axes == 2 ? 0.82 : 0.62; }
 
 bool refuse_packing(const LayoutJob& job, double count, double packing) {
-    const int axes = job.draft.free_axes();
+    const int axes = job.draft.scene.free_axes();
     return job.draft.check.fail(
         job.path, number_text(count) + " bodies do not fit: they ask for a packing of " +
                       rounded_text(packing) +
@@ -58,10 +58,10 @@ public:
         : draft_(job.draft),
           region_(region),
           random_(job.random(Choice::places)),
-          walls_(draft_),
-          placed_(draft_, region) {
+          walls_(draft_.scene),
+          placed_(draft_.scene, draft_.absent, region) {
         for (BodyIndex body = 0; body < draft_.scene.body_count(); ++body) {
-            if (!draft_.is_absent(body)) placed_.insert(body);
+            if (!draft_.absent.contains(body)) placed_.insert(body);
         }
     }
 
@@ -70,18 +70,18 @@ public:
     Landing drop(BodyIndex body, int tries_among_bodies) {
         // So many that a region which is 1% free misses once in 1e43.
         constexpr int tries_among_walls = 10'000;
-        const std::optional<Box> room = room_for(draft_, body, region_);
+        const std::optional<Box> room = room_for(draft_.scene, body, region_);
         Vec3& position = draft_.scene.bodies.positions[body];
 
         for (int attempt = 0; room && attempt < tries_among_walls; ++attempt) {
-            for (int axis = 0; axis < draft_.free_axes(); ++axis) {
+            for (int axis = 0; axis < draft_.scene.free_axes(); ++axis) {
                 position[axis] = random_.uniform(room->min[axis], room->max[axis]);
             }
             if (!walls_.overlaps_of(body).empty() || in_a_pocket(draft_.scene, position)) continue;
             const bool clear = !overlaps_others(body);
             if (!clear && --tries_among_bodies > 0) continue;
             placed_.insert(body);
-            draft_.set_absent(body, false);
+            draft_.absent.set(body, false);
             return clear ? Landing::clear : Landing::on_others;
         }
         return Landing::nowhere;
@@ -91,7 +91,7 @@ private:
     bool overlaps_others(BodyIndex body) {
         const std::vector<BodyIndex>& near = placed_.near(body);
         return std::any_of(near.begin(), near.end(), [&](BodyIndex other) {
-            return overlap_of(draft_, body, other).depth > 0;
+            return overlap_of(draft_.scene, body, other).depth > 0;
         });
     }
 
@@ -112,7 +112,7 @@ bool place_all(const LayoutJob& job, const Box& region, double packing) {
     });
 
     // Near and past jamming, pushing apart is cheaper than searching for the last holes.
-    const bool dense = packing > (job.draft.free_axes() == 2 ? 0.4 : 0.2);
+    const bool dense = packing > (job.draft.scene.free_axes() == 2 ? 0.4 : 0.2);
     const int tries = dense ? 4 : 200;
     bool crowded = false;
     Dropper dropper(job, region);
@@ -150,7 +150,7 @@ bool check_layout(const LayoutJob& job, const RandomSpec& random) {
 
 void add_layout(const LayoutJob& job, const RandomSpec& random, const Body& body) {
     Draft& draft = job.draft;
-    const int axes = draft.free_axes();
+    const int axes = draft.scene.free_axes();
     const double count = *random.count;
     const double each = random.radius ? mean_volume(*random.radius, axes) *
                                             volume_of(Box{{}, job.keys.scale(axes)}, axes)
@@ -166,14 +166,14 @@ void add_layout(const LayoutJob& job, const RandomSpec& random, const Body& body
     } else {
         for (std::uint64_t i = 0; i < *random.count; ++i) job.add(body, {});
     }
-    for (BodyIndex i = draft.scene.body_count(); i-- > job.made().first;) draft.set_absent(i, true);
+    for (BodyIndex i = draft.scene.body_count(); i-- > job.made().first;) draft.absent.set(i, true);
     if (random.temperature) heat(job, *random.temperature);
     if (random.max_speed) stir(job, *random.max_speed);
 }
 
 void scatter(const LayoutJob& job, const RandomSpec& random) {
     Draft& draft = job.draft;
-    const int axes = draft.free_axes();
+    const int axes = draft.scene.free_axes();
     const Box region = *region_of(job, random.region);
     LayoutBodies& made = job.made();
 
@@ -183,7 +183,7 @@ void scatter(const LayoutJob& job, const RandomSpec& random) {
     }
     const double packing = volume / volume_of(region, axes);
     made.apart = place_all(job, region, packing) || refuse_packing(job, made.count, packing);
-    for (BodyIndex i = made.first; i < made.end() && !made.apart; ++i) draft.set_absent(i, true);
+    for (BodyIndex i = made.first; i < made.end() && !made.apart; ++i) draft.absent.set(i, true);
 }
 
 }  // namespace carom::assembly

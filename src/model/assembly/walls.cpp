@@ -143,7 +143,7 @@ std::optional<Box> check_box(Draft& draft, const VectorSpec& min, const VectorSp
     const bool has_min = draft.check.required(min, path / "min");
     if (!draft.check.required(max, path / "max") || !has_min) return std::nullopt;
     const Box box{min.value(), max.value()};
-    for (int axis = 0; axis < draft.free_axes(); ++axis) {
+    for (int axis = 0; axis < draft.scene.free_axes(); ++axis) {
         if (box.min[axis] < box.max[axis]) continue;
         draft.check.fail(path / "max", std::string("must be above min along ") + "xyz"[axis] +
                                            ", but " + number_text(box.max[axis]) +
