@@ -127,7 +127,7 @@ def test_refused(carom, scenario, message):
 
 
 @pytest.mark.parametrize("scenario", [
-    {"bodies": [BALL, {"position": [0.99, 0]}, {"position": [0.495, 0.866]}]},
+    {"bodies": [BALL, {"position": [0.995, 0]}, {"position": [0.4975, 0.866]}]},
     {"bodies": [{**BALL, "shape": SQUARE}, {"position": [0.9, 0.9]}]},
     {"bodies": [{**BALL, "static": True}, {"position": [0.1, 0], "static": True}]},
     {**ball(position=[5, 0], static=True), "bounds": BOX},
