@@ -44,7 +44,7 @@ def changed(carom, *assignments, scene=SCENE, status=0):
     ("layouts[0].body.mass=3", ("bodies", 3, "mass"), 3),
     ("walls.rail.points[1][0]=25", ("walls", 0, "points", 1), [25, 5]),
     ("bounds.periodic[1]=true", ("bounds", "periodic"), [False, True]),
-    ("actions[0].at=rest", ("actions", 0, "at"), "rest"),
+    ("actions[0].at=1/2", ("actions", 0, "at"), 0.5),
     ("simulation.impact=sequential", ("simulation", "impact"), "sequential"),
 ])
 def test_a_value_is_changed(carom, assignment, where, value):
@@ -75,6 +75,16 @@ def test_the_parts_of_shapes_and_orientations_are_reached(carom):
     edges = [sum((p - q) ** 2 for p, q in zip(a, b)) for a in corners for b in corners if a < b]
     assert edges == pytest.approx([4] * 6)
     assert [sum(axis) for axis in zip(*corners)] == pytest.approx([0, 0, 0])
+
+
+def test_a_key_takes_the_place_of_its_rival(carom):
+    scene = {"simulation": {"duration": 0},
+             "bodies": [{"position": [0, 0], "density": 9, "shape": {"type": "box", "size": [1, 1]}},
+                        {"position": [5, 0]}],
+             "actions": [{"type": "strike", "body": "b0", "speed": 1, "aim_at": "b1", "cut_deg": 5}]}
+    body = changed(carom, "bodies.b0.mass=2", "bodies.b0.radius=1", "actions[0].angle_deg=90",
+                   scene=scene)["bodies"][0]
+    assert (body["mass"], body["radius"], body["velocity"][0]) == (2, 1, 0)
 
 
 def test_a_table_named_by_its_preset_has_parts(carom):

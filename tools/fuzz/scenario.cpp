@@ -13,7 +13,7 @@ namespace {
 
 /// A large layout is legal, but would take the fuzzer's time.
 bool is_small(const carom::LayoutSpec& layout) {
-    constexpr std::uint64_t most = 12;
+    static constexpr std::uint64_t most = 12;
     return std::visit(
         [](const auto& spec) {
             if constexpr (requires { spec.count; }) return spec.count <= most;

@@ -60,6 +60,8 @@ std::string syntax_message(std::string_view report) {
     return std::string(report.substr(0, report.find("; last read")));
 }
 
+}  // namespace
+
 /// The SAX handler, which builds Json without recursion and within the limits.
 class JsonBuilder {
 public:
@@ -242,8 +244,6 @@ private:
     std::size_t held_ = 0;
     Json result_;
 };
-
-}  // namespace
 
 Json parse_json(std::string_view text, const std::string& file, std::size_t line) {
     JsonTokens tokens(text, line);

@@ -27,6 +27,7 @@ std::string about_stray_character(const std::string& character) {
     if (character == "'" || character == "\u201c" || character == "\u201d") {
         return "text goes in straight double quotes (\"), not in " + character;
     }
+    if (character == "`") return "a Markdown fence (```) is not part of the JSON; remove it";
     if (character == "#") return "a comment begins with //, not with #";
     if (character == "\u2212") return "a minus sign is -, not " + character;
     if (character[0] == '\0') return "a zero byte: this is not JSON text";
