@@ -5,6 +5,8 @@
 namespace carom {
 
 DifferencePoint Difference::nearest_to(Vec3 target, Vec3 normal) const {
+    // From just outside, the search ends on a face, and never in a sliver of a tetrahedron.
+    target += 4 * tolerance_ * normal;
     Difference moved = *this;
     moved.b_in_a_.position += target;
     moved.trace_ = nullptr;

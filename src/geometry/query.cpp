@@ -26,12 +26,14 @@ Separation between_spheres(const Convex& a, const Pose& pose_a, const Convex& b,
             pose_b.position + (arm_b - b.rounding() * normal)};
 }
 
-/// Near contact only the simplex's own normal is accurate. From afar the line between the points is
-/// better, since the rounding of large coordinates tips a small simplex.
+/// Near contact only the simplex's own normal is accurate. From afar, rounding can tip a narrow
+/// simplex enough to miss the origin, and then the line between the points is better.
 CoreSeparation closest_points(const Difference& difference, const DistanceBounds& bounds,
                               const Simplex& simplex) {
     const DifferencePoint witness = simplex.nearest();
-    if (bounds.upper > 4 * (difference.a().radius + difference.b().radius)) {
+    const double size = difference.a().radius + difference.b().radius;
+    const double mismatch = largest_magnitude(witness.at + bounds.upper * bounds.normal);
+    if (mismatch > difference.tolerance() && bounds.upper > size / 16) {
         return {length(witness.at), unit(-witness.at), witness};
     }
     return {bounds.upper, bounds.normal, witness};
