@@ -74,7 +74,53 @@ int widest_of_fifteen(const Difference& difference) {
 
 Vec3 clamped(Vec3 point, Vec3 half) { return min_by_axis(max_by_axis(point, -half), half); }
 
+/// The corner of a placed box that is nearest to a box at the origin, with minus four times its
+/// squared distance. Bit k of the index says that it is on the far side along axis k.
+Highest nearest_corner(Vec3 fixed_half, Vec3 middle, const Mat3& axes, Vec3 half) {
+    Highest nearest;
+    std::uint32_t corner = 0;
+    for (const Vec3 face : {middle - half.z * axes.z, middle + half.z * axes.z}) {
+        for (const Vec3 edge : {face - half.y * axes.y, face + half.y * axes.y}) {
+            for (const Vec3 point : {edge - half.x * axes.x, edge + half.x * axes.x}) {
+                const Vec3 beyond = magnitudes(point) - fixed_half;
+                nearest.offer(-length_squared(beyond + magnitudes(beyond)), corner++);
+            }
+        }
+    }
+    return nearest;
+}
+
+Vec3 corner_of(Vec3 half, std::uint32_t corner) {
+    constexpr std::array sides{-1.0, 1.0};
+    return product_by_axis(half, {sides[corner & 1], sides[corner >> 1 & 1], sides[corner >> 2]});
+}
+
 }  // namespace
+
+std::optional<CoreSeparation> separation_at_corner(const Difference& difference) {
+    const Pose& pose = difference.b_in_a();
+    const Vec3 half_a = difference.a().half_size;
+    const Vec3 half_b = difference.b().half_size;
+    const Highest of_a = nearest_corner(half_b, pose.to_local({}), pose.rotation, half_a);
+    const Highest of_b = nearest_corner(half_a, pose.position, transpose(pose.rotation), half_b);
+
+    Vec3 on_a;
+    Vec3 across;  // taken in the frame of the box whose side it leaves, so as to be square to it
+    if (of_a.value > of_b.value) {
+        on_a = corner_of(half_a, of_a.index);
+        const Vec3 corner = pose.to_local(on_a);
+        across = pose.rotation * (clamped(corner, half_b) - corner);
+    } else {
+        const Vec3 corner = pose.to_world(corner_of(half_b, of_b.index));
+        on_a = clamped(corner, half_a);
+        across = corner - on_a;
+    }
+    const double apart = length(across);
+    const double gap = dot(across, pose.position) - dot(magnitudes(across), half_a) -
+                       dot(magnitudes(transpose_times(pose.rotation, across)), half_b);
+    if (gap <= apart * (apart - difference.noise()) || apart == 0) return std::nullopt;
+    return CoreSeparation{apart, (1 / apart) * across, {-across, on_a}};
+}
 
 bool has_gap_at_faces(const Difference& difference, double margin) {
     const auto [of_a, of_b] = face_gaps(difference);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "carom/geometry/difference.hpp"
 
 /// The separating-axis theorem for the bounding boxes of two cores: boxes are apart just when there
@@ -12,6 +14,9 @@ namespace carom {
 
 /// Whether some axis square to two edges has a gap of more than `margin`.
 [[nodiscard]] bool has_gap_at_edges(const Difference& difference, double margin);
+
+/// For two box cores, their separation if they are apart and a corner of one is a closest point.
+[[nodiscard]] std::optional<CoreSeparation> separation_at_corner(const Difference& difference);
 
 /// For two box cores, the axis with the widest gap. If they overlap, that is minus the depth; if
 /// not, it is a lower bound on the distance.

@@ -4,7 +4,6 @@
 #include <variant>
 
 #include "carom/geometry/convex.hpp"
-#include "carom/geometry/point_scan.hpp"
 #include "carom/geometry/support_table.hpp"
 #include "carom/math/constants.hpp"
 
@@ -21,26 +20,7 @@ struct Box {
     }
 };
 
-class Hull {
-public:
-    explicit Hull(const std::vector<Vec3>& vertices)
-        : vertices_(vertices),
-          finder_(vertices.size() <= PointScan::most_points ? Finder(PointScan(vertices))
-                                                            : Finder(SupportTable(vertices))) {}
-
-    [[nodiscard]] std::uint32_t farthest(Vec3 direction) const {
-        if (const auto* scan = std::get_if<PointScan>(&finder_)) return scan->farthest(direction);
-        return std::get_if<SupportTable>(&finder_)->farthest(Vec3{direction});
-    }
-
-    [[nodiscard]] Vec3 support(Vec3 direction) const { return vertices_[farthest(direction)]; }
-
-private:
-    using Finder = std::variant<PointScan, SupportTable>;
-
-    std::vector<Vec3> vertices_;
-    Finder finder_;
-};
+using Hull = SupportTable;
 
 /// The hull of two balls or two discs on the z axis, under a linear map: every curved shape.
 struct Spindle {

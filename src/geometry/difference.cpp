@@ -4,7 +4,7 @@
 
 namespace carom {
 
-DifferencePoint Difference::nearest_to(Vec3 target, Vec3 normal) const {
+[[gnu::noinline]] DifferencePoint Difference::nearest_to(Vec3 target, Vec3 normal) const {
     // From just outside, the search ends on a face, and never in a sliver of a tetrahedron.
     target += 4 * tolerance_ * normal;
     Difference moved = *this;
@@ -16,7 +16,7 @@ DifferencePoint Difference::nearest_to(Vec3 target, Vec3 normal) const {
     return {nearest.at + target, nearest.on_a};
 }
 
-void Difference::trace(bool expanding, std::span<const DifferencePoint> simplex) const {
+[[gnu::noinline]] void Difference::trace(bool expanding, std::span<const DifferencePoint> simplex) const {
     std::array<Vec3, 4> on_a;
     std::array<Vec3, 4> on_b;
     for (std::size_t corner = 0; corner < simplex.size(); ++corner) {

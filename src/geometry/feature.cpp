@@ -19,7 +19,7 @@ Feature segment_feature(Vec3 from, Vec3 to, Vec3 direction) {
 
 std::uint32_t farthest_vertex(const Convex::Core& core, Vec3 direction) {
     if (const auto* hull = std::get_if<cores::Hull>(&core.form)) {
-        return hull->farthest(direction);
+        return hull->index_of_support(direction);
     }
     const std::vector<Vec3>& vertices = core.polytope->vertices;
     const auto lower = [&](Vec3 a, Vec3 b) { return dot(a, direction) < dot(b, direction); };

@@ -13,7 +13,7 @@ constexpr int most_idle_iterations = 6;
 
 }  // namespace
 
-DistanceBounds search_nearest(Difference& difference, Vec3 direction, EarlyExits exits,
+[[gnu::flatten, gnu::noinline]] DistanceBounds search_nearest(Difference& difference, Vec3 direction, EarlyExits exits,
                               Simplex& simplex) {
     using Outcome = DistanceBounds::Outcome;
     const double within = exits.within + difference.noise();

@@ -25,6 +25,7 @@ void InnerHull::reset(std::span<const DifferencePoint> simplex, bool is_planar, 
     points_.assign(simplex.begin(), simplex.end());
     faces_.clear();
     contenders_.clear();
+    newest_face_from_.assign(simplex.size(), 0);
     noise_ = noise;
     is_planar_ = is_planar;
     if (is_planar && simplex.size() == 2) {
@@ -58,7 +59,7 @@ void InnerHull::reset(std::span<const DifferencePoint> simplex, bool is_planar, 
     const double size = length(outward);
     const bool has_area = size > 0;
     const Vec3 normal = has_area ? (1 / size) * outward : unit_x;
-    const double offset = has_area ? dot(normal, first) : -infinity;
+    const double offset = has_area ? dot(normal, first) : std::numeric_limits<double>::lowest();
     contenders_.push_back(static_cast<std::uint32_t>(faces_.size()));
     faces_.push_back({normal, offset, corners, neighbours});
     return offset;
@@ -105,48 +106,52 @@ bool InnerHull::expand_polygon(std::uint32_t seen, double least_offset) {
     return std::min(before, after) >= least_offset;
 }
 
-/// Enters a face by its edge that starts at `corner`. Going on by the other two edges in turn lists
-/// the horizon in order.
-void InnerHull::find_horizon(std::uint32_t index, std::uint32_t corner, const Vec3& point) {
-    Face& face = faces_[index];
-    if (face.is_buried()) return;
-    const std::uint32_t entry = static_cast<std::uint32_t>(face.corners[1] == corner) +
-                                2 * static_cast<std::uint32_t>(face.corners[2] == corner);
-    if (!sees(face, point)) {
-        horizon_.push_back({index, entry});
-        return;
+/// Floods outwards from `seen`. Each entry is written whether or not it counts, because a branch on
+/// what the point sees cannot be predicted.
+std::span<const InnerHull::HorizonEdge> InnerHull::bury_faces_under(Vec3 point, std::uint32_t seen) {
+    if (burying_.size() <= faces_.size()) {
+        burying_.resize(2 * faces_.size());
+        horizon_.resize(3 * burying_.size());
     }
-    face.offset = infinity;
-    const std::uint32_t second = next_corner[entry];
-    const std::uint32_t third = next_corner[second];
-    find_horizon(face.neighbours[second], face.corners[third], point);
-    find_horizon(face.neighbours[third], face.corners[entry], point);
+    constexpr std::array burial{0.0, infinity};
+    std::size_t buried = 1;
+    std::size_t edges = 0;
+    burying_[0] = seen;
+    for (std::size_t next = 0; next < buried; ++next) {
+        const Face& face = faces_[burying_[next]];
+        for (std::size_t edge = 0; edge < 3; ++edge) {
+            const std::uint32_t index = face.neighbours[edge];
+            Face& beyond = faces_[index];
+            const auto is_seen = static_cast<std::size_t>(sees(beyond, point));
+            burying_[buried] = index;
+            horizon_[edges] = {face.corners[edge], face.corners[next_corner[edge]], index};
+            buried += is_seen;
+            edges += static_cast<std::size_t>(beyond.offset < infinity) - is_seen;
+            beyond.offset += burial[is_seen];
+        }
+    }
+    return {horizon_.data(), edges};
 }
 
 bool InnerHull::expand_polytope(std::uint32_t seen, double least_offset) {
-    horizon_.clear();
-    for (std::uint32_t edge = 0; edge < 3; ++edge) {
-        find_horizon(faces_[seen].neighbours[edge], faces_[seen].corners[next_corner[edge]],
-                     points_.back().at);
-    }
-    const auto count = static_cast<std::uint32_t>(horizon_.size());
-    if (count < 3) return false;
-
+    const std::span<const HorizonEdge> horizon = bury_faces_under(points_.back().at, seen);
     const auto added = static_cast<std::uint32_t>(points_.size() - 1);
     const auto first = static_cast<std::uint32_t>(faces_.size());
-    std::uint32_t previous = count - 1;
-    std::uint32_t reached = faces_[horizon_.back().face].corners[horizon_.back().edge];
-    for (std::uint32_t place = 0; place < count; previous = place++) {
-        const auto [index, edge] = horizon_[place];
-        Face& kept = faces_[index];
-        if (kept.corners[next_corner[edge]] != reached) return false;  // not a single loop
-        const std::uint32_t from = std::exchange(reached, kept.corners[edge]);
-        kept.neighbours[edge] = first + place;
-        const std::uint32_t next = place + 1 == count ? 0 : place + 1;
-        if (add_face({from, reached, added}, {index, first + next, first + previous}) <
-            least_offset) {
-            return false;
-        }
+    newest_face_from_.push_back(0);
+    bool is_sound = horizon.size() >= 3;
+    for (const auto& [from, to, kept] : horizon) {
+        const auto index = static_cast<std::uint32_t>(faces_.size());
+        is_sound &= std::exchange(newest_face_from_[from], index) < first;  // or it is pinched
+        Face& beyond = faces_[kept];
+        beyond.neighbours[static_cast<std::size_t>(beyond.corners[1] == to) +
+                          2 * static_cast<std::size_t>(beyond.corners[2] == to)] = index;
+        is_sound &= add_face({from, to, added}, {kept}) >= least_offset;
+    }
+    if (!is_sound) return false;
+    for (auto index = first; index < faces_.size(); ++index) {
+        const std::uint32_t next = newest_face_from_[faces_[index].corners[1]];
+        faces_[index].neighbours[1] = next;
+        faces_[next].neighbours[2] = index;
     }
     return true;
 }

@@ -51,27 +51,30 @@ public:
     [[nodiscard]] DifferencePoint foot_on(std::uint32_t nearest) const;
 
 private:
-    /// An edge of a face that stays, next to one that is buried.
+    /// An edge of a buried face, and the face beyond it that stays.
     struct HorizonEdge {
-        std::uint32_t face;
-        std::uint32_t edge;
+        std::uint32_t from;
+        std::uint32_t to;
+        std::uint32_t kept;
     };
 
     [[nodiscard]] bool sees(const Face& face, const Vec3& point) const {
         return dot(face.normal, point) - face.offset > noise_;
     }
 
-    /// Returns its offset, which is minus infinity if it has no area.
+    /// Returns its offset, which is the lowest there is if it has no area.
     inline double add_face(std::array<std::uint32_t, 3> corners, std::array<std::uint32_t, 3> neighbours);
 
-    void find_horizon(std::uint32_t index, std::uint32_t corner, const Vec3& point);
+    std::span<const HorizonEdge> bury_faces_under(Vec3 point, std::uint32_t seen);
     bool expand_polygon(std::uint32_t seen, double least_offset);
     bool expand_polytope(std::uint32_t seen, double least_offset);
 
     std::vector<DifferencePoint> points_;
     std::vector<Face> faces_;
     std::vector<std::uint32_t> contenders_;  ///< the faces that may be nearest
+    std::vector<std::uint32_t> burying_;
     std::vector<HorizonEdge> horizon_;
+    std::vector<std::uint32_t> newest_face_from_;  ///< each point, along the horizon
     double noise_ = 0;
     bool is_planar_ = false;
 };

@@ -1,37 +1,27 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
+#include <cstddef>
 #include <span>
-#include <vector>
-
-#include "carom/math/vector.hpp"
 
 namespace carom {
 
-/// Finds the farthest of a few points in some direction by trying them all, four at a time.
-class PointScan {
-public:
-    /// Beyond this many points, a SupportTable is faster.
-    static constexpr std::size_t most_points = 96;
+/// Four points, laid out for vector instructions.
+struct alignas(32) PointBlock {
+    static constexpr std::size_t lanes = 4;
 
-    struct alignas(32) Block {
-        std::array<double, 4> x;
-        std::array<double, 4> y;
-        std::array<double, 4> z;
-    };
-
-    explicit PointScan(std::span<const Vec3> points);
-
-    /// The least index among equals.
-    [[nodiscard]] std::uint32_t farthest(Vec3 direction) const {
-        return scan_(blocks_, direction.x, direction.y, direction.z);
-    }
-
-private:
-    /// Lane k holds the k-th quarter of the points, so the first lane to win has the least index.
-    std::vector<Block> blocks_;
-    std::uint32_t (*scan_)(std::span<const Block>, double, double, double);
+    std::array<double, lanes> x;
+    std::array<double, lanes> y;
+    std::array<double, lanes> z;
 };
+
+/// Finds the point that is farthest along (x, y, z), as `lanes * block + lane`. Among equals it
+/// takes the first lane, and in that the first block.
+using PointScan = std::size_t (*)(std::span<const PointBlock> blocks, double x, double y, double z);
+
+[[nodiscard]] PointScan plain_point_scan();
+
+/// The same, with vector instructions if they are enabled.
+[[nodiscard]] PointScan fastest_point_scan();
 
 }  // namespace carom

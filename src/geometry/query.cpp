@@ -41,7 +41,7 @@ CoreSeparation closest_points(const Difference& difference, const DistanceBounds
 
 /// The separation of the cores. If they are within `exits.within` and no depth is wanted, it is
 /// only some upper bound.
-CoreSeparation search(Difference& difference, Vec3 guess, EarlyExits exits,
+[[gnu::flatten, gnu::noinline]] CoreSeparation search(Difference& difference, Vec3 guess, EarlyExits exits,
                               bool wants_depth) {
     using Outcome = DistanceBounds::Outcome;
     Simplex simplex;
@@ -67,6 +67,9 @@ CoreSeparation separate_cores(Difference& difference, Vec3 guess, EarlyExits exi
                               bool wants_depth) {
     if (difference.is_traced()) return search(difference, guess, exits, wants_depth);
     if (difference.a().is_box() && difference.b().is_box()) {
+        if (has_gap_at_faces(difference, 0)) {
+            if (const auto direct = separation_at_corner(difference)) return *direct;
+        }
         const CoreSeparation axis = widest_axis(difference);
         const Vec3 across = -axis.distance * axis.normal;
         if (axis.distance > exits.beyond ||
@@ -96,7 +99,7 @@ std::optional<bool> meet_by_balls(const Convex& a, const Pose& pose_a, const Con
     return std::nullopt;
 }
 
-Separation separate(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
+[[gnu::flatten]] Separation separate(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
                     const QueryOptions& options, bool wants_depth) {
     if (a.core().is_point() && b.core().is_point()) return between_spheres(a, pose_a, b, pose_b);
 
@@ -119,7 +122,7 @@ Separation separate(const Convex& a, const Pose& pose_a, const Convex& b, const 
 
 }  // namespace
 
-bool intersects(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
+[[gnu::flatten]] bool intersects(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
                 int* iterations) {
     if (iterations != nullptr) *iterations = 0;
     if (a.core().is_point() && b.core().is_point()) {
