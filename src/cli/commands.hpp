@@ -38,7 +38,7 @@ inline std::vector<Command> all_commands() {
 
         query_command(),
 
-        // render_command(),
+        render_command(),
 
         examples_command(),
         schema_command(),

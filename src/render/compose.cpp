@@ -1,0 +1,286 @@
+#include "carom/render/compose.hpp"
+
+#include <set>
+
+#include "carom/render/bodies/paint_order.hpp"
+#include "carom/render/digits.hpp"
+
+namespace carom::render {
+namespace {
+
+/// More than these would hide the picture.
+constexpr std::size_t most_arrows = 40;
+constexpr std::size_t most_contact_outlines = 8;
+
+/// In page units: what is shorter does not show.
+constexpr double unseen_length = 0.05;
+
+/// Adds what of an arc may show. One that reaches far off the page is halved until it does not,
+/// since renderers keep coordinates in fixed point.
+void add_visible_part(Path& path, const Arc& arc, const Camera& camera) {
+    constexpr double longest = 1e4;
+    const Point from = camera.project(arc.from);
+    const Point control = camera.project(arc.control);
+    const Point to = camera.project(arc.to);
+    Rectangle hull;
+    for (const Point point : {from, control, to}) hull.include(point);
+    if (!hull.meets(camera.window)) return;
+    if (hull.size().length() > longest && arc.at(0.5) != arc.from && arc.at(0.5) != arc.to) {
+        add_visible_part(path, arc.part(0, 0.5), camera);
+        add_visible_part(path, arc.part(0.5, 1), camera);
+        return;
+    }
+    if (path.steps.empty() || (path.steps.back().to - from).length() > 2 * unseen_length) {
+        path.move_to(from);
+    }
+    const Point last = path.steps.back().to;
+    if ((control - last).length() + (to - last).length() < unseen_length) return;
+
+    // It is straight if its control point lies on the chord: then the detour by it is no longer.
+    const double chord = (to - from).length();
+    const double detour = (control - from).length() + (to - control).length() - chord;
+    if (detour * (chord + detour) < square(unseen_length)) {
+        path.line_to(to);
+    } else {
+        path.curve_to(control, to);
+    }
+}
+
+/// A four-pointed spark.
+Figure collision_mark(Point at, double size, bool on_dark) {
+    std::array<Point, 8> points;
+    for (int i = 0; i < 8; ++i) {
+        points[i] = at + (i % 2 == 0 ? size : 0.38 * size) * on_page(direction_degrees(45.0 * i));
+    }
+    return {polygon(points), on_dark ? Style{rgb(0xfff3b0), black.faded(0.45), 0.4}
+                                     : Style{rgb(0xffd23f), rgb(0x7a3b00), 0.12 * size}};
+}
+
+class Composer {
+public:
+    explicit Composer(const Stage& stage)
+        : stage_(stage),
+          recording_(stage.recording()),
+          camera_(stage.camera()),
+          options_(stage.options()),
+          drawing_(stage.backdrop()) {}
+
+    Drawing overview() {
+        const Frame& first = recording_.frames.front();
+        const Frame& last = recording_.frames.back();
+        add_shadows(last);
+        const bool has_starts = options_.shows(Part::starts) && add_starts(first, last);
+        if (options_.shows(Part::collisions)) add_contact_outlines();
+        add_paths(last.time);
+        if (stage_.scene().dimensions() == 3) add_collisions();
+        add_bodies(last);
+        if (stage_.scene().dimensions() == 2) add_collisions();
+        add_arrows(has_starts ? std::vector{&first, &last} : std::vector{&last});
+        add_labels(last);
+        add_time(significant(first.time, 4) + " to " + significant(last.time, 4));
+        add_legend(has_starts);
+        return std::move(drawing_);
+    }
+
+    Drawing instant(const Frame& frame) {
+        add_shadows(frame);
+        add_paths(frame.time);
+        add_bodies(frame);
+        if (!options_.is_animation()) add_arrows({&frame});
+        add_labels(frame);
+        add_time(options_.is_animation() ? clock_text(frame.time) : significant(frame.time, 9));
+        return std::move(drawing_);
+    }
+
+private:
+    Marks& new_group(std::string_view role, std::optional<std::size_t> slot = {}) {
+        const std::string id = slot ? stage_.scene().bodies.ids[recording_.bodies[*slot]] : "";
+        return drawing_.groups.emplace_back(Group{role, id}).marks;
+    }
+
+    void add_shadows(const Frame& frame) {
+        if (!stage_.has_shadows()) return;
+        const Floor& floor = *stage_.scenery().floor;
+        Path shadows;
+        for (std::size_t slot = 0; slot < frame.states.size(); ++slot) {
+            const BodyState& state = frame.states[slot];
+            if (!state.pocket) stage_.painter(slot, state).add_shadow(shadows, floor);
+        }
+        new_group("shadows").emplace_back(Figure{std::move(shadows), {.fill = floor.shade}});
+    }
+
+    /// Returns whether any body had moved enough to need one.
+    bool add_starts(const Frame& first, const Frame& last) {
+        bool any = false;
+        for (const auto& [slot, arcs] : recording_.tracks) {
+            const BodyPainter painter = stage_.painter(slot, first.states[slot]);
+            const Vec3 move = last.states[slot].position - first.states[slot].position;
+            if (arcs.empty() || camera_.scale * length(move) < 1 || !painter.is_in_view()) continue;
+            const Color color = stage_.path_color(stage_.cast().look(slot));
+            new_group("start", slot).push_back(painter.outline(start_style(color)));
+            any = true;
+        }
+        return any;
+    }
+
+    static Style start_style(Color color) { return {color.faded(0.16), color.faded(0.8), 0.9}; }
+
+    /// Where there are few collisions, the balls are also shown as they touch.
+    void add_contact_outlines() {
+        if (recording_.hits.size() > most_contact_outlines) return;
+        std::set<std::pair<double, BodyIndex>> drawn;
+        const auto add = [&](double time, BodyIndex body, Vec3 position) {
+            const auto slot = recording_.slot_of(body);
+            if (!slot || !drawn.insert({time, body}).second) return;
+            const Look& look = stage_.cast().look(*slot);
+            const BodyPainter painter(look, {position}, camera_);
+            const bool is_at_start = position == recording_.frames[0].states[*slot].position;
+            if (look.finish != Finish::ball || is_at_start || !painter.is_in_view()) return;
+            new_group("contact", slot)
+                .push_back(painter.outline({{}, stage_.path_color(look).faded(0.7), 0.8, 2.5}));
+        };
+        for (const auto& [collision, position_a, position_b] : recording_.hits) {
+            if (collision.kind != CollisionKind::pocket) add(collision.time, collision.a, position_a);
+            if (collision.kind == CollisionKind::body) add(collision.time, collision.b, position_b);
+        }
+    }
+
+    /// The more paths there are, the fainter each is.
+    void add_paths(double until) {
+        if (!options_.shows(Part::paths)) return;
+        const std::size_t count = recording_.tracks.size();
+        const double weight = count <= 6 ? 1 : count <= 40 ? 0.75 : 0.45;
+        const double opacity = weight * (options_.is_animation() ? 0.55 : 0.95);
+        for (const auto& [slot, arcs] : recording_.tracks) {
+            Path path;
+            for (const Arc& arc : arcs) {
+                if (arc.start >= until) break;
+                const double share = (until - arc.start) / (arc.end - arc.start);
+                add_visible_part(path, share < 1 ? arc.part(0, share) : arc, camera_);
+            }
+            if (path.steps.size() < 2) continue;
+            const Color color = stage_.path_color(stage_.cast().look(slot)).faded(opacity);
+            new_group("path", slot).emplace_back(Figure{std::move(path), {{}, color, 1.5 * weight}});
+        }
+    }
+
+    /// A mark's area grows with the impulse. One that would cover another is left out.
+    void add_collisions() {
+        if (!options_.shows(Part::collisions)) return;
+        const std::vector<Hit>& hits = recording_.hits;
+        double hardest = std::numeric_limits<double>::min();
+        for (const Hit& hit : hits) hardest = std::max(hardest, hit.collision.impulse);
+        const double largest = hits.size() <= 20 ? 7 : hits.size() <= 200 ? 5 : 3.2;
+        std::set<std::pair<double, double>> taken;
+        Marks& marks = new_group("collisions");
+        for (const Hit& hit : hits) {
+            const Point at = camera_.project(hit.collision.point);
+            if (hit.collision.kind == CollisionKind::pocket || !camera_.window.reaches(at) ||
+                !taken.emplace(std::round(at.x / 2), std::round(at.y / 2)).second) {
+                continue;
+            }
+            const double share = std::sqrt(std::max(hit.collision.impulse, 0.0) / hardest);
+            marks.emplace_back(
+                collision_mark(at, largest * (0.45 + 0.55 * share), stage_.scenery().is_dark));
+        }
+        has_collisions_ = !marks.empty();
+    }
+
+    void add_bodies(const Frame& frame) {
+        const std::vector<Pose> poses = stage_.poses(frame);
+        for (const std::size_t slot :
+             paint_order(stage_.scene(), recording_.bodies, poses, camera_.view)) {
+            const BodyPainter painter(stage_.cast().look(slot), poses[slot], camera_);
+            if (!painter.is_in_view()) continue;
+            if (frame.states[slot].pocket) {
+                painter.paint_dropped(new_group("body", slot));
+            } else {
+                painter.paint(new_group("body", slot));
+            }
+        }
+        new_group("walls") = stage_.scenery().in_front;
+    }
+
+    /// From the edge of each body, all to one scale.
+    void add_arrows(const std::vector<const Frame*>& frames) {
+        constexpr double longest = 34;
+        constexpr double shortest = 4;
+        if (!options_.shows(Part::arrows) || recording_.bodies.size() > most_arrows) return;
+        double fastest = 0;
+        for (const Frame* frame : frames) {
+            for (const BodyState& state : frame->states) {
+                fastest = std::max(fastest, length(state.velocity));
+            }
+        }
+        Marks& marks = new_group("arrows");
+        for (const Frame* frame : frames) {
+            for (std::size_t slot = 0; fastest > 0 && slot < frame->states.size(); ++slot) {
+                const BodyState& state = frame->states[slot];
+                const Vec3 seen = horizontal(camera_.view * state.velocity) / fastest * longest;
+                const BodyPainter painter = stage_.painter(slot, state);
+                if (length(seen) < shortest || !painter.is_in_view()) continue;
+                const Point from = camera_.project(state.position) +
+                                   painter.reach(unit(seen)) * on_page(unit(seen));
+                add_arrow(marks, from, from + on_page(seen), stage_.ink(), 1.4);
+            }
+        }
+    }
+
+    void add_labels(const Frame& frame) {
+        if (!options_.shows(Part::labels)) return;
+        Marks& marks = new_group("labels");
+        for (std::size_t slot = 0; slot < frame.states.size(); ++slot) {
+            const std::string& label = stage_.cast().labels[slot];
+            if (label.empty()) continue;
+            const BodyPainter painter = stage_.painter(slot, frame.states[slot]);
+            if (painter.is_in_view()) marks.emplace_back(painter.label(label, stage_.ink(), stage_.halo()));
+        }
+    }
+
+    /// With the same decimals in every frame, so that it stands still.
+    [[nodiscard]] std::string clock_text(double time) const {
+        const double span = recording_.frames.back().time - recording_.frames.front().time;
+        int decimals = 0;
+        for (double step = 1; span > 0 && span < 100 * step; step /= 10) ++decimals;
+        return with_decimals(time, decimals);
+    }
+
+    void add_time(const std::string& time) {
+        if (!options_.shows(Part::legend)) return;
+        drawing_.captions.emplace_back(Text{{drawing_.size.x - 16, stage_.footer()},
+                                            "t = " + stage_.with_unit(time, "s"), 12, dark_ink,
+                                            Align::right});
+    }
+
+    void add_legend(bool has_starts) {
+        if (!options_.shows(Part::legend)) return;
+        Point at{drawing_.size.x / 2 - (has_starts ? 70 : 25), stage_.footer()};
+        const auto add = [&](Mark symbol, const std::string& name) {
+            drawing_.captions.push_back(std::move(symbol));
+            drawing_.captions.emplace_back(Text{at + Point{9, 0}, name, 11, soft_ink});
+            at.x += 22 + 11 * text_width(name);
+        };
+        if (has_starts) {
+            add(Disc{at, 4.5, start_style(soft_ink)}, "start");
+            add(Disc{at, 4.5, {.fill = soft_ink}}, "end");
+        }
+        if (has_collisions_) add(collision_mark(at, 6, false), "collision");
+    }
+
+    const Stage& stage_;
+    const Recording& recording_;
+    const Camera& camera_;
+    const PictureOptions& options_;
+    Drawing drawing_;
+    bool has_collisions_ = false;
+};
+
+}  // namespace
+
+Drawing draw_overview(const Stage& stage) { return Composer(stage).overview(); }
+
+Drawing draw_instant(const Stage& stage, const Frame& frame) {
+    return Composer(stage).instant(frame);
+}
+
+}  // namespace carom::render

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "carom/render/formats/raster.hpp"
+
+namespace carom::render {
+
+/// Throws InputError if the image is damaged, or this build or this machine lacks libjpeg-turbo.
+[[nodiscard]] Bitmap decode_jpeg(const Image& image);
+
+}  // namespace carom::render

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "carom/render/stage.hpp"
+
+namespace carom::render {
+
+/// One HTML file that replays the recording offline, at first at `speed`. Its source is in replay/.
+[[nodiscard]] std::string replay_page(const Stage& stage, double speed);
+
+}  // namespace carom::render

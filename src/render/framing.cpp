@@ -1,0 +1,161 @@
+#include "carom/render/framing.hpp"
+
+#include <functional>
+
+#include "carom/render/scenery/table.hpp"
+
+namespace carom::render {
+namespace {
+
+/// A ball of space that something takes up.
+struct Occupied {
+    Vec3 center;
+    double radius = 0;
+    double time = -infinity;  ///< when a body passes there, unless it stays
+};
+
+using OccupiedVisitor = std::function<void(const Occupied&)>;
+
+constexpr Box nowhere{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
+
+void include(Box& box, Vec3 center, double radius = 0) {
+    const Vec3 reach{radius, radius, radius};
+    box = {min_by_axis(box.min, center - reach), max_by_axis(box.max, center + reach)};
+}
+
+Box grown(const Box& box, double margin) {
+    return {box.min - margin * Vec3{1, 1, 1}, box.max + margin * Vec3{1, 1, 1}};
+}
+
+Vec3 middle_of(const Box& box) { return (box.min + box.max) / 2; }
+
+void visit_walls(const Scene& scene, double level, const OccupiedVisitor& visit) {
+    for (const auto& box : {scene.bounds, scene.table ? table_box(*scene.table) : scene.bounds}) {
+        if (!box) continue;
+        for (const Vec3 corner : corners_of(*box)) visit({corner});
+    }
+    for (const Wall& wall : scene.walls) {
+        if (const auto* line = std::get_if<walls::Polyline>(&wall.shape)) {
+            for (const Vec3 point : line->points) visit({horizontal(point) + level * unit_z});
+        } else if (const auto* circle = std::get_if<walls::Circle>(&wall.shape)) {
+            visit({circle->center, circle->radius});
+        } else if (const auto* pocket = std::get_if<walls::Pocket>(&wall.shape)) {
+            visit({pocket->center, pocket->radius});
+        }
+    }
+}
+
+void visit_body(const Look& look, const BodyState& state, double time, const OccupiedVisitor& visit) {
+    constexpr std::size_t most_lobes = 16;
+    if (state.velocity == Vec3{}) time = -infinity;
+    if (look.lobes.size() > most_lobes && time > -infinity) {
+        return visit({state.position, look.radius, time});
+    }
+    for (const auto& [center, radii] : look.lobes) {
+        visit({state.position + rotate(state.orientation, center), largest_magnitude(radii), time});
+    }
+}
+
+void visit_all(const Scene& scene, const Recording& recording, const Cast& cast,
+               const OccupiedVisitor& visit) {
+    const std::vector<BodyState>& first = recording.frames[0].states;
+    visit_walls(scene, first.empty() ? 0 : first[0].position.z, visit);
+    for (const Frame& frame : recording.frames) {
+        for (std::size_t slot = 0; slot < frame.states.size(); ++slot) {
+            visit_body(cast.look(slot), frame.states[slot], frame.time, visit);
+        }
+    }
+    for (const auto& [slot, arcs] : recording.tracks) {
+        const Look& look = cast.look(slot);
+        for (const Arc& arc : arcs) {
+            for (int eighths = 0; eighths <= 8; ++eighths) {
+                const Arc rest = arc.part(eighths / 8.0, 1);
+                visit({rest.from, look.finish == Finish::ball ? look.radius : 0, rest.start});
+            }
+        }
+    }
+}
+
+/// What happens up to the last collision, with room around it. A ball that then flies off for a
+/// thousand radii would shrink all that to a dot.
+Box around_collisions(const Scene& scene, const Recording& recording, const Cast& cast) {
+    constexpr double margin_in_radii = 40;
+    const double last = recording.hits.back().collision.time;
+    Box box = nowhere;
+    double radius = 0;
+    for (const Hit& hit : recording.hits) include(box, hit.collision.point);
+    visit_all(scene, recording, cast, [&](const Occupied& place) {
+        if (place.time > last) return;
+        include(box, place.center, place.radius);
+        radius = std::max(radius, place.radius);
+    });
+    for (const Look& look : cast.looks) radius = std::max(radius, look.radius);
+    return grown(box, std::max(length(box.max - box.min), margin_in_radii * radius));
+}
+
+/// Takes in the nearest point of each plane that is not far off.
+void reach_planes(const Scene& scene, Box& box) {
+    const Box before = box;
+    for (const Wall& wall : scene.walls) {
+        const auto* plane = std::get_if<walls::Plane>(&wall.shape);
+        if (plane == nullptr) continue;
+        Vec3 nearest;
+        for (int axis = 0; axis < 3; ++axis) {
+            nearest[axis] = (plane->normal[axis] > 0 ? before.min : before.max)[axis];
+        }
+        const double gap = dot(nearest - plane->point, plane->normal);
+        if (gap > 0 && gap < 2 * length(before.max - before.min)) {
+            include(box, nearest - gap * plane->normal);
+        }
+    }
+}
+
+}  // namespace
+
+Framing frame_region(const Box& region, const View& view) {
+    Framing framing{region};
+    for (const Vec3 corner : corners_of(region)) {
+        framing.extent.include(on_page(view * (corner - middle_of(region))));
+    }
+    return framing;
+}
+
+Framing frame_run(const Scene& scene, const Recording& recording, const Cast& cast,
+                  const View& view) {
+    Box box = nowhere;
+    visit_all(scene, recording, cast,
+              [&](const Occupied& place) { include(box, place.center, place.radius); });
+    if (box.min.x > box.max.x) box = {};
+    if (box.min == box.max) box = grown(box, 1);
+
+    bool is_cropped = false;
+    if (!recording.hits.empty() && !scene.bounds && !scene.table) {
+        const Box limit = around_collisions(scene, recording, cast);
+        const Box cut{max_by_axis(box.min, limit.min), min_by_axis(box.max, limit.max)};
+        is_cropped = length(cut.max - cut.min) < length(box.max - box.min) / 2;
+        if (is_cropped) box = cut;
+    }
+    reach_planes(scene, box);
+
+    Framing framing{grown(box, 0.06 * length(box.max - box.min)), {}, is_cropped};
+    const auto see = [&](const Occupied& place) {
+        const Vec3 center = min_by_axis(max_by_axis(place.center, box.min), box.max);
+        framing.extent.include(on_page(view * (center - middle_of(box))), place.radius);
+    };
+    visit_all(scene, recording, cast, see);
+    for (const Vec3 corner : plane_corners(scene, framing.room, view)) {
+        framing.extent.include(on_page(view * (corner - middle_of(box))));
+    }
+    // Along the axes the box is the extent, and reaches the planes. Upright walls fill its height.
+    const bool has_upright_walls = std::any_of(scene.walls.begin(), scene.walls.end(), [](auto& wall) {
+        return wall.source == WallSource::listed && std::holds_alternative<walls::Polyline>(wall.shape);
+    });
+    const bool is_along_axis = largest_magnitude(view.z) == 1;
+    if (is_along_axis || has_upright_walls || !(framing.extent.size().length() > 0 && framing.extent.size().x >= 0)) {
+        const Rectangle whole = frame_region(is_along_axis ? box : framing.room, view).extent;
+        for (const Point corner : whole.corners()) framing.extent.include(corner);
+    }
+    return framing;
+}
+
+}  // namespace carom::render

@@ -1,0 +1,211 @@
+#include "carom/render/picture.hpp"
+
+#include <numeric>
+
+#include "carom/model/problem.hpp"
+#include "carom/render/compose.hpp"
+#include "carom/render/digits.hpp"
+#include "carom/render/formats/gif.hpp"
+#include "carom/render/formats/replay.hpp"
+#include "carom/render/formats/svg.hpp"
+
+namespace carom::render {
+namespace {
+
+/// `most` of the bodies, or all there are, evenly spread.
+std::vector<BodyIndex> sample_of(const std::vector<BodyIndex>& bodies, std::size_t most) {
+    std::vector<BodyIndex> sample(std::min(most, bodies.size()));
+    for (std::size_t i = 0; i < sample.size(); ++i) {
+        sample[i] = bodies[(2 * i + 1) * bodies.size() / (2 * sample.size())];
+    }
+    return sample;
+}
+
+std::string share_text(std::size_t part, std::size_t whole) {
+    return count_text(part) + " of " + count_text(whole) + " bodies";
+}
+
+bool anything_turns(const Scene& scene) {
+    const auto rubs = [](const Wall& wall) { return wall.friction && wall.friction->acts(); };
+    const auto turns = [](const BodyKind& kind) {
+        return !kind.is_ball() || kind.material.friction.acts();
+    };
+    return !scene.bodies.spins.empty() || std::any_of(scene.walls.begin(), scene.walls.end(), rubs) ||
+           std::any_of(scene.kinds.begin(), scene.kinds.end(), turns);
+}
+
+/// Real time suits a run of some seconds. Any other is played in eight.
+double natural_speed(double duration) {
+    return duration <= 0 || (duration >= 1 && duration <= 30) ? 1 : duration / 8;
+}
+
+/// The frames of a GIF: those that keep to its rate, and the end.
+void keep_gif_frames(std::vector<Frame>& frames, double interval) {
+    constexpr double earliness = 0.9;  // of the interval: frames need not fall on its multiples
+    std::vector<Frame> kept;
+    for (Frame& frame : frames) {
+        if (kept.empty() || &frame == &frames.back() ||
+            frame.time - kept.back().time >= earliness * interval) {
+            kept.push_back(std::move(frame));
+        }
+    }
+    frames = std::move(kept);
+}
+
+/// How long each frame shows. The first and the last linger, so that the loop has a clear start.
+std::vector<double> gif_seconds(const std::vector<Frame>& frames, double speed) {
+    std::vector<double> seconds(frames.size(), 1.5);
+    for (std::size_t i = 1; i < frames.size(); ++i) {
+        seconds[i - 1] = (frames[i].time - frames[i - 1].time) / speed;
+    }
+    seconds[0] += 0.5;
+    return seconds;
+}
+
+void end_at(Settings& settings, double time) {
+    const double end = settings.start_time + *settings.duration;
+    if (time < settings.start_time || time > end + 4 * epsilon * std::abs(end)) {
+        throw InputError(Problem{"", number_text(time) + " is outside the run, which goes from " +
+                                         number_text(settings.start_time) + " to " +
+                                         (end == until_rest ? "rest" : number_text(end)),
+                                 "--at"});
+    }
+    settings.duration = time - settings.start_time;
+}
+
+}  // namespace
+
+Illustrator::Illustrator(PictureOptions options) : options_(std::move(options)) {
+    if (options_.format == PictureFormat::png || options_.format == PictureFormat::gif) {
+        rasterizer_ = make_rasterizer();
+    }
+    if (options_.format == PictureFormat::gif) require_gif_library();
+}
+
+RecordingPlan Illustrator::plan_for(const Scene& scene, const std::vector<BodyIndex>& present) {
+    const bool is_replay = options_.format == PictureFormat::html;
+    const bool turns = anything_turns(scene);
+    RecordingPlan plan{.bodies = sample_of(present, budget::bodies),
+                       .max_arcs = budget::path_pieces,
+                       .max_hits = is_replay ? budget::replay_collisions : budget::collision_marks,
+                       .turning_balls = turns};
+    std::vector<BodyIndex> movers;
+    std::copy_if(plan.bodies.begin(), plan.bodies.end(), std::back_inserter(movers),
+                 [&scene](BodyIndex body) { return !scene.kind_of(body).is_static; });
+
+    if (options_.traced) {
+        std::set_intersection(options_.traced->begin(), options_.traced->end(), present.begin(),
+                              present.end(), std::back_inserter(plan.traced));
+        plan.traced = sample_of(plan.traced, budget::bodies);
+        if (!std::includes(plan.bodies.begin(), plan.bodies.end(), plan.traced.begin(), plan.traced.end())) {
+            const std::vector<BodyIndex> others = sample_of(present, budget::bodies - plan.traced.size());
+            plan.bodies.clear();
+            std::set_union(others.begin(), others.end(), plan.traced.begin(), plan.traced.end(),
+                           std::back_inserter(plan.bodies));
+        }
+    } else if (movers.size() <= budget::paths) {
+        if (!is_replay) plan.traced = movers;
+    } else if (!options_.is_animation() && !options_.at && options_.shows(Part::paths)) {
+        plan.traced = sample_of(movers, budget::sample_paths);
+        notes_.push_back("paths of " + share_text(plan.traced.size(), present.size()) +
+                         "; see --paths");
+    }
+    if (plan.bodies.size() < present.size()) {
+        notes_.push_back("thinned to " + share_text(plan.bodies.size(), present.size()));
+    }
+    plan.marked = is_replay ? plan.bodies : plan.traced;
+
+    if (options_.is_animation()) {
+        const std::size_t states = turns ? budget::states / 2 : budget::states;
+        plan.max_frames = std::min(is_replay ? budget::replay_frames : budget::gif_frames,
+                                   states / std::max<std::size_t>(plan.bodies.size(), 1));
+    }
+    return plan;
+}
+
+/// Frames never change the motion, so a picture may have those that suit it. A GIF has one for each
+/// of its own. A still picture needs them only to follow paths: at each step, or now and then.
+void Illustrator::space_frames(Scene& scene, Simulation& simulation, std::size_t max_frames) {
+    Settings& settings = scene.settings;
+    const bool end_is_known = *settings.duration != until_rest && !settings.max_collisions;
+    if (options_.format == PictureFormat::gif) {
+        const double duration =
+            end_is_known ? *settings.duration : simulation.run(scene).time - settings.start_time;
+        options_.speed = options_.speed.value_or(natural_speed(duration));
+        const double wanted = *options_.speed / options_.frames_per_second;
+        settings.sample_interval = std::max(wanted, duration / static_cast<double>(max_frames - 2));
+        if (*settings.sample_interval > wanted) {
+            notes_.push_back("thinned to " + count_text(max_frames) + " frames");
+        }
+    } else if (options_.format == PictureFormat::html) {
+        return;
+    } else if (settings.solver == SolverKind::step) {
+        settings.sample_interval = settings.timestep;
+    } else if (end_is_known && *settings.duration > 0) {
+        settings.sample_interval = *settings.duration / 1000;
+    }
+}
+
+Picture Illustrator::draw(Scene scene, Simulation& simulation, bool keep_frames, Observer* progress) {
+    std::vector<BodyIndex> present(scene.body_count());
+    std::iota(present.begin(), present.end(), 0);
+    RecordingPlan plan = plan_for(scene, present);
+    plan.curves = scene.drag == 0;
+    if (options_.at) end_at(scene.settings, *options_.at);
+    if (!keep_frames) space_frames(scene, simulation, plan.max_frames);
+
+    Recorder recorder(std::move(plan));
+    std::vector<Observer*> observers{&recorder};
+    if (progress != nullptr) observers.push_back(progress);
+    const Summary summary = simulation.run(scene, observers);
+    if (options_.at && summary.stopped == Stop::max_collisions) {
+        notes_.emplace_back("the run reached max_collisions before the time asked for");
+    }
+    return finish(scene, recorder.take());
+}
+
+Picture Illustrator::draw(SavedRun& run) {
+    notes_ = run.notes();
+    RecordingPlan plan = plan_for(run.scene(), run.bodies());
+    plan.curves = false;
+    Recorder recorder(std::move(plan));
+    const double start = run.time();
+    const bool reaches = run.play(recorder, options_.at.value_or(infinity));
+    if (options_.at && (!reaches || *options_.at < start)) {
+        throw InputError(Problem{"", number_text(*options_.at) + " is outside the saved run, which " +
+                                         (reaches ? "starts" : "ends") + " at " + number_text(run.time()),
+                                 "--at"});
+    }
+    if (options_.at && run.time() != *options_.at) {
+        notes_.push_back("the last saved frame before t = " + number_text(*options_.at));
+    }
+    return finish(run.scene(), recorder.take());
+}
+
+Picture Illustrator::finish(const Scene& scene, Recording recording) {
+    recording.notes.insert(recording.notes.begin(), notes_.begin(), notes_.end());
+    const double duration = recording.frames.back().time - recording.frames.front().time;
+    const double speed = options_.speed.value_or(natural_speed(duration));
+    if (options_.format == PictureFormat::gif) {
+        keep_gif_frames(recording.frames, speed / options_.frames_per_second);
+    }
+    if (options_.at) recording.frames.erase(recording.frames.begin(), recording.frames.end() - 1);
+
+    const Stage stage(scene, std::move(recording), options_);
+    const std::vector<Frame>& frames = stage.recording().frames;
+    const double natural_zoom = options_.format == PictureFormat::png ? 2 : 1;
+    const double zoom = options_.width ? *options_.width / stage.backdrop().size.x : natural_zoom;
+    const auto still = [&] { return options_.at ? draw_instant(stage, frames[0]) : draw_overview(stage); };
+    const auto paint = [&](std::size_t i) { return rasterizer_->paint(draw_instant(stage, frames[i]), zoom); };
+
+    Picture picture{"", stage.recording().notes, stage.cast().warnings};
+    switch (options_.format) {
+        case PictureFormat::svg: picture.bytes = svg_text(still(), zoom); break;
+        case PictureFormat::png: picture.bytes = rasterizer_->png(still(), zoom); break;
+        case PictureFormat::gif: picture.bytes = gif_bytes(paint, gif_seconds(frames, speed)); break;
+        case PictureFormat::html: picture.bytes = replay_page(stage, speed); break;
+    }
+    return picture;
+}
+
+}  // namespace carom::render

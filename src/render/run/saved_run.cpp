@@ -1,0 +1,264 @@
+#include "carom/render/run/saved_run.hpp"
+
+#include <algorithm>
+
+#include "carom/io/spelling.hpp"
+#include "carom/model/limits.hpp"
+#include "carom/model/problem.hpp"
+
+namespace carom::render {
+namespace {
+
+/// All of these columns if the table has the first, and otherwise none.
+std::vector<std::size_t> columns_named(const TableReader& table,
+                                       std::initializer_list<std::string_view> names) {
+    std::vector<std::size_t> columns;
+    if (!table.find_column(*names.begin())) return columns;
+    for (const std::string_view name : names) columns.push_back(table.require_column(name));
+    return columns;
+}
+
+/// The x and y that must be there, and the z that may.
+std::vector<std::size_t> vector_columns(const TableReader& table, const std::string& prefix) {
+    std::vector<std::size_t> columns{table.require_column(prefix + 'x'),
+                                     table.require_column(prefix + 'y')};
+    if (const auto z = table.find_column(prefix + 'z')) columns.push_back(*z);
+    return columns;
+}
+
+double bounded_number(const TableReader& table, std::size_t column) {
+    const double value = table.number(column);
+    if (std::abs(value) > limits::largest_magnitude) {
+        table.refuse(column, "is beyond the limit of " + number_text(limits::largest_magnitude));
+    }
+    return value;
+}
+
+/// `base`, with its leading components read from the columns.
+Vec3 vector_in(const TableReader& table, std::span<const std::size_t> columns, Vec3 base = {}) {
+    for (int axis = 0; axis < std::ssize(columns); ++axis) {
+        base[axis] = bounded_number(table, columns[axis]);
+    }
+    return base;
+}
+
+/// `absent` if the table lacks the column.
+double positive_in(const TableReader& table, std::string_view name, double absent) {
+    const auto column = table.find_column(name);
+    if (!column) return absent;
+    const double value = bounded_number(table, *column);
+    if (value < limits::smallest_size) table.refuse(*column, "must be positive");
+    return value;
+}
+
+}  // namespace
+
+SavedRun::SavedRun(const std::vector<std::string>& paths, std::optional<Scene> scene)
+    : scene_(scene ? std::move(*scene) : Scene{}), makes_balls_(!scene) {
+    open(paths);
+    find_columns();
+    for (BodyIndex index = 0; index < scene_.body_count(); ++index) {
+        indices_.emplace(scene_.bodies.ids[index], index);
+        const BodyState start = scene_.initial_state(index);
+        entries_.push_back({{.position = start.position, .orientation = start.orientation}});
+    }
+    if (makes_balls_) {
+        scene_.space.dimensions = static_cast<int>(position_.size());
+        if (!rows_->find_column("radius")) {
+            notes_.emplace_back("no scenario and no radius column: bodies have radius 0.5");
+        }
+    }
+    if (velocity_.empty()) notes_.emplace_back("velocities are differences of the saved positions");
+    frame_size_ = read_instant().size();
+    makes_balls_ = false;
+}
+
+void SavedRun::open(const std::vector<std::string>& paths) {
+    for (const std::string& path : paths) {
+        auto table = std::make_unique<TableReader>(path);
+        const bool is_log = table->columns().empty() ? paths.size() > 1
+                                                     : table->find_column("impulse").has_value();
+        std::unique_ptr<TableReader>& place = is_log ? log_ : rows_;
+        if (place) {
+            throw InputError(Problem{
+                "", is_log ? "is a second collision log" : "is a second trajectory", table->name()});
+        }
+        place = std::move(table);
+    }
+    if (!rows_) {
+        throw InputError(
+            Problem{"", "is a collision log; give its trajectory as well", log_->name()});
+    }
+    has_row_ = rows_->next();
+    has_collision_ = log_ && log_->next();
+    if (!has_row_) throw InputError(Problem{"", "has no rows to draw", rows_->name()});
+}
+
+void SavedRun::find_columns() {
+    const TableReader& table = *rows_;
+    time_column_ = table.require_column("t");
+    id_column_ = table.require_column("id");
+    position_ = vector_columns(table, "");
+    if (table.find_column("vx")) velocity_ = vector_columns(table, "v");
+    spin_ = columns_named(table, {"wx", "wy", "wz"});
+    if (spin_.empty()) spin_ = columns_named(table, {"omega"});
+    orientation_ = columns_named(table, {"qw", "qx", "qy", "qz"});
+    if (orientation_.empty()) orientation_ = columns_named(table, {"angle"});
+    if (!makes_balls_ && !scene_.table && std::ssize(position_) != scene_.dimensions()) {
+        throw InputError(Problem{"",
+                                 "has " + std::to_string(position_.size()) +
+                                     " dimensions, but the scenario has " +
+                                     std::to_string(scene_.dimensions()),
+                                 table.name()});
+    }
+}
+
+BodyIndex SavedRun::add_ball(std::string_view id) {
+    const BodyIndex index = scene_.body_count();
+    scene_.kinds.push_back({.radius = positive_in(*rows_, "radius", BodyKind{}.radius),
+                            .mass = positive_in(*rows_, "mass", BodyKind{}.mass)});
+    scene_.bodies.kinds.push_back(index);
+    scene_.bodies.positions.emplace_back();
+    scene_.bodies.velocities.emplace_back();
+    scene_.bodies.ids.add(std::string(id));
+    indices_.emplace(id, index);
+    entries_.emplace_back();
+    return index;
+}
+
+BodyIndex SavedRun::body_in(const TableReader& table, std::size_t column) const {
+    const auto found = indices_.find(table.text(column));
+    if (found == indices_.end()) {
+        table.refuse(column, in_quotes(table.text(column)) +
+                                 " is not a body of the scenario or, without one, the first frame");
+    }
+    return found->second;
+}
+
+BodyState SavedRun::state_in_row(const Entry& before, BodyIndex index) const {
+    const TableReader& table = *rows_;
+    BodyState state = before.state;
+    state.position = vector_in(table, position_, state.position);
+    state.velocity = vector_in(table, velocity_, state.velocity);
+    if (spin_.size() == 1) state.spin.z = bounded_number(table, spin_[0]);
+    if (spin_.size() == 3) state.spin = vector_in(table, spin_);
+    if (orientation_.size() == 1) {
+        state.orientation = rotation_by(bounded_number(table, orientation_[0]) * unit_z);
+    } else if (!orientation_.empty()) {
+        const double w = bounded_number(table, orientation_[0]);
+        const Vec3 axis = vector_in(table, std::span(orientation_).subspan(1));
+        if (square(w) + length_squared(axis) == 0) table.refuse(orientation_[0], "is no rotation");
+        state.orientation = unit(Quaternion{w, axis.x, axis.y, axis.z});
+    }
+    if (before.time) {
+        const Vec3 leap = state.position - before.state.position;
+        const Vec3 move = scene_.space.shortest(leap);
+        for (int axis = 0; axis < 3; ++axis) {
+            const double period = scene_.space.period[axis];
+            if (period > 0) state.wraps[axis] += std::round((move - leap)[axis] / period);
+        }
+        if (velocity_.empty() && time_ > *before.time) state.velocity = move / (time_ - *before.time);
+    }
+    if (!scene_.kind_of(index).is_static) read_motion(state);
+    return state;
+}
+
+/// Most trajectories have no `state` column. A body that stands still in a pocket has dropped.
+void SavedRun::read_motion(BodyState& state) const {
+    constexpr double rim_rounding = 1e-6;  // a ball drops on the rim, to the digits that were saved
+    const bool is_still = state.velocity == Vec3{} && state.spin == Vec3{};
+    state.motion = is_still ? Motion::resting : Motion::moving;
+    state.pocket.reset();
+    for (WallIndex wall = 0; is_still && wall < scene_.walls.size(); ++wall) {
+        const auto* pocket = std::get_if<walls::Pocket>(&scene_.walls[wall].shape);
+        if (pocket == nullptr) continue;
+        const Vec3 offset = state.position - pocket->center;
+        if (length(scene_.table ? horizontal(offset) : offset) <=
+            (1 + rim_rounding) * pocket->radius) {
+            state.motion = Motion::pocketed;
+            state.pocket = wall;
+        }
+    }
+}
+
+/// Reads the rows that share the next time, and returns their bodies.
+std::vector<BodyIndex> SavedRun::read_instant() {
+    std::vector<BodyIndex> read;
+    time_ = bounded_number(*rows_, time_column_);
+    while (has_row_ && bounded_number(*rows_, time_column_) == time_) {
+        const std::string_view id = rows_->text(id_column_);
+        const BodyIndex index =
+            makes_balls_ && !indices_.contains(id) ? add_ball(id) : body_in(*rows_, id_column_);
+        Entry& entry = entries_[index];
+        if (frame_size_ > 0 && !entry.time) {
+            rows_->refuse(id_column_, in_quotes(id) + " is not in the first frame");
+        }
+        if (entry.time != time_) read.push_back(index);
+        entry = {state_in_row(entry, index), time_};
+        has_row_ = rows_->next();
+    }
+    if (has_row_ && rows_->number(time_column_) < time_) {
+        rows_->refuse(time_column_, "time runs back; sort the rows by t");
+    }
+    return read;
+}
+
+std::vector<BodyIndex> SavedRun::bodies() const {
+    std::vector<BodyIndex> present;
+    for (BodyIndex index = 0; index < entries_.size(); ++index) {
+        if (entries_[index].time || scene_.kind_of(index).is_static) present.push_back(index);
+    }
+    return present;
+}
+
+/// A collision falls between rows, so there the body is carried on from its last one.
+BodyState SavedRun::body(BodyIndex index) const {
+    auto [state, since] = entries_[index];
+    state.position += (time_ - since.value_or(time_)) * state.velocity;
+    return state;
+}
+
+Collision SavedRun::collision_in_row() const {
+    const TableReader& table = *log_;
+    Collision collision{.time = table.number(table.require_column("t")),
+                        .kind = CollisionKind::wall,
+                        .a = body_in(table, table.require_column("a")),
+                        .point = vector_in(table, vector_columns(table, "")),
+                        .impulse = bounded_number(table, table.require_column("impulse"))};
+    const auto other = indices_.find(table.text(table.require_column("b")));
+    if (other != indices_.end()) {
+        collision.kind = CollisionKind::body;
+        collision.b = other->second;
+    }
+    return collision;
+}
+
+void SavedRun::play_collisions(Observer& observer, double until) {
+    for (; has_collision_; has_collision_ = log_->next()) {
+        const Collision collision = collision_in_row();
+        if (collision.time > until) return;
+        time_ = std::max(time_, collision.time);
+        observer.on_impact({&collision, 1}, *this);
+    }
+}
+
+bool SavedRun::play(Observer& observer, double until) {
+    observer.on_start(*this);
+    observer.on_frame(*this);
+    double last = time_;
+    while (has_row_ && rows_->number(time_column_) <= until) {
+        last = rows_->number(time_column_);
+        play_collisions(observer, std::nextafter(last, -infinity));
+        const std::vector<BodyIndex> read = read_instant();
+        play_collisions(observer, last);
+        if (read.size() == frame_size_) {
+            observer.on_frame(*this);
+        } else {  // the extra rows of an impact
+            for (const BodyIndex index : read) observer.on_motion_change(index, *this);
+        }
+    }
+    observer.on_end({}, *this);
+    return has_row_ || last >= until;
+}
+
+}  // namespace carom::render

@@ -1,0 +1,142 @@
+#include "carom/render/stage.hpp"
+
+#include "carom/render/digits.hpp"
+#include "carom/render/framing.hpp"
+
+namespace carom::render {
+namespace {
+
+// The page, in its own units.
+constexpr double widest_page = 800;
+constexpr double narrowest_page = 520;
+constexpr double tallest_window = 600;
+constexpr double page_margin = 14;
+constexpr double title_height = 26;
+constexpr double footer_height = 32;
+constexpr double note_height = 14;
+
+bool has_title(const Scene& scene, const PictureOptions& options) {
+    return !scene.name.empty() && options.shows(Part::title) && options.format != PictureFormat::html;
+}
+
+/// Around the extent: for hatching and labels, and in the open for arrows too.
+double padding_of(const Scene& scene, const PictureOptions& options) {
+    return options.region ? 0 : scene.table ? 2 : scene.bounds ? 22 : 38;
+}
+
+/// The largest camera that fits the page, with the top of its window at `top`.
+Camera fit_camera(const Framing& framing, const View& view, double padding, double top) {
+    const Point extent = framing.extent.size();
+    const double scale = std::min((widest_page - 2 * (page_margin + padding)) / extent.x,
+                                  (tallest_window - 2 * padding) / extent.y);
+    const Point content{std::round(scale * extent.x + 2 * padding),
+                        std::max(std::round(scale * extent.y + 2 * padding), 1.0)};
+    const double spare = std::max(narrowest_page - 2 * page_margin - content.x, 0.0);
+    const Point corner{page_margin + (padding > 0 ? 0 : spare / 2), top};
+    const Point shift = framing.extent.center();
+    return {view,
+            (framing.room.min + framing.room.max) / 2 + shift.x * view.x - shift.y * view.y,
+            scale,
+            {corner, corner + content + Point{padding > 0 ? spare : 0, 0}}};
+}
+
+std::vector<BodyIndex> traced_bodies(const Recording& recording) {
+    std::vector<BodyIndex> bodies;
+    bodies.reserve(recording.tracks.size());
+    for (const Track& track : recording.tracks) bodies.push_back(recording.bodies[track.slot]);
+    return bodies;
+}
+
+}  // namespace
+
+Stage::Stage(const Scene& scene, Recording recording, const PictureOptions& options)
+    : scene_(scene),
+      recording_(std::move(recording)),
+      options_(options),
+      cast_(make_cast(scene, recording_.bodies, traced_bodies(recording_))) {
+    const Framing framing = options.region ? frame_region(*options.region, options.view)
+                                           : frame_run(scene, recording_, cast_, options.view);
+    if (framing.is_cropped) {
+        recording_.notes.emplace_back("bodies that fly far off leave the picture; see --region");
+    }
+    camera_ = fit_camera(framing, options.view, padding_of(scene, options),
+                         page_margin + (has_title(scene, options) ? title_height : 0));
+    scenery_ = draw_scenery(scene, framing.room, camera_, cast_.is_game);
+
+    const bool has_footer = options.shows(Part::scale) || options.shows(Part::legend);
+    page_ = {camera_.window.min.x + camera_.window.max.x,
+             camera_.window.max.y + (has_footer ? footer_height : page_margin) +
+                 note_height * recording_.notes.size()};
+}
+
+Color Stage::path_color(const Look& look) const {
+    Color color = look.color;
+    color.opacity = 1;
+    if (scenery_.is_dark) return mix(color, white, is_light(color) ? 0.1 : 0.38);
+    return mix(color, dark_ink, is_light(color) ? 0.3 : 0.05);
+}
+
+Pose Stage::pose(std::size_t slot, const BodyState& state) const {
+    Pose placed{state.position, to_matrix(state.orientation)};
+    if (state.pocket) {
+        placed.position = std::get<walls::Pocket>(scene_.walls[*state.pocket].shape).center;
+        if (scene_.table) placed.position.z = scene_.table->cushion.height;
+    }
+    if (cast_.is_game && !options_.is_animation() && cast_.look(slot).finish == Finish::ball) {
+        placed.rotation = transpose(camera_.view);
+    }
+    return placed;
+}
+
+std::vector<Pose> Stage::poses(const Frame& frame) const {
+    std::vector<Pose> all(frame.states.size());
+    for (std::size_t slot = 0; slot < all.size(); ++slot) all[slot] = pose(slot, frame.states[slot]);
+    return all;
+}
+
+void Stage::add_scale(Marks& marks) const {
+    const double span = round_length(100 / camera_.scale);
+    const Point left{page_margin + 2, footer()};
+    const Point right = left + Point{camera_.scale * span, 0};
+    Path bar;
+    bar.add_line(left, right);
+    for (const Point end : {left, right}) bar.add_line(end - Point{0, 3.5}, end + Point{0, 3.5});
+    marks.emplace_back(Figure{std::move(bar), {.stroke = dark_ink, .width = 1.2}});
+    marks.emplace_back(Text{right + Point{7, 0}, with_unit(significant(span, 6), "m"), 12, dark_ink});
+}
+
+/// Which way the axes run, unless x is to the right and y up.
+void Stage::add_axes(Marks& marks) const {
+    constexpr double arm = 24;
+    if (camera_.view == identity || scene_.dimensions() == 2) return;
+    const Point origin{camera_.window.min.x + arm + 8, camera_.window.max.y - arm};
+    for (const auto& [axis, name] : {std::pair(unit_x, "x"), {unit_y, "y"}, {unit_z, "z"}}) {
+        const Point direction = on_page(camera_.view * axis);
+        if (direction.length() < 0.15) continue;
+        add_arrow(marks, origin, origin + arm * direction, soft_ink, 0.9);
+        marks.emplace_back(Text{origin + (arm + 7 / direction.length()) * direction, name, 11,
+                                soft_ink, Align::center, false, white.faded(0.7)});
+    }
+}
+
+Drawing Stage::backdrop() const {
+    Drawing drawing{page_, white, scene_.name, scene_.description, camera_.window};
+    drawing.groups.push_back({"walls", "", scenery_.behind});
+    if (has_title(scene_, options_)) {
+        const double size = std::min(15.0, (page_.x - 2 * page_margin) / text_width(scene_.name));
+        drawing.captions.emplace_back(Text{{page_margin + 2, page_margin + 8}, scene_.name,
+                                           std::max(size, 9.0), dark_ink, Align::left, true});
+    }
+    if (options_.shows(Part::scale)) {
+        add_scale(drawing.captions);
+        add_axes(drawing.captions);
+    }
+    Point at{page_margin + 2, page_.y - note_height * recording_.notes.size()};
+    for (const std::string& note : recording_.notes) {
+        drawing.captions.emplace_back(Text{at, "Note: " + note + '.', 10, soft_ink});
+        at.y += note_height;
+    }
+    return drawing;
+}
+
+}  // namespace carom::render

@@ -1,0 +1,103 @@
+"""PNG and GIF pictures, decoded with Pillow."""
+import re
+import subprocess
+
+import pytest
+
+pytestmark = pytest.mark.external
+
+RED, BLUE, LIME, WHITE = (255, 0, 0), (0, 0, 255), (0, 255, 0), (255, 255, 255)
+SQUARE = {"type": "box", "size": [2, 2]}
+CROSSING = {"simulation": {"duration": 2}, "bodies": [
+    {"position": [2, 7], "velocity": [3, 0], "shape": SQUARE, "color": "red"},
+    {"position": [5, 2], "shape": SQUARE, "color": "blue"}]}
+
+# The window is 600 wide, within margins of 14.
+BARE = ["--region", "0,0,10,10", "--hide", "labels,scale,legend,paths,starts,arrows"]
+
+
+@pytest.fixture
+def picture(carom):
+    from PIL import Image
+
+    def render(scenario, name, *options):
+        carom("render", carom.write(scenario), "-o", name, *options)
+        return Image.open(carom.folder / name)
+    return render
+
+
+def color_at(image, x, y):
+    zoom = image.width / 628
+    return image.convert("RGB").getpixel((zoom * (14 + 60 * x), zoom * (614 - 60 * y)))
+
+
+def test_png_shows_the_bodies_where_they_end(picture):
+    image = picture(CROSSING, "a.png", *BARE)
+    assert (image.format, image.size) == ("PNG", (1256, 1256))
+    assert [color_at(image, *place) for place in [(8, 7), (5, 2), (2, 7)]] == [RED, BLUE, WHITE]
+    assert picture(CROSSING, "b.png", *BARE, "--width", 300).size == (300, 300)
+
+
+def test_png_and_svg_show_the_same(carom, picture):
+    from PIL import Image, ImageChops, ImageStat
+    shot = (carom.gallery / "pool" / "nine-ball-break.json").read_text(encoding="utf-8")
+    ours = picture(shot, "a.png", "--hide", "title,legend,scale").convert("RGB")
+    carom("render", "scenario.json", "-o", "a.svg", "--hide", "title,legend,scale")
+    subprocess.run(["rsvg-convert", "-z", "2", "a.svg", "-o", "b.png"], cwd=carom.folder, check=True)
+    theirs = Image.open(carom.folder / "b.png").convert("RGB")
+    assert max(ImageStat.Stat(ImageChops.difference(ours, theirs)).rms) < 2
+
+
+def test_gif_plays_the_run_in_real_time(picture):
+    from PIL import ImageSequence
+    image = picture(CROSSING, "a.gif", *BARE, "--fps", 10, "--width", 157)
+    assert (image.format, image.n_frames, image.info["loop"]) == ("GIF", 21, 0)
+    delays = []
+    for index, frame in enumerate(ImageSequence.Iterator(image)):
+        delays.append(frame.info["duration"])
+        x = 2 + 0.3 * index
+        assert [color_at(frame, x + offset, 7) for offset in (-1.2, -0.8, 0.8, 1.2)] == [
+            WHITE, RED, RED, WHITE]
+        assert color_at(frame, 5, 2) == BLUE
+    assert delays == [600] + [100] * 19 + [1500]
+
+
+def test_gif_of_a_saved_run_keeps_its_speed(carom, picture):
+    carom("run", carom.write(CROSSING), "--trajectory", "run.csv")
+    image = picture(CROSSING, "a.gif", *BARE, "--from", "run.csv", "--speed", 4, "--fps", 10,
+                    "--width", 157)
+    image.seek(2)
+    assert (image.n_frames, image.info["duration"], color_at(image, 4.4, 7)) == (6, 100, RED)
+
+
+@pytest.mark.parametrize("name", ["face.png", "face.jpg"])
+def test_an_image_turns_with_its_body(carom, picture, name):
+    from PIL import Image
+    face = Image.new("RGB", (64, 64), BLUE)
+    face.paste(LIME, (0, 0, 64, 32))
+    face.save(carom.folder / name)
+    scenario = {"bodies": [{"position": [5, 5], "radius": 3, "angle_deg": 90, "image": name}]}
+    image = picture(scenario, "a.png", *BARE)
+    assert [color_at(image, *place) for place in [(3.5, 5), (6.5, 5), (2.3, 2.3)]] == [
+        pytest.approx(color, abs=4) for color in (LIME, BLUE, WHITE)]
+
+    carom.write((carom.folder / name).read_bytes()[:60], name)
+    assert "is damaged" in carom("render", "scenario.json", "-o", "b.png", status=2).stderr
+
+
+@pytest.mark.parametrize("library, name, lost, kept", [("libcairo.so.2", "cairo", "png", "svg"),
+                                                       ("libcgif.so.0", "cgif", "gif", "png")])
+def test_a_missing_library_is_named_and_costs_only_its_formats(carom, library, name, lost, kept):
+    hiding = {"LD_LIBRARY_PATH": str(carom.write("", f"libraries/{library}").parent)}
+    done = carom("render", carom.write(CROSSING), "-o", f"a.{lost}", env=hiding, status=2)
+    assert f"need {name}" in done.stderr and "install" in done.stderr
+    carom("render", "scenario.json", "-o", f"a.{kept}", env=hiding)
+    assert [path.name for path in carom.folder.glob("a.*")] == [f"a.{kept}"]
+
+
+def test_only_a_raster_picture_loads_the_libraries(carom):
+    def loaded(*arguments):
+        return set(re.findall(r"lib(cairo|cgif)\.", carom(*arguments, env={"LD_DEBUG": "libs"}).stderr))
+    path = carom.write(CROSSING)
+    assert loaded("run", path) == loaded("render", path, "-o", "a.svg") == set()
+    assert loaded("render", path, "-o", "a.gif", "--speed", 50) == {"cairo", "cgif"}
