@@ -1,0 +1,158 @@
+#include "carom/impact/resolver.hpp"
+
+#include <algorithm>
+
+#include "carom/math/constants.hpp"
+#include "carom/math/random.hpp"
+#include "support/catch.hpp"
+
+namespace carom {
+namespace {
+
+/// Spheres of diameter 1 and mass 1, in contact wherever they touch.
+Cluster touching_spheres(const std::vector<Vec3>& centers, Material material = {}) {
+    Cluster cluster;
+    for (std::uint32_t a = 0; a < centers.size(); ++a) {
+        cluster.bodies.push_back({{}, {}, 1, diagonal(10.0)});
+        for (std::uint32_t b = a + 1; b < centers.size(); ++b) {
+            if (length(centers[b] - centers[a]) > 1 + 1e-9) continue;
+            const Vec3 normal = unit(centers[b] - centers[a]);
+            cluster.contacts.push_back({a, b, normal, normal / 2, -normal / 2, material});
+        }
+    }
+    return cluster;
+}
+
+/// A triangle that grows along +x, row by row.
+std::vector<Vec3> rack_centers(int rows) {
+    std::vector<Vec3> centers;
+    for (int row = 0; row < rows; ++row) {
+        for (int place = 0; place <= row; ++place)
+            centers.push_back({row * std::sqrt(0.75), place - row / 2.0, 0});
+    }
+    return centers;
+}
+
+double energy_in(const Cluster& cluster) {
+    double energy = 0;
+    for (const ImpactBody& body : cluster.bodies) {
+        energy += length_squared(body.velocity) / body.inverse_mass / 2 +
+                  dot(body.spin, inverse(body.inverse_inertia) * body.spin) / 2;
+    }
+    return energy;
+}
+
+double fastest_closing(const Cluster& cluster) {
+    double fastest = -infinity;
+    for (const ImpactContact& contact : cluster.contacts) {
+        fastest = std::max(fastest, dot(contact_velocity(cluster, contact), contact.normal));
+    }
+    return fastest;
+}
+
+}  // namespace
+
+TEST_CASE("all laws give a lone pair (1 + e) times the reduced mass times the speed") {
+    Cluster cluster = touching_spheres({{0, 0, 0}, {1, 0, 0}}, {0.5});
+    cluster.bodies[0].velocity = {2, 1, 0};
+    cluster.bodies[1].inverse_mass = 1.0 / 3;
+    const ImpactLaw law =
+        GENERATE(ImpactLaw::simultaneous, ImpactLaw::sequential, ImpactLaw::hertz);
+    CHECK(ImpactResolver().resolve(cluster, {law}).rounds == 1);
+    CHECK_THAT(cluster.contacts[0].impulse, WithinULP(1.5 * 0.75 * 2, 2));
+    CHECK(cluster.contacts[0].approach_speed == 2);
+}
+
+TEST_CASE("friction takes mu J from a sliding contact, and 2/7 of the slip from one that sticks") {
+    const double friction = GENERATE(0.05, 1.0);
+    Cluster cluster = touching_spheres({{0, 0, 0}, {1, 0, 0}}, {1, {friction}});
+    cluster.bodies[0].velocity = {1, 1, 0};
+    ImpactResolver().resolve(cluster, {});
+    CHECK_THAT(cluster.bodies[1].velocity.y, WithinAbs(std::min(friction, 1.0 / 7), 1e-15));
+}
+
+TEST_CASE("a perfect rack takes six rounds") {
+    std::vector<Vec3> centers = rack_centers(5);
+    centers.push_back({-1, 0, 0});
+    Cluster cluster = touching_spheres(centers);
+    cluster.bodies.back().velocity = {10, 0, 0};
+    CHECK(ImpactResolver().resolve(cluster, {}).rounds == 6);
+    CHECK_THAT(cluster.bodies.back().velocity.x, WithinAbs(-2, 1e-13));
+    CHECK_THAT(energy_in(cluster), WithinRel(50.0, 1e-14));
+}
+
+TEST_CASE("redundant contacts share the impulse with the least norm, and none pulls") {
+    // A unit cube on its four lower corners, whose mass lies `shift` along x from their middle.
+    const double shift = GENERATE(0.0, 0.2);
+    Cluster cluster{{{{0, 0, -1}, {}, 1, diagonal(6.0)}}, {}};
+    for (const double x : {-0.5, 0.5}) {
+        for (const double y : {-0.5, 0.5}) {
+            cluster.contacts.push_back(
+                {0, immovable, -unit_z, {x - shift, y - 2 * shift, -0.5}, {}, {0}});
+        }
+    }
+    ImpactResolver().resolve(cluster, {.balls_only = false});
+    // Linear over the face, 1/4 + x shift + 2 y shift, until that would pull at a corner.
+    const std::array<double, 4> expected =
+        shift == 0 ? std::array{0.25, 0.25, 0.25, 0.25} : std::array{0.0, 0.3, 0.1, 0.6};
+    for (std::size_t i = 0; i < 4; ++i)
+        CHECK_THAT(cluster.contacts[i].impulse, WithinAbs(expected[i], 1e-14));
+}
+
+TEST_CASE("an imploding rack stays mirror-symmetric, whether it is factorised or iterated") {
+    const int rows = GENERATE(5, 14);
+    const std::vector<Vec3> centers = rack_centers(rows);
+    Cluster cluster = touching_spheres(centers);
+    for (std::size_t i = 0; i < centers.size(); ++i) {
+        cluster.bodies[i].velocity = {-centers[i].x, -2 * centers[i].y, 0};
+    }
+    const double energy = energy_in(cluster);
+    const ImpactOutcome outcome = ImpactResolver().resolve(cluster, {});
+    CHECK(fastest_closing(cluster) <= 3 * outcome.closing_speed);
+    CHECK_THAT(energy_in(cluster), WithinRel(energy, 1e-13));
+    for (int row = 0, first = 0; row < rows; first += ++row) {
+        const Vec3 lower = cluster.bodies[first].velocity;
+        CHECK(length(cluster.bodies[first + row].velocity - Vec3{lower.x, -lower.y, 0}) < 1e-9);
+    }
+}
+
+TEST_CASE("no cluster gains energy, loses momentum or is left closing") {
+    ImpactResolver resolver;
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+        Random random(seed);
+        Cluster cluster = touching_spheres(rack_centers(2 + static_cast<int>(seed % 4)));
+        Vec3 momentum;
+        for (ImpactBody& body : cluster.bodies) {
+            body.inverse_mass = seed % 3 == 0 ? std::pow(1e6, random.uniform()) : 1;
+            body.inverse_inertia = diagonal(10 * body.inverse_mass);
+            body.velocity = random.in_ball(3);
+            momentum += body.velocity / body.inverse_mass;
+        }
+        for (ImpactContact& contact : cluster.contacts)
+            contact.material = {random.uniform(), {seed % 2 * 0.3}};
+        const double energy = energy_in(cluster);
+        const ImpactRules rules{seed % 5 == 0 ? ImpactLaw::sequential : ImpactLaw::simultaneous,
+                                seed % 7 == 0 ? 2 : 1000};
+        resolver.resolve(cluster, rules);
+        for (const ImpactBody& body : cluster.bodies) momentum -= body.velocity / body.inverse_mass;
+        CAPTURE(seed);
+        REQUIRE(energy_in(cluster) <= energy * (1 + 1e-14));
+        REQUIRE(length(momentum) < 1e-11);
+        REQUIRE(fastest_closing(cluster) < 1e-9);
+    }
+}
+
+TEST_CASE("a least separation is given where there is room, and refused to a wedged ball") {
+    Cluster cluster = touching_spheres({{0, 0, 0}, {1, 0, 0}});
+    cluster.contacts[0].least_separation = 0.1;
+    ImpactResolver resolver;
+    CHECK_THAT(resolver.resolve(cluster, {}).energy_added, WithinRel(0.25 * 0.1 * 0.1, 1e-14));
+    CHECK_THAT(fastest_closing(cluster), WithinAbs(-0.1, 1e-16));
+
+    Cluster wedged = touching_spheres({{0, 0, 0}});
+    wedged.contacts = {{.normal = unit_x, .least_separation = 0.1}, {.normal = -unit_x}};
+    CHECK_FALSE(resolver.separate(wedged, {}));
+    CHECK(wedged.bodies[0].velocity == Vec3{});
+}
+
+}  // namespace carom
