@@ -38,7 +38,7 @@ REFUSED = [
     (ball(velocity=[1e31, 0]), "bodies[0].velocity: must be within the limit"),
     (ball(position=[1e15, 0]), "too far from the origin"),
     (ball(velocity=[1, 0, 0]), "velocity: has 3 numbers, but the scenario is 2D (from bodies[0]"),
-    (ball(spin=[1, 0, 0]), "bodies[0].spin: must be one number"),
+    (ball(spin=[1, 0, 0]), "bodies[0].spin: is a vector, not one number"),
     (ball(mass=1, density=1), "mass or density"),
     (ball(radius=1, shape=SQUARE), "radius or shape"),
     (ball(static=True, velocity=[1, 0]), "a static body never moves"),
@@ -78,7 +78,7 @@ REFUSED = [
     (world(walls=[{"type": "polyline", "points": [[3, 3], [3, 3]]}]), "two different points"),
     # Layouts.
     (layout(type="random", count=200), "a packing of 1.571"),
-    (layout(type="random", count=103), "a packing of 0.809"),
+    (layout(type="random", count=101), "a packing of 0.7933"),
     (layout(type="random", count=10 ** 9), "past the limit of 50000000"),
     (layout(type="random", count=5, radius=[2, 1]), "layouts[0].radius"),
     (layout(type="random", count=1, temperature=1), "at least two bodies"),

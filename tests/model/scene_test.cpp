@@ -274,6 +274,18 @@ TEST_CASE("a random layout reaches dense packings with nothing overlapping") {
                       [](Vec3 velocity) { return length(velocity) > 0 && length(velocity) <= 2; }));
 }
 
+TEST_CASE("a random layout of cubes does not jam in columns") {
+    const LayoutSpec cubes{RandomSpec{.count = 90}, {.shape = shapes::Box{{1, 1, 1}}}};
+    const std::vector<Vec3> places = build_scene(in_box(cubes, 3, 6, false)).bodies.positions;
+    double nearest = infinity;
+    for (std::size_t a = 0; a < places.size(); ++a) {
+        for (std::size_t b = 0; b < a; ++b) {
+            nearest = std::min(nearest, largest_magnitude(places[a] - places[b]));
+        }
+    }
+    CHECK(nearest >= 1);
+}
+
 TEST_CASE("a random layout keeps clear of the bodies before and after it") {
     Scenario scenario = in_box({RandomSpec{.count = 120, .radius = {{0.1, 0.6}}}}, 2, 14, false);
     scenario.bodies = {{.position = {3, 3}, .radius = 2.5}};

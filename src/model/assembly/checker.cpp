@@ -86,13 +86,13 @@ bool Checker::spin(const VectorSpec& spin, const Path& path) {
         if (dimensions_ == 2 || on_table_ || spin.value() == Vec3{}) return magnitude(spin, path);
         return wrong_dimensions(path, "is one number, as in 2D");
     }
-    return dimensions_ == 3 ? vector(spin, path) : wrong_dimensions(path, "must be one number");
+    return dimensions_ == 3 ? vector(spin, path)
+                            : wrong_dimensions(path, "is a vector, not one number");
 }
 
 bool Checker::wrong_dimensions(const Path& path, const std::string& what) {
     const std::string source = source_.text();
-    return fail(path, what + (what.starts_with("must") ? ", since" : ", but") +
-                          " the scenario is " + std::to_string(dimensions_) + "D" +
+    return fail(path, what + ", but the scenario is " + std::to_string(dimensions_) + "D" +
                           (source.empty() ? "" : " (from " + source + ")") +
                           "; 2D and 3D cannot be mixed");
 }

@@ -68,7 +68,7 @@ public:
     bool required(const VectorSpec& vector, const Path& path);
     bool spin(const VectorSpec& spin, const Path& path);
 
-    /// Reports something that has `count` dimensions, such as "has 3 numbers", as out of place.
+    /// Reports that what a value is, such as "has 3 numbers", belongs to the other dimension.
     bool wrong_dimensions(const Path& path, const std::string& what);
 
 private:

@@ -100,6 +100,15 @@ private:
         }
     }
 
+    /// Flat faces push straight, so a column of boxes would jam between two walls. Unlike balls,
+    /// they need telling to slide off each other.
+    [[nodiscard]] Vec3 sidestep(BodyIndex body, BodyIndex other, Vec3 normal) const {
+        if (scene_.kind_of(body).is_ball() && scene_.kind_of(other).is_ball()) return {};
+        if (mobility(body) == 0 || mobility(other) == 0) return {};
+        const Vec3 offset = center_of(scene_, body) - center_of(scene_, other);
+        return tangential(unit(scene_.space.shortest(offset)), normal);
+    }
+
     Sweep find_pushes(const Effort& effort) {
         Sweep sweep;
         pushes_.clear();
@@ -114,7 +123,9 @@ private:
             const auto [smaller, larger] =
                 std::minmax(scene_.kind_of(body).radius, scene_.kind_of(other).radius);
             const double size = smaller > 0 ? smaller : larger;
-            add(body, other, overlap_of(scene_, body, other, effort.margin * size), size);
+            Overlap overlap = overlap_of(scene_, body, other, effort.margin * size);
+            if (effort.momentum > 0) overlap.way_out += sidestep(body, other, overlap.way_out);
+            add(body, other, overlap, size);
         }
         for (const BodyIndex body : by_walls_) {
             const double size = scene_.kind_of(body).radius;

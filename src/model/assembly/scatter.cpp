@@ -12,7 +12,7 @@ namespace carom::assembly {
 namespace {
 
 /// A little under random close packing, about 0.84 and 0.64, near which pushing apart never ends.
-double densest_packing(int free_axes) { return free_axes == 2 ? 0.82 : 0.62; }
+double densest_packing(int free_axes) { return free_axes == 2 ? 0.8 : 0.6; }
 
 bool refuse_packing(const LayoutJob& job, double count, double packing) {
     const int axes = job.draft.scene.free_axes();
@@ -156,7 +156,8 @@ void add_layout(const LayoutJob& job, const RandomSpec& random, const Body& body
                                             volume_of(Box{{}, job.keys.scale(axes)}, axes)
                                       : volume_of(draft.scene.kinds[body.kind], axes);
     const double packing = count * each / volume_of(*region_of(job, random.region), axes);
-    if (packing > densest_packing(axes)) {
+    constexpr double typing_slack = 0.001;  // a box sized for the limit has rounded sides
+    if (packing > densest_packing(axes) + typing_slack) {
         refuse_packing(job, count, packing);
         return;
     }

@@ -27,12 +27,13 @@ struct WallMaker {
     }
 
     std::optional<WallShape> operator()(const PolylineSpec& line) const {
+        const std::string list = path.text() + ".points";
         std::vector<Vec3> points;
         for (std::size_t i = 0; i < line.points.size(); ++i) {
             // It stands upright, so in 3D its points need no z.
             const VectorSpec& point = line.points[i];
             const VectorSpec full = VectorSpec::of(point.value(), draft.scene.dimensions());
-            const std::string list = path.text() + ".points";
+
             if (!draft.check.required(point.count() == 2 ? full : point, {list.c_str(), i})) {
                 return std::nullopt;
             }
