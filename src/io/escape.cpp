@@ -123,10 +123,20 @@ std::string printable_text(std::string_view text) {
     return out;
 }
 
+char* spell_number(char* out, double value) {
+    return std::to_chars(out, out + longest_number_text, value + 0.0).ptr;
+}
+
 void append_number(std::string& out, double value) {
-    std::array<char, 32> digits;  // the longest, such as -2.2250738585072014e-308, has 24
-    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value + 0.0).ptr;
-    out.append(digits.data(), end - digits.data());
+    std::array<char, longest_number_text> digits;
+    out.append(digits.data(), spell_number(digits.data(), value) - digits.data());
+}
+
+std::string frame_time_text(double time) {
+    std::array<char, longest_number_text> digits;
+    char* const first = digits.data();
+    if (std::abs(time) < 1e-4 || std::abs(time) >= 1e15) return {first, spell_number(first, time)};
+    return {first, std::to_chars(first, first + digits.size(), time, std::chars_format::fixed).ptr};
 }
 
 void append_json_number(std::string& out, double value) {

@@ -22,10 +22,18 @@ void append_json_text(std::string& out, std::string_view text);
 /// For a message on one line of a terminal: control characters are spelt as in JSON.
 [[nodiscard]] std::string printable_text(std::string_view text);
 
-/// Appends the shortest text that reads back as `value`, in any locale. -0 is written as 0.
+/// Of -2.2250738585072014e-308.
+inline constexpr std::size_t longest_number_text = 24;
+
+/// Writes the shortest text that reads back as `value`, in any locale, and returns its end. -0 is
+/// written as 0.
+char* spell_number(char* out, double value);
 void append_number(std::string& out, double value);
 
 /// The same, but `null` for what is not finite, which JSON cannot spell.
 void append_json_number(std::string& out, double value);
+
+/// The time of a frame as people type it: 0.0005 and 100000, although 5e-04 and 1e+05 are shorter.
+[[nodiscard]] std::string frame_time_text(double time);
 
 }  // namespace carom

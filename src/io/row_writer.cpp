@@ -1,6 +1,10 @@
 #include "carom/io/row_writer.hpp"
 
-#include "carom/io/escape.hpp"
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <utility>
+
 #include "carom/io/spelling.hpp"
 
 namespace carom {
@@ -30,54 +34,67 @@ RowText::RowText(Format format, const std::vector<std::string>& columns)
     }
 }
 
-void RowText::start_cell() {
-    if (column_ == 0) {
-        row_ = lead_ins_[0];
-    } else if (is_csv_) {
-        row_ += ',';
-    } else {
-        row_ += lead_ins_[column_];
-    }
-    ++column_;
+char* RowText::start_cell(std::size_t size) {
+    const std::string& lead_in = lead_ins_[column_++];
+    const std::size_t needed = row_size_ + lead_in.size() + size + 1;
+    if (row_.size() < needed) row_.resize(2 * needed);
+    char* place = row_.data() + row_size_;
+    row_size_ += lead_in.size();
+    if (!is_csv_) return std::copy(lead_in.begin(), lead_in.end(), place);
+    *place = ',';  // the first cell writes over it
+    return place + lead_in.size();
 }
 
 void RowText::number(double value) {
-    start_cell();
-    is_csv_ ? append_number(row_, value) : append_json_number(row_, value);
+    if (!is_csv_ && !std::isfinite(value)) return spelt("null");
+    char* const first = start_cell(longest_number_text);
+    row_size_ += spell_number(first, value) - first;
+}
+
+void RowText::number(double value, SpeltNumber& last) {
+    if (!std::isfinite(value)) return number(value);
+    if (value != last.value) {
+        last.value = value;
+        last.size = spell_number(last.text.data(), value) - last.text.data();
+    }
+    std::memcpy(start_cell(last.text.size()), last.text.data(), last.text.size());
+    row_size_ += last.size;
 }
 
 void RowText::count(std::uint64_t value) { spelt(std::to_string(value)); }
 
 void RowText::text(std::string_view value) {
-    start_cell();
-    is_csv_ ? append_csv_text(row_, value) : append_json_text(row_, value);
+    cell_.clear();
+    is_csv_ ? append_csv_text(cell_, value) : append_json_text(cell_, value);
+    spelt(cell_);
 }
 
 void RowText::spelt(std::string_view cell) {
-    start_cell();
-    row_ += cell;
+    std::copy(cell.begin(), cell.end(), start_cell(cell.size()));
+    row_size_ += cell.size();
 }
 
 void RowText::value(const Value& value) {
     if (const auto* one = std::get_if<double>(&value)) return number(*one);
     if (const auto* words = std::get_if<std::string>(&value)) return text(*words);
 
-    start_cell();
+    cell_.clear();
     std::string items;
     if (const auto* numbers = std::get_if<std::vector<double>>(&value); numbers && is_csv_) {
         for (const double item : *numbers) append_number(items += ' ', item);
     } else if (const auto* ids = std::get_if<std::vector<std::string>>(&value); ids && is_csv_) {
         for (const std::string& item : *ids) items.append(" ").append(item);
     } else if (!is_csv_ || !std::holds_alternative<std::monostate>(value)) {
-        append_json(row_, value);
+        append_json(cell_, value);
     }
-    if (!items.empty()) append_csv_text(row_, std::string_view(items).substr(1));
+    if (!items.empty()) append_csv_text(cell_, std::string_view(items).substr(1));
+    spelt(cell_);
 }
 
 std::string_view RowText::finish() {
-    if (!is_csv_) row_ += '}';
+    if (!is_csv_) row_[row_size_++] = '}';
     column_ = 0;
-    return row_;
+    return {row_.data(), std::exchange(row_size_, 0)};
 }
 
 RowWriter::RowWriter(OutputFile& file, Format format, const std::vector<std::string>& columns)

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "carom/io/escape.hpp"
 #include "carom/io/output_file.hpp"
 #include "carom/io/value.hpp"
 
@@ -20,6 +22,14 @@ enum class Format : std::uint8_t { csv, json, jsonl, xyz };
 /// By the extension; CSV where that says nothing, as for "-".
 [[nodiscard]] Format format_of_path(std::string_view path);
 
+/// A number with its text. Spelling a number takes most of the time in a row, so one that often
+/// comes again, as a velocity between collisions does, is worth keeping.
+struct SpeltNumber {
+    double value = 0;
+    std::array<char, longest_number_text> text{'0'};
+    std::uint8_t size = 1;
+};
+
 /// Builds the text of one row at a time: a CSV line, or a flat JSON object. Give it a cell for each
 /// column, in order. It allocates nothing once it has seen its longest row.
 class RowText {
@@ -30,6 +40,10 @@ public:
     [[nodiscard]] const std::string& header() const { return header_; }
 
     void number(double value);
+
+    /// The same, but quicker if `last` holds this value, as it does afterwards.
+    void number(double value, SpeltNumber& last);
+
     void count(std::uint64_t value);
     void text(std::string_view value);
 
@@ -43,12 +57,15 @@ public:
     std::string_view finish();
 
 private:
-    void start_cell();
+    /// Where the next cell goes, with room for `size` bytes and a closing brace.
+    char* start_cell(std::size_t size);
 
     bool is_csv_;
     std::string header_;
     std::vector<std::string> lead_ins_;  ///< what comes before each cell
-    std::string row_;
+    std::vector<char> row_;
+    std::size_t row_size_ = 0;
+    std::string cell_;
     std::size_t column_ = 0;
 };
 

@@ -18,12 +18,17 @@ std::vector<std::string> trajectory_columns(std::span<const Field> fields, int d
     return columns;
 }
 
+/// 8 MB of them.
+constexpr std::size_t most_remembered_cells = 200'000;
+
 class TrajectoryWriter final : public Observer {
 public:
     TrajectoryWriter(const Scene& scene, OutputFile& file, Format format, TrajectoryOptions options)
         : scene_(scene),
           options_(std::move(options)),
-          rows_(file, format, trajectory_columns(options_.fields, scene.dimensions())) {}
+          rows_(file, format, trajectory_columns(options_.fields, scene.dimensions())),
+          width_(columns_of(options_.fields, scene.dimensions()).size()),
+          last_(std::min(width_ * scene.body_count(), most_remembered_cells)) {}
 
     [[nodiscard]] Interests interests() const override { return options_.interests(); }
 
@@ -59,16 +64,18 @@ private:
         struck_.clear();
         has_frame_ = false;
         time_ = time;
-        time_text_.clear();
-        append_number(time_text_, time);
+        time_text_ = frame_time_text(time);
     }
 
     void write_body(BodyIndex body, const BodyState& state) {
         rows_.spelt(time_text_);
         rows_.text(scene_.bodies.ids[body]);
+        std::size_t cell = body * width_;
         for (const Field field : options_.fields) {
             if (field == Field::state) rows_.text(name_of(state.motion));
-            for (const double number : numbers_of(field, scene_, body, state)) rows_.number(number);
+            for (const double number : numbers_of(field, scene_, body, state)) {
+                cell < last_.size() ? rows_.number(number, last_[cell++]) : rows_.number(number);
+            }
         }
         rows_.end_row();
     }
@@ -76,6 +83,8 @@ private:
     const Scene& scene_;
     TrajectoryOptions options_;
     RowWriter rows_;
+    std::size_t width_;
+    std::vector<SpeltNumber> last_;  ///< of each cell of the first bodies
     double time_ = -infinity;
     std::string time_text_;
     bool has_frame_ = false;  ///< at `time_`
@@ -126,7 +135,7 @@ public:
 
     void on_frame(const Snapshot& state) override {
         const Totals totals = totals_of(state);
-        rows_.number(state.time());
+        rows_.spelt(frame_time_text(state.time()));
         rows_.number(totals.kinetic);
         rows_.number(totals.potential);
         rows_.number(totals.energy());

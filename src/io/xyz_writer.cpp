@@ -76,9 +76,7 @@ public:
     [[nodiscard]] Interests interests() const override { return options_.interests(); }
 
     void on_frame(const Snapshot& state) override {
-        line_ = heading_;
-        append_number(line_, state.time());
-        file_.write(line_ += '\n');
+        file_.write(heading_ + frame_time_text(state.time()) + '\n');
         options_.for_each_body(scene_, [&](BodyIndex body) { write_body(body, state.body(body)); });
     }
 

@@ -41,6 +41,8 @@ def test_the_trajectory_goes_to_standard_output_as_csv(carom):
 def test_frame_times_read_as_typed_and_end_with_the_run(carom):
     done = run(carom, "--bodies", "far", "--sample-interval", "0.1", "--duration", "0.35")
     assert [row["t"] for row in rows(done.stdout)] == ["0", "0.1", "0.2", "0.3", "0.35"]
+    done = run(carom, "--bodies", "far", "--sample-interval", "0.0005", "--duration", "0.001")
+    assert [row["t"] for row in rows(done.stdout)] == ["0", "0.0005", "0.001"]
 
 
 def test_the_log_totals_and_summary(carom):

@@ -70,7 +70,8 @@ TEST_CASE("values are spelt for their format") {
         return std::string(row.finish());
     };
     CHECK(spelling(Format::csv) == ",true,100000,1 0,'=x y");
-    CHECK(spelling(Format::jsonl) == R"({"a":null,"b":true,"c":100000,"d":[1, 0],"e":["=x", "y"]})");
+    CHECK(spelling(Format::jsonl) ==
+          R"({"a":null,"b":true,"c":100000,"d":[1, 0],"e":["=x", "y"]})");
 }
 
 TEST_CASE("a file with a scratch name goes when the name does") {

@@ -32,6 +32,8 @@ install(EXPORT carom_targets NAMESPACE carom:: FILE carom-targets.cmake DESTINAT
 install(FILES "${CMAKE_CURRENT_LIST_DIR}/carom-config.cmake" "${version_file}" DESTINATION "${config_folder}")
 
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/scenarios" DESTINATION "${CMAKE_INSTALL_DATADIR}/carom")
+install(PROGRAMS "${PROJECT_SOURCE_DIR}/tools/plot.gp" "${PROJECT_SOURCE_DIR}/tools/plot.py"
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/carom/tools" OPTIONAL)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION "${CMAKE_INSTALL_DOCDIR}" OPTIONAL)
 
