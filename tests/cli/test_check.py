@@ -149,7 +149,8 @@ def test_a_large_frame_takes_several_lines(carom):
 
 
 def test_an_update_does_not_bless_a_failed_expectation(carom):
-    assert "not written" in expecting(carom, {"summary": {"collisions": 9}}, "--update", status=1).stdout
+    done = expecting(carom, {"summary": {"collisions": 9}}, "--update", status=1)
+    assert "not written" in done.stdout
     assert os.listdir(carom.folder) == ["scenario.json"]
 
 

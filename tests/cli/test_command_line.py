@@ -16,7 +16,7 @@ def options_of(carom, *command):
 
 
 def test_version(carom):
-    declared = re.search(r"project\(carom VERSION (\S+)", (carom.root / "CMakeLists.txt").read_text())
+    declared = re.search(r"carom VERSION (\S+)", (carom.root / "CMakeLists.txt").read_text())
     assert carom("--version").stdout == f"carom {declared[1]}\n"
 
 

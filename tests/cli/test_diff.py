@@ -99,7 +99,8 @@ def test_options_narrow_the_comparison(carom):
 
 def test_fewer_columns_are_compared_with_a_warning(carom):
     done = diff(carom, each_line(lambda line: line.rsplit(",", 2)[0]))
-    assert "6 rows of x, y;" in done.stdout and "only in a.csv, so not compared: vx, vy" in done.stderr
+    assert "6 rows of x, y;" in done.stdout
+    assert "only in a.csv, so not compared: vx, vy" in done.stderr
 
 
 @pytest.mark.parametrize("other, message", [

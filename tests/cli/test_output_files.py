@@ -61,7 +61,8 @@ def test_a_refusal_touches_nothing(carom, old, options, message):
 @pytest.mark.parametrize("link", [os.link, os.symlink])
 def test_an_input_is_known_under_any_name(carom, old, link):
     link(carom.folder / "scenario.json", carom.folder / "alias.json")
-    assert "also an input" in carom("run", "scenario.json", "--final", "alias.json", status=2).stderr
+    done = carom("run", "scenario.json", "--final", "alias.json", status=2)
+    assert "also an input" in done.stderr
 
 
 def test_standard_input_and_the_files_of_layouts_are_inputs_too(carom):
@@ -86,7 +87,7 @@ def test_links_are_followed_even_to_a_file_that_is_not_there_yet(carom, old):
 def test_pipes_and_devices_are_written_in_place(carom, old):
     pipe = carom.folder / "pipe"
     os.mkfifo(pipe)
-    with start(carom, "--trajectory", "pipe", "--totals", "/dev/null", "--final", "/dev/null") as run:
+    with start(carom, "--trajectory", pipe, "--totals", os.devnull, "--final", os.devnull) as run:
         assert pipe.read_text() == TRAJECTORY
     assert run.returncode == 0 and pipe.is_fifo()
 

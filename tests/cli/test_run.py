@@ -110,8 +110,8 @@ def test_frames_at_collisions_add_the_corners_once(carom):
     assert [row for row in cornered if row["t"] != "0.5"] == plain
     assert [list(row.values()) for row in cornered[6:8]] == [
         ["0.5", "cue", "1", "0", "0", "0"], ["0.5", "target", "2", "0", "2", "0"]]
-    on_a_frame = ["--dt", "0.25"]
-    assert run(carom, *on_a_frame, "--frames-at-collisions").stdout == run(carom, *on_a_frame).stdout
+    on_a_frame = run(carom, "--dt", "0.25", "--frames-at-collisions")
+    assert on_a_frame.stdout == run(carom, "--dt", "0.25").stdout
 
 
 def test_bodies_narrow_the_log(carom):
