@@ -79,10 +79,11 @@ public:
 
     [[nodiscard]] bool is_traced() const { return trace_ != nullptr; }
 
-    /// Counts an iteration, and shows its simplex to the trace if there is one.
-    void end_iteration(bool expanding, std::span<const DifferencePoint> simplex) {
+    /// Counts an iteration. Its simplex, a range of points, is made only if there is a trace.
+    template <class MakeSimplex>
+    void end_iteration(bool expanding, MakeSimplex simplex) {
         ++iterations_;
-        if (is_traced()) [[unlikely]] trace(expanding, simplex);
+        if (is_traced()) [[unlikely]] trace(expanding, simplex());
     }
 
 private:

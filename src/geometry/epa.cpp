@@ -62,8 +62,11 @@ CoreSeparation with_witness(Difference& difference, double depth, Vec3 normal,
         const auto nearest = hull.nearest_within(best.height + 2 * difference.noise());
         if (!nearest) break;
         const InnerHull::Face& face = hull.faces()[*nearest];
-        const std::array corners{hull.corner(face, 0), hull.corner(face, 1), hull.corner(face, 2)};
-        difference.end_iteration(true, std::span(corners).first(difference.is_planar() ? 2 : 3));
+        difference.end_iteration(true, [&] {
+            std::vector corners{hull.corner(face, 0), hull.corner(face, 1)};
+            if (!difference.is_planar()) corners.push_back(hull.corner(face, 2));
+            return corners;
+        });
         const DifferencePoint point = difference.support(face.normal);
         const double height = dot(face.normal, point.at);
         if (height - face.offset <= difference.tolerance()) {

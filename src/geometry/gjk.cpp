@@ -23,13 +23,14 @@ constexpr int most_idle_iterations = 6;
     double least_upper = infinity;
     double lower = -infinity;
     Vec3 normal;
+    const auto points = [&] { return simplex.points(); };
 
     for (int iteration = 0, idle = 0; iteration < most_gjk_iterations; ++iteration) {
         const DifferencePoint point = difference.support(direction);
         const double gap = -dot(direction, point.at) * inverse_length;
         const bool is_beyond = gap > exits.beyond;
         if (is_beyond || upper - gap <= difference.tolerance()) {
-            difference.end_iteration(false, simplex.points());
+            difference.end_iteration(false, points);
             return {is_beyond ? Outcome::beyond : Outcome::closed, gap, upper,
                     inverse_length * direction};
         }
@@ -42,7 +43,7 @@ constexpr int most_idle_iterations = 6;
         if (idle == most_idle_iterations) break;
 
         direction = simplex.add(point);
-        difference.end_iteration(false, simplex.points());
+        difference.end_iteration(false, points);
         const double squared = length_squared(direction);
         if (squared == 0) return {Outcome::within, lower, 0, normal};
         inverse_length = 1 / std::sqrt(squared);

@@ -15,7 +15,7 @@ namespace carom {
 class InnerHull {
 public:
     /// A triangle, or in 2D an edge, which uses only the first two corners and neighbours.
-    struct Face {
+    struct alignas(64) Face {
         Vec3 normal;    ///< outward, of unit length
         double offset;  ///< of its plane from the origin
         std::array<std::uint32_t, 3> corners;

@@ -30,6 +30,13 @@ public:
         return motion_.start.to_world(motion_.pivot) + time * motion_.velocity;
     }
 
+    /// How far rounding may have moved the shape's points from where they should be at `time`.
+    [[nodiscard]] double noise_at(double time) const {
+        const double path = length(motion_.start.position) +
+                            time * (length(motion_.velocity) + length(motion_.spin) * radius_);
+        return epsilon * (256 * radius_ + 4 * path);
+    }
+
     /// How far the shape reaches along the unit vector `normal`.
     [[nodiscard]] double front(const Pose& pose, Vec3 normal) const {
         const Vec3 farthest = shape_.core_support(transpose_times(pose.rotation, normal));
@@ -137,8 +144,7 @@ std::optional<FirstTouch> time_of_impact(const Convex& a, const Screw& motion_a,
     const Mover mover_a(a, relative(motion_a));
     const Mover mover_b(b, relative(motion_b));
     const Advancement advancement(mover_a, mover_b, gap);
-    const double touching = touch_tolerance * std::min(mover_a.radius(), mover_b.radius()) +
-                            256 * epsilon * (mover_a.radius() + mover_b.radius());
+    const double touching = touch_tolerance * std::min(mover_a.radius(), mover_b.radius());
 
     QueryOptions options{.tolerance = touch_tolerance / 4};
     double time = 0;
@@ -150,7 +156,7 @@ std::optional<FirstTouch> time_of_impact(const Convex& a, const Screw& motion_a,
         if (apart.distance <= gap) break;
         options.guess = apart.normal;
         const double room = advancement.room(pose_a, pose_b, apart.normal);
-        if (room <= touching) break;
+        if (room <= touching + mover_a.noise_at(time) + mover_b.noise_at(time)) break;
         const double next = time + advancement.safe_step(time, duration - time, apart.normal, room);
         if (next == time) break;
         if (next > duration && time == duration) return std::nullopt;

@@ -4,11 +4,14 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <new>
 
 #include "geometry/audit.hpp"
 #include "timing.hpp"
 
 namespace {
+
+std::size_t allocations = 0;
 
 using namespace carom;
 
@@ -22,17 +25,28 @@ struct Tally {
     Digest digest;
 };
 
+Separation answer_to(const test::HardPair& pair) {
+    return signed_distance(pair.a->convex, pair.pose_a, pair.b->convex, pair.pose_b);
+}
+
+/// The thread's workspace has grown to fit by now.
+bool allocates_when_asked_again(const test::HardPair& pair) {
+    const std::size_t before = allocations;
+    answer_to(pair);
+    return allocations != before;
+}
+
 /// One batch in five is in 2D, and they take turns at three scales.
 void audit_batch(std::uint64_t seed, long count, Tally& tally) {
     constexpr std::array scales{1.0, 1e-6, 1e6};
     test::HardPairs pairs(seed, seed % 5 == 0 ? 2 : 3, shapes_per_batch, scales[seed % 3]);
     for (long number = 0; number < count; ++number) {
         const test::HardPair pair = pairs.next();
-        const Separation answer =
-            signed_distance(pair.a->convex, pair.pose_a, pair.b->convex, pair.pose_b);
+        const Separation answer = answer_to(pair);
         tally.digest.add(answer.distance);
         tally.most_iterations = std::max(tally.most_iterations, answer.iterations);
-        const std::string_view fault = test::fault_in(pair, answer, climbs_per_pair);
+        std::string_view fault = test::fault_in(pair, answer, climbs_per_pair);
+        if (number % 50 == 0 && allocates_when_asked_again(pair)) fault = "it allocates";
         if (fault.empty()) continue;
         ++tally.faults;
         std::printf(
@@ -45,6 +59,15 @@ void audit_batch(std::uint64_t seed, long count, Tally& tally) {
 }
 
 }  // namespace
+
+void* operator new(std::size_t bytes) {
+    ++allocations;
+    if (void* memory = std::malloc(bytes)) return memory;
+    throw std::bad_alloc();
+}
+
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
 
 int main(int count, char** words) {
     const long pairs = count > 1 ? std::atol(words[1]) : 1'000'000;

@@ -4,6 +4,9 @@ namespace carom {
 
 namespace {
 
+/// Reading a pair takes longer than answering it, so curved shapes get nearly every digit.
+constexpr double answer_tolerance = 1e-13;
+
 Json point_json(Vec3 point, int dimensions) {
     Json::Array coordinates;
     for (int axis = 0; axis < dimensions; ++axis) coordinates.push_back({point[axis] + 0.0});
@@ -44,7 +47,7 @@ PairAnswer answer_pair(const ShapePair& pair) {
                                 {step.on_b.begin(), step.on_b.end()}});
     };
     answer.separation =
-        signed_distance(a.convex, a.motion.start, b.convex, b.motion.start, {.trace = &keep});
+        signed_distance(a.convex, a.motion.start, b.convex, b.motion.start, {.tolerance = answer_tolerance, .trace = &keep});
     if (duration) answer.touch = time_of_impact(a.convex, a.motion, b.convex, b.motion, *duration);
     return answer;
 }

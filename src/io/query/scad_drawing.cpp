@@ -104,7 +104,7 @@ std::string scad_meetings(const ShapePair& pair, const PairAnswer& answer) {
 class ScadCell {
 public:
     explicit ScadCell(const ShapePair& pair) : duration_(pair.duration.value_or(0)) {
-        BoundingBox all{pair.a.motion.start.position, pair.a.motion.start.position};
+        BoundingBox all = pair.a.convex.bounding_box(pair.a.motion.start);
         for (const ShapePair::Side* side : {&pair.a, &pair.b}) {
             for (int frame = 0; frame <= scad_frames; ++frame) {
                 const Pose pose = side->motion.at(duration_ * frame / scad_frames);
