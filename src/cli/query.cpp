@@ -25,8 +25,13 @@ public:
 
         OutputFile out("-");
         RecordSplitter records(source, [&] { out.flush(); });
-        while (const std::optional<RecordText> record = records.next()) out.write(reply(*record));
+        bool is_empty = true;
+        while (const std::optional<RecordText> record = records.next()) {
+            out.write(reply(*record));
+            is_empty = false;
+        }
         out.commit();
+        if (is_empty) warn(source.name() + " holds no pairs");
 
         if (scad) {
             scad->write(drawing_.text());
@@ -95,7 +100,8 @@ Command query_command() {
         .name = "query",
         .summary = "Find the intersection, distance, depth and time of impact of shape pairs",
         .description =
-            "Reads JSON Lines, or one JSON array, of {\"id\": ..., \"a\": SIDE, \"b\": SIDE}. A side "
+            "Reads JSON Lines, or one JSON array, of {\"id\": ..., \"a\": SIDE, \"b\": SIDE}. A "
+            "side "
             "has a shape and either position, orientation and scale or a 4x4 matrix. With velocity "
             "or spin on a side and duration on the pair, the time of impact is found too.\n"
             "Each pair is answered at once by one line of JSON; a negative distance is a depth. A "

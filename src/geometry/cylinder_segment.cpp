@@ -12,7 +12,7 @@ namespace {
 /// 1 / |(u, v)| is concave and nearly linear in s, Newton's method closes in on it from one side in
 /// a few steps (Moré and Sorensen 1983).
 Vec3 ellipse_normal(double a, double b, double x, double y) {
-    constexpr int most_steps = 60;     // the worst start is near a cusp of the evolute
+    constexpr int most_steps = 60;      // the worst start is near a cusp of the evolute
     constexpr double last_step = 1e-8;  // the error after it is about its square
     const double spread = (a - b) * (a + b);
     double s = y > 0 ? std::max(b * y, a * x - spread) : b * y;
@@ -112,7 +112,8 @@ private:
         const Vec3 in_view = ellipse_normal(radius_, semi_minor, x, y);
         if (in_view == Vec3{}) return y < 0 ? std::optional(side) : std::nullopt;
         const Vec3 normal = unit(in_view.x * right + in_view.y * up);
-        const Vec3 rim = radius_ * unit(horizontal(normal)) + std::copysign(top_, normal.z) * unit_z;
+        const Vec3 rim =
+            radius_ * unit(horizontal(normal)) + std::copysign(top_, normal.z) * unit_z;
         return wider(side, {dot(normal, middle_ - rim), normal,
                             on_line(dot(rim - middle_, half_) / length_squared(half_))});
     }

@@ -16,7 +16,8 @@ namespace carom {
     return {nearest.at + target, nearest.on_a};
 }
 
-[[gnu::noinline]] void Difference::trace(bool expanding, std::span<const DifferencePoint> simplex) const {
+[[gnu::noinline]] void Difference::trace(bool expanding,
+                                         std::span<const DifferencePoint> simplex) const {
     std::array<Vec3, 4> on_a;
     std::array<Vec3, 4> on_b;
     for (std::size_t corner = 0; corner < simplex.size(); ++corner) {

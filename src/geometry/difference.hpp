@@ -83,7 +83,8 @@ public:
     template <class MakeSimplex>
     void end_iteration(bool expanding, MakeSimplex simplex) {
         ++iterations_;
-        if (is_traced()) [[unlikely]] trace(expanding, simplex());
+        if (is_traced()) [[unlikely]]
+            trace(expanding, simplex());
     }
 
 private:

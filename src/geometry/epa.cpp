@@ -41,7 +41,8 @@ CoreSeparation with_witness(Difference& difference, double depth, Vec3 normal,
 }
 
 /// Goes on by descent from the faces that could still hide the least overlap.
-[[gnu::noinline]] CoreSeparation finish_by_descent(Difference& difference, Overlap best, DepthWorkspace& workspace) {
+[[gnu::noinline]] CoreSeparation finish_by_descent(Difference& difference, Overlap best,
+                                                   DepthWorkspace& workspace) {
     workspace.seeds.assign(1, best);
     for (const InnerHull::Face& face : workspace.hull.faces()) {
         if (face.offset >= best.height - difference.tolerance()) continue;
@@ -53,7 +54,8 @@ CoreSeparation with_witness(Difference& difference, double depth, Vec3 normal,
 
 /// The nearest face is a lower bound on the depth, and the height along any direction an upper one.
 /// Push that face out to the difference's boundary until it is there already.
-[[gnu::flatten, gnu::noinline]] CoreSeparation expand_from(Difference& difference, std::span<const DifferencePoint> simplex) {
+[[gnu::flatten, gnu::noinline]] CoreSeparation expand_from(
+    Difference& difference, std::span<const DifferencePoint> simplex) {
     thread_local DepthWorkspace workspace;
     InnerHull& hull = workspace.hull;
     hull.reset(simplex, difference.is_planar(), difference.noise() / 2);

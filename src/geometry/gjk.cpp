@@ -13,8 +13,9 @@ constexpr int most_idle_iterations = 6;
 
 }  // namespace
 
-[[gnu::flatten, gnu::noinline]] DistanceBounds search_nearest(Difference& difference, Vec3 direction, EarlyExits exits,
-                              Simplex& simplex) {
+[[gnu::flatten, gnu::noinline]] DistanceBounds search_nearest(Difference& difference,
+                                                              Vec3 direction, EarlyExits exits,
+                                                              Simplex& simplex) {
     using Outcome = DistanceBounds::Outcome;
     const double within = exits.within + difference.noise();
     if (!(length_squared(direction) > 0)) direction = unit_x;

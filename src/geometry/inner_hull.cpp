@@ -51,7 +51,7 @@ void InnerHull::reset(std::span<const DifferencePoint> simplex, bool is_planar, 
 }
 
 [[gnu::always_inline]] inline double InnerHull::add_face(std::array<std::uint32_t, 3> corners,
-                           std::array<std::uint32_t, 3> neighbours) {
+                                                         std::array<std::uint32_t, 3> neighbours) {
     const Vec3 first = points_[corners[0]].at;
     const Vec3 edge = points_[corners[1]].at - first;
     const Vec3 outward = is_planar_ ? Vec3{edge.y, -edge.x, 0}
@@ -108,7 +108,8 @@ bool InnerHull::expand_polygon(std::uint32_t seen, double least_offset) {
 
 /// Floods outwards from `seen`. Each entry is written whether or not it counts, because a branch on
 /// what the point sees cannot be predicted.
-std::span<const InnerHull::HorizonEdge> InnerHull::bury_faces_under(Vec3 point, std::uint32_t seen) {
+std::span<const InnerHull::HorizonEdge> InnerHull::bury_faces_under(Vec3 point,
+                                                                    std::uint32_t seen) {
     if (burying_.size() <= faces_.size()) {
         burying_.resize(2 * faces_.size());
         horizon_.resize(3 * burying_.size());

@@ -63,7 +63,8 @@ private:
     }
 
     /// Returns its offset, which is the lowest there is if it has no area.
-    inline double add_face(std::array<std::uint32_t, 3> corners, std::array<std::uint32_t, 3> neighbours);
+    inline double add_face(std::array<std::uint32_t, 3> corners,
+                           std::array<std::uint32_t, 3> neighbours);
 
     std::span<const HorizonEdge> bury_faces_under(Vec3 point, std::uint32_t seen);
     bool expand_polygon(std::uint32_t seen, double least_offset);

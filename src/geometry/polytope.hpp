@@ -15,8 +15,8 @@ namespace carom {
 /// A point, and a segment in 3D, have none.
 struct Polytope {
     struct Face {
-        Vec3 normal;        ///< outward, of unit length
-        double offset = 0;  ///< dot(normal, p) for the points p of the face
+        Vec3 normal;                         ///< outward, of unit length
+        double offset = 0;                   ///< dot(normal, p) for the points p of the face
         std::vector<std::uint32_t> corners;  ///< into `vertices`, anticlockwise from outside
     };
 

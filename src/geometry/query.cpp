@@ -41,8 +41,8 @@ CoreSeparation closest_points(const Difference& difference, const DistanceBounds
 
 /// The separation of the cores. If they are within `exits.within` and no depth is wanted, it is
 /// only some upper bound.
-[[gnu::flatten, gnu::noinline]] CoreSeparation search(Difference& difference, Vec3 guess, EarlyExits exits,
-                              bool wants_depth) {
+[[gnu::flatten, gnu::noinline]] CoreSeparation search(Difference& difference, Vec3 guess,
+                                                      EarlyExits exits, bool wants_depth) {
     using Outcome = DistanceBounds::Outcome;
     Simplex simplex;
     const DistanceBounds bounds = search_nearest(difference, guess, exits, simplex);
@@ -88,9 +88,9 @@ CoreSeparation separate_cores(Difference& difference, Vec3 guess, EarlyExits exi
 std::optional<bool> meet_by_balls(const Convex& a, const Pose& pose_a, const Convex& b,
                                   const Pose& pose_b) {
     constexpr double doubt = 1e-9;  // leaves the cases that hang on rounding to a closer look
-    const double squared = length_squared(
-        (pose_b.position - pose_a.position) +
-        (pose_b.rotation * b.core().center - pose_a.rotation * a.core().center));
+    const double squared =
+        length_squared((pose_b.position - pose_a.position) +
+                       (pose_b.rotation * b.core().center - pose_a.rotation * a.core().center));
     const double rounding = a.rounding() + b.rounding();
     const double outer = (a.core().radius + b.core().radius + rounding) * (1 + doubt);
     const double inner = a.core().inner_radius + b.core().inner_radius + rounding;
@@ -99,8 +99,9 @@ std::optional<bool> meet_by_balls(const Convex& a, const Pose& pose_a, const Con
     return std::nullopt;
 }
 
-[[gnu::flatten]] Separation separate(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
-                    const QueryOptions& options, bool wants_depth) {
+[[gnu::flatten]] Separation separate(const Convex& a, const Pose& pose_a, const Convex& b,
+                                     const Pose& pose_b, const QueryOptions& options,
+                                     bool wants_depth) {
     if (a.core().is_point() && b.core().is_point()) return between_spheres(a, pose_a, b, pose_b);
 
     Difference difference(a, pose_a, b, pose_b, options);
@@ -122,8 +123,8 @@ std::optional<bool> meet_by_balls(const Convex& a, const Pose& pose_a, const Con
 
 }  // namespace
 
-[[gnu::flatten]] bool intersects(const Convex& a, const Pose& pose_a, const Convex& b, const Pose& pose_b,
-                int* iterations) {
+[[gnu::flatten]] bool intersects(const Convex& a, const Pose& pose_a, const Convex& b,
+                                 const Pose& pose_b, int* iterations) {
     if (iterations != nullptr) *iterations = 0;
     if (a.core().is_point() && b.core().is_point()) {
         return between_spheres(a, pose_a, b, pose_b).distance <= 0;

@@ -23,7 +23,7 @@ struct Separation {
 
 /// One iteration of a search, shown to `QueryOptions::trace`.
 struct TraceStep {
-    bool expanding = false;  ///< a face of the depth search (EPA), not a simplex of GJK
+    bool expanding = false;      ///< a face of the depth search (EPA), not a simplex of GJK
     std::span<const Vec3> on_a;  ///< the simplex is on_a[i] - on_b[i]; both are points of cores
     std::span<const Vec3> on_b;
 };

@@ -135,6 +135,11 @@ def test_an_array_goes_on_after_a_bad_element_and_must_be_closed(carom):
     assert ["error" in answer for answer in answers] == [False, True, False, True]
 
 
+def test_empty_input_gets_a_warning(carom):
+    done = carom("query", stdin="\n")
+    assert done.stdout == "" and "no pairs" in done.stderr
+
+
 def test_each_line_is_answered_before_the_next_is_sent(carom):
     with subprocess.Popen([carom.binary, "query"], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
                           stderr=subprocess.DEVNULL, bufsize=0) as process:

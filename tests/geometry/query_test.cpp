@@ -52,8 +52,8 @@ TEST_CASE("a small shape at the middle of a huge cone gets points on both") {
 }
 
 TEST_CASE("hard pairs pass the audit, by the shortcuts and by the search") {
-    const auto [seed, dimensions, scale] = GENERATE(
-        table<int, int, double>({{1, 3, 1.0}, {2, 3, 1e-6}, {3, 3, 1e6}, {4, 2, 1.0}}));
+    const auto [seed, dimensions, scale] =
+        GENERATE(table<int, int, double>({{1, 3, 1.0}, {2, 3, 1e-6}, {3, 3, 1e6}, {4, 2, 1.0}}));
     const std::function<void(const TraceStep&)> ignore = [](const TraceStep& /*step*/) {};
     HardPairs pairs(seed, dimensions, 110, scale);
     for (int number = 0; number < 1200; ++number) {
@@ -133,7 +133,8 @@ TEST_CASE("times of impact match closed forms") {
     CHECK(bullet->time == Approx(1e-5).epsilon(1e-9));
     CHECK(bullet->separation.normal.x == closely(-1));
 
-    // The tip of a rod of length 2, turning about its other end, reaches a wall at 1 after 30 degrees.
+    // The tip of a rod of length 2, turning about its other end, reaches a wall at 1 after 30
+    // degrees.
     const Convex rod(shapes::Box{{0, 2, 0}});
     const Screw swing{{{-1, 1, 0}}, {}, {0, 0, -1}, {0, -1, 0}};
     const Convex wall(shapes::Box{{0, 10, 10}});

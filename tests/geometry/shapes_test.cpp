@@ -104,7 +104,8 @@ TEST_CASE("a sheared and mirrored round shape weighs what a fine hull of it does
     const Convex exact(shape, dimensions, {{-1, 0.3, 0.2}, {0.1, 1.2, 0}, {0, 0.4, 0.9}});
     Random random(3);
     shapes::Hull hull;
-    while (hull.points.size() < 3000) hull.points.push_back(exact.support(random.direction(dimensions)));
+    while (hull.points.size() < 3000)
+        hull.points.push_back(exact.support(random.direction(dimensions)));
 
     const MassProperties want = Convex(hull, dimensions).mass_properties();
     const MassProperties got = exact.mass_properties();
@@ -129,7 +130,8 @@ TEST_CASE("a support table agrees with trying every point, by either scan") {
     for (const Vec3& direction : directions) {
         REQUIRE(fast.index_of_support(direction) == plain.index_of_support(direction));
         REQUIRE(fast.support(direction) == points[fast.index_of_support(direction)]);
-        REQUIRE(dot(fast.support(direction), direction) == Reach{direction, 3}(shapes::Hull{points}));
+        REQUIRE(dot(fast.support(direction), direction) ==
+                Reach{direction, 3}(shapes::Hull{points}));
     }
 }
 
@@ -151,7 +153,8 @@ std::string_view fault_along(const Specimen& specimen, Vec3 direction) {
         farthest = std::max(farthest, dot(feature.points[place], direction));
         area += cross(offset, feature.points[(place + 1) % feature.count] - feature.points[0]);
     }
-    if (std::abs(farthest + convex.rounding() - front) > 1e7 * error) return "feature is not in front";
+    if (std::abs(farthest + convex.rounding() - front) > 1e7 * error)
+        return "feature is not in front";
     if (feature.count > 2 && dot(area, feature.normal) <= 0) return "feature runs clockwise";
     return {};
 }

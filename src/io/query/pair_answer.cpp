@@ -46,8 +46,8 @@ PairAnswer answer_pair(const ShapePair& pair) {
                                 {step.on_a.begin(), step.on_a.end()},
                                 {step.on_b.begin(), step.on_b.end()}});
     };
-    answer.separation =
-        signed_distance(a.convex, a.motion.start, b.convex, b.motion.start, {.tolerance = answer_tolerance, .trace = &keep});
+    answer.separation = signed_distance(a.convex, a.motion.start, b.convex, b.motion.start,
+                                        {.tolerance = answer_tolerance, .trace = &keep});
     if (duration) answer.touch = time_of_impact(a.convex, a.motion, b.convex, b.motion, *duration);
     return answer;
 }

@@ -145,7 +145,8 @@ std::optional<RecordText> RecordSplitter::next() {
         return std::nullopt;
     }
     if (record_->text.size() > max_line_bytes) {
-        record_->fault = "longer than the limit of " + std::to_string(max_line_bytes >> 20) + " MiB";
+        record_->fault =
+            "longer than the limit of " + std::to_string(max_line_bytes >> 20) + " MiB";
     }
     record_->text.erase(record_->text.find_last_not_of(" \t\n") + 1);
     return std::exchange(record_, std::nullopt);

@@ -18,7 +18,8 @@ constexpr int scad_frames = 100;
 constexpr std::size_t scad_most_vertices = 500;
 constexpr int scad_degrees_between_supports = 10;
 
-constexpr std::string_view scad_modules = R"(// Pairs of shapes from carom query: red when they meet, green when not, and in yellow each shape's
+constexpr std::string_view scad_modules =
+    R"(// Pairs of shapes from carom query: red when they meet, green when not, and in yellow each shape's
 // part of the final simplex. View > Animate plays the pairs that move.
 
 thin = 0.25;  // gives points, lines and flat shapes some thickness
@@ -80,7 +81,8 @@ std::vector<Vec3> sampled_supports(const Convex& convex) {
     for (int latitude = -highest; latitude <= highest; latitude += scad_degrees_between_supports) {
         const Vec3 tilt = direction_degrees(latitude);
         for (int longitude = 0; longitude < 360; longitude += scad_degrees_between_supports) {
-            points.push_back(convex.support(tilt.x * direction_degrees(longitude) + tilt.y * unit_z));
+            points.push_back(
+                convex.support(tilt.x * direction_degrees(longitude) + tilt.y * unit_z));
         }
     }
     return points;

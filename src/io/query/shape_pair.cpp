@@ -78,13 +78,15 @@ public:
 
     ShapePair read(const Json& record) {
         const Input input(record, reading_);
-        const Members members(input, {"id", "a", "b", "duration", "dimensions", "expect", "family"});
+        const Members members(input,
+                              {"id", "a", "b", "duration", "dimensions", "expect", "family"});
         if (record.object() == nullptr) reading_.finish();
         if (const auto id = members["id"]) static_cast<void>(id->text());
         if (const auto dimensions = members["dimensions"]) read_dimensions(*dimensions);
         const std::optional<Input> a = members.required("a");
         const std::optional<Input> b = members.required("b");
-        const std::array sides{a ? read_side(*a) : WrittenSide{}, b ? read_side(*b) : WrittenSide{}};
+        const std::array sides{a ? read_side(*a) : WrittenSide{},
+                               b ? read_side(*b) : WrittenSide{}};
 
         std::optional<double> duration;
         if (const auto written = members["duration"]) {
@@ -225,7 +227,8 @@ private:
 Json id_of_pair(const Json& record) {
     if (const Json::Object* members = record.object()) {
         for (const auto& [key, value, position] : *members) {
-            const bool is_number = value.large() || (value.number() && std::isfinite(*value.number()));
+            const bool is_number =
+                value.large() || (value.number() && std::isfinite(*value.number()));
             if (same_word(key, "id") && (value.text() || is_number)) return value;
         }
     }

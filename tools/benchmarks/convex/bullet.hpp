@@ -63,9 +63,9 @@ inline double by_solver(const Pair& pair, bool wants_depth) {
     const btVector3 guess = pair.pose_a.invXform(pair.pose_b.getOrigin()) * -1;
     const double margins = pair.a->getMargin() + pair.b->getMargin();
     btGjkEpaSolver2::sResults result{};
-    if ((!wants_depth || margins > 0) && btGjkEpaSolver2::Distance(pair.a.get(), pair.pose_a,
-                                                                   pair.b.get(), pair.pose_b,
-                                                                   guess, result)) {
+    if ((!wants_depth || margins > 0) &&
+        btGjkEpaSolver2::Distance(pair.a.get(), pair.pose_a, pair.b.get(), pair.pose_b, guess,
+                                  result)) {
         return result.distance - margins;
     }
     if (!wants_depth) return 0;

@@ -15,8 +15,10 @@ struct Object {
 
 inline Vec3 farthest(const Shape& shape, Vec3 direction) {
     if (const auto* box = std::get_if<shapes::Box>(&shape)) {
-        return Vec3{std::copysign(box->size.x, direction.x), std::copysign(box->size.y, direction.y),
-                    std::copysign(box->size.z, direction.z)} / 2;
+        return Vec3{std::copysign(box->size.x, direction.x),
+                    std::copysign(box->size.y, direction.y),
+                    std::copysign(box->size.z, direction.z)} /
+               2;
     }
     const auto end = [&](double length) { return std::copysign(length / 2, direction.z) * unit_z; };
     if (const auto* capsule = std::get_if<shapes::Capsule>(&shape)) {
