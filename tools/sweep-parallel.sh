@@ -9,15 +9,11 @@
 set -eu
 carom=${CAROM:-carom}
 
-case "$#:${1:-}:${2:-}" in
-[012]:*) usable=false ;;
-*:[1-9]*:*.csv | *:[1-9]*:*.jsonl) usable=true ;;
-*) usable=false ;;
+: "${3:?usage: SHARDS OUTPUT SCENARIO [SWEEP OPTION...]}"
+case "$1:${2##*.}" in
+[1-9]*:csv | [1-9]*:jsonl) ;;
+*) echo "$0: expected a number of shards, then a .csv or .jsonl file" >&2 && exit 2 ;;
 esac
-if ! "$usable"; then
-    echo "usage: $0 SHARDS OUTPUT.csv|OUTPUT.jsonl SCENARIO [SWEEP OPTION...]" >&2
-    exit 2
-fi
 
 shards=$1 output=$2
 shift 2

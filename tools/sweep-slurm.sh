@@ -19,20 +19,13 @@ case "${1:-}" in
 --merge)
     exec "$CAROM" merge -o "$2" -- "$2".shards/*."${2##*.}"
     ;;
-'' | 0* | *[!0-9]*)
-    set --
-    ;;
 esac
 
-case "$#:${2:-}" in
-[012]:*) usable=false ;;
-*.csv | *.jsonl) usable=true ;;
-*) usable=false ;;
+: "${3:?usage: SHARDS OUTPUT SCENARIO [SWEEP OPTION...]}"
+case "$1:${2##*.}" in
+[1-9]*:csv | [1-9]*:jsonl) ;;
+*) echo "$0: expected a number of shards, then a .csv or .jsonl file" >&2 && exit 2 ;;
 esac
-if ! "$usable"; then
-    echo "usage: $0 SHARDS OUTPUT.csv|OUTPUT.jsonl SCENARIO [SWEEP OPTION...]" >&2
-    exit 2
-fi
 
 shards=$1 output=$2
 mkdir -p -- "$output.shards"

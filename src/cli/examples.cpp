@@ -66,7 +66,8 @@ std::string_view example_text(const std::string& typed) {
 
 Status print_examples(const Arguments& arguments) {
     const bool lists = arguments.operands.empty();
-    write_whole_file("-", lists ? example_list() : std::string(example_text(arguments.operands[0])));
+    write_whole_file("-",
+                     lists ? example_list() : std::string(example_text(arguments.operands[0])));
     return Status::done;
 }
 
@@ -76,8 +77,9 @@ Command examples_command() {
     return {
         .name = "examples",
         .summary = "List the bundled scenarios, or print one",
-        .description = "The gallery is built into the program. Each scenario is short, says what "
-                       "it shows, and has an expect block.",
+        .description =
+            "The gallery is built into the program. Each scenario is short, says what "
+            "it shows, and has an expect block.",
         .operands = {"[NAME]", "The example to print.", 0, 1, example_names()},
         .options = {},
         .examples = {{"carom examples", "List the gallery."},

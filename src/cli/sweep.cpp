@@ -57,7 +57,8 @@ ScenarioFile swept_scenario(const Arguments& arguments, const std::string& outpu
     std::vector<FileUse> inputs = files_read_by(named);
     if (const auto lines = arguments.text("--inputs")) inputs.push_back({"--inputs", *lines});
     std::vector<FileUse> outputs{{"--output", output}};
-    if (PartialFile::suits(output)) outputs.push_back({"--output", PartialFile::partial_path(output)});
+    if (PartialFile::suits(output))
+        outputs.push_back({"--output", PartialFile::partial_path(output)});
     refuse_clashes(inputs, outputs);
     return file;
 }
@@ -159,7 +160,11 @@ std::vector<Option> sweep_command_options() {
         {"--shard", "I/N", "Make only the runs whose number is I modulo N."},
         {"--output", "FILE", "Write the table here. It is FILE.partial until it is whole.", "-o"},
         {"--resume", "", "Complete FILE.partial, which must come from the same sweep."},
-        {"--format", "FORMAT", "The table's format, if not that of its extension.", {}, {"csv", "jsonl"}},
+        {"--format",
+         "FORMAT",
+         "The table's format, if not that of its extension.",
+         {},
+         {"csv", "jsonl"}},
         {"--quiet", "", "Show no progress bar and no warnings.", "-q"},
     };
     for (Option& option : each_run_options()) options.push_back(std::move(option));

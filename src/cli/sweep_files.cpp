@@ -11,7 +11,8 @@ namespace carom::cli {
 namespace {
 
 constexpr std::string_view run_placeholder = "{run}";
-constexpr std::array pattern_options{"--trajectory", "--collisions", "--totals", "--summary", "--final"};
+constexpr std::array pattern_options{"--trajectory", "--collisions", "--totals", "--summary",
+                                     "--final"};
 
 /// The arguments that `carom run` would need to write one run's files. Their folders are made.
 Arguments arguments_of_run(Arguments arguments, std::uint64_t run) {
@@ -54,8 +55,9 @@ PerformRun each_run(const Arguments& arguments, const LoadedScenario& reference)
     }
     for (const char* option : {"--fields", "--bodies", "--frames-at-collisions"}) {
         if (!keeps_files && arguments.has(option)) {
-            refuse_option(option, "shapes each run's trajectory; add --trajectory PATTERN, or add "
-                                  "columns to the table with --report");
+            refuse_option(option,
+                          "shapes each run's trajectory; add --trajectory PATTERN, or add "
+                          "columns to the table with --report");
         }
     }
     const bool verifies = arguments.has("--verify");
@@ -69,7 +71,8 @@ PerformRun each_run(const Arguments& arguments, const LoadedScenario& reference)
                std::span<Observer* const> of_sweep) {
         std::optional<RunOutputs> outputs;
         if (keeps_files) outputs.emplace(arguments_of_run(for_files, run), scenario);
-        std::vector<Observer*> observers = outputs ? outputs->observers() : std::vector<Observer*>();
+        std::vector<Observer*> observers =
+            outputs ? outputs->observers() : std::vector<Observer*>();
         observers.insert(observers.end(), of_sweep.begin(), of_sweep.end());
         Verifier verifier;
         if (verifies) observers.push_back(&verifier);

@@ -38,10 +38,12 @@ Command validate_command() {
     return {
         .name = "validate",
         .summary = "Report every problem in scenarios, without simulating",
-        .description = "Reads each scenario, its expect block and the files it names, and builds "
-                       "its scene. Each problem is printed with its file, line, column and path, "
-                       "and the exit status is then 2.",
-        .operands = {"SCENARIO...", "JSON files, or - for standard input.", 1, Operands::any_number},
+        .description =
+            "Reads each scenario, its expect block and the files it names, and builds "
+            "its scene. Each problem is printed with its file, line, column and path, "
+            "and the exit status is then 2.",
+        .operands = {"SCENARIO...", "JSON files, or - for standard input.", 1,
+                     Operands::any_number},
         .options = with_simulation_options({{"--quiet", "", "Print only the problems.", "-q"}}),
         .examples = {{"carom validate break.json gas.json", "Check two scenarios."}},
         .run = validate_scenarios,

@@ -80,7 +80,8 @@ def test_it_loads_with_bodies_in_mid_overlap(carom):
 
 
 def test_it_holds_its_images_and_no_path(carom):
-    png = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
+    png = ("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJ"
+           "RU5ErkJggg==")
     carom.write(base64.b64decode(png), "scene/dot.png")
     path = carom.write({"bodies": [{"position": [0, 0], "image": "dot.png"},
                                    {"position": [2, 0], "image": "lost.png"}]}, "scene/s.json")

@@ -28,10 +28,11 @@ def test_it_is_draft_7_and_describes_every_key(schema):
 
 
 def test_the_manual_names_every_key_and_keyword(carom, schema):
-    manual = "".join(page.read_text(encoding="utf-8") for page in (carom.root / "docs").glob("*.md"))
+    pages = ["scenarios.md", "pool.md", "outputs.md", "regression.md"]
+    manual = "".join((carom.root / "docs" / page).read_text(encoding="utf-8") for page in pages)
     words = set()
     for key, part in properties_in(schema):
-        words |= {key.split(".")[0], *(word for word in part.get("enum", []) if isinstance(word, str))}
+        words |= {key.split(".")[0], *(w for w in part.get("enum", []) if isinstance(w, str))}
     assert [word for word in sorted(words) if f"`{word}`" not in manual] == []
 
 

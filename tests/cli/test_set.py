@@ -79,12 +79,21 @@ def test_the_parts_of_shapes_and_orientations_are_reached(carom):
 
 def test_a_key_takes_the_place_of_its_rival(carom):
     scene = {"simulation": {"duration": 0},
-             "bodies": [{"position": [0, 0], "density": 9, "shape": {"type": "box", "size": [1, 1]}},
+             "bodies": [{"position": [0, 0], "density": 9,
+                         "shape": {"type": "box", "size": [1, 1]}},
                         {"position": [5, 0]}],
-             "actions": [{"type": "strike", "body": "b0", "speed": 1, "aim_at": "b1", "cut_deg": 5}]}
+             "actions": [{"type": "strike", "body": "b0", "speed": 1, "aim_at": "b1",
+                          "cut_deg": 5}]}
     body = changed(carom, "bodies.b0.mass=2", "bodies.b0.radius=1", "actions[0].angle_deg=90",
                    scene=scene)["bodies"][0]
     assert (body["mass"], body["radius"], body["velocity"][0]) == (2, 1, 0)
+
+
+def test_a_placeholder_in_the_file_is_no_fault_once_it_is_replaced(carom):
+    carom.write("x,y\n1,2\n", "real.csv")
+    scene = {"defaults": {"mass": "?"}, "layouts": [{"type": "file", "path": "?"}]}
+    body = changed(carom, "defaults.mass=2", "layouts[0].path=real.csv", scene=scene)["bodies"][0]
+    assert (body["mass"], body["position"]) == (2, [1, 2])
 
 
 def test_a_table_named_by_its_preset_has_parts(carom):

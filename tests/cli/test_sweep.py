@@ -67,8 +67,9 @@ def test_draws_follow_their_laws_and_the_seed(carom):
     assert statistics.mean(masses) == pytest.approx(10, abs=0.2)
     assert statistics.stdev(masses) == pytest.approx(1, abs=0.15)
     assert abs(statistics.correlation(speeds, masses)) < 0.2
-    assert column(sweep(carom, PAIR, *options[:-1], 3), SPEED) == column(done, SPEED)[:3]
-    assert column(sweep(carom, PAIR, *options[:-1], 3, "--seed", 2), SPEED) != column(done, SPEED)[:3]
+    first = column(done, SPEED)[:3]
+    assert column(sweep(carom, PAIR, *options[:-1], 3), SPEED) == first
+    assert column(sweep(carom, PAIR, *options[:-1], 3, "--seed", 2), SPEED) != first
 
 
 def test_reports_match_the_closed_form(carom):
@@ -216,7 +217,7 @@ def test_a_full_disk_leaves_a_file_to_resume(carom):
     whole = sweep(carom, GAS, *STUDY).stdout
     done = subprocess.run([carom.binary, "sweep", "s.json", *map(str, STUDY), "-o", "out.csv"],
                           cwd=carom.folder, capture_output=True,
-                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)))
+                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)))
     assert done.returncode == 3 and b"--resume" in done.stderr
     carom("sweep", "s.json", *STUDY, "-o", "out.csv", "--resume")
     assert (carom.folder / "out.csv").read_text() == whole
@@ -252,7 +253,8 @@ def shards(carom, count, *options, extension="csv"):
 def test_merge_gives_the_bytes_of_the_unsharded_sweep(carom, extension, count, options):
     carom.write('{"drag": 1}\n{"defaults.mass": 2}\n{"drag": 3}\n', "lines")
     whole = sweep(carom, GAS, *options, "--format", extension).stdout
-    assert carom("merge", *shards(carom, count, *options, extension=extension)[::-1]).stdout == whole
+    names = shards(carom, count, *options, extension=extension)
+    assert carom("merge", *reversed(names)).stdout == whole
 
 
 def test_merge_names_what_is_wrong_and_writes_nothing(carom):

@@ -17,7 +17,7 @@ constexpr const char* pool_break = R"({"table": "pool-9ft",
     "actions": [{"type": "strike", "body": "cue", "speed": 6.5, "aim_at": "1"}]})";
 
 struct SweepTiming {
-    double elapsed = 0;  ///< seconds by the wall clock
+    double elapsed = 0;    ///< seconds by the wall clock
     double processor = 0;  ///< seconds of CPU, on all threads
     carom::Digest digest;
 };
@@ -61,8 +61,9 @@ void report(const char* name, const char* scenario, const char* vary, std::uint6
     for (const int jobs : {1, 2}) {
         const SweepTiming timing = time_sweep(scenario, vary, runs, jobs, true);
         if (jobs == 1) alone = timing.elapsed;
-        std::printf("  --jobs %d: %8.0f runs/s, %.2f times one job, %6.1f us of CPU a run, %s\n", jobs,
-                    runs / timing.elapsed, alone / timing.elapsed, 1e6 * timing.processor / runs,
+        std::printf("  --jobs %d: %8.0f runs/s, %.2f times one job, %6.1f us of CPU a run, %s\n",
+                    jobs, runs / timing.elapsed, alone / timing.elapsed,
+                    1e6 * timing.processor / runs,
                     carom::digest_text(timing.digest.value()).c_str());
     }
 }

@@ -19,7 +19,8 @@ bool is_small(const carom::LayoutSpec& layout) {
             if constexpr (requires { spec.count; }) return spec.count <= most;
             if constexpr (requires { spec.rows <= most; }) return spec.rows <= most;
             if constexpr (requires { spec.cells; }) {
-                return std::ranges::all_of(spec.cells, [](std::uint64_t cells) { return cells < 4; });
+                return std::ranges::all_of(spec.cells,
+                                           [](std::uint64_t cells) { return cells < 4; });
             }
             return true;
         },

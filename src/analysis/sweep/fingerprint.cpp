@@ -43,7 +43,8 @@ public:
     [[nodiscard]] std::string text() const {
         std::string letters(12, 'a');
         std::uint64_t bits = digest_.value();
-        for (char& letter : letters) letter += static_cast<char>(std::exchange(bits, bits / 26) % 26);
+        for (char& letter : letters)
+            letter += static_cast<char>(std::exchange(bits, bits / 26) % 26);
         return letters;
     }
 
@@ -72,7 +73,8 @@ std::string sweep_fingerprint(Scenario scenario, const SweepGrid& grid, const st
     for (const Axis& axis : grid.axes()) {
         print.add(axis.change().path);
         print.add(axis.size());
-        const std::uint64_t shown = axis.is_list() ? axis.size() : std::min(axis.size(), values_of_a_range);
+        const std::uint64_t shown =
+            axis.is_list() ? axis.size() : std::min(axis.size(), values_of_a_range);
         for (std::uint64_t index = 0; index < shown; ++index) {
             print.add(axis.is_draw() ? Json{axis.draw(Random(0))} : axis[index]);
         }

@@ -27,13 +27,15 @@ SweepGrid::SweepGrid(const std::vector<std::string>& vary, std::optional<std::ui
     const bool has_draw = std::ranges::any_of(axes_, &Axis::is_draw);
     if (has_draw && !samples) refuse_grid("--vary", "a draw needs --samples N");
     if (samples && !has_draw) {
-        refuse_grid("--samples", "nothing is drawn; vary a value by uniform(a,b) or normal(m,s), "
-                                 "or repeat each run with --seeds N");
+        refuse_grid("--samples",
+                    "nothing is drawn; vary a value by uniform(a,b) or normal(m,s), "
+                    "or repeat each run with --seeds N");
     }
 
     const auto multiply = [&](std::uint64_t count) {
         if (count > max_sweep_runs / size_) {
-            refuse_grid("", "the sweep has more runs than the limit of " + number_text(max_sweep_runs));
+            refuse_grid("",
+                        "the sweep has more runs than the limit of " + number_text(max_sweep_runs));
         }
         size_ *= count;
     };

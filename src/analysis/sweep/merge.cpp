@@ -42,7 +42,8 @@ public:
     [[nodiscard]] bool empty() const { return count_ == 0; }
 
     [[nodiscard]] Problem problem(const std::string& fault) const {
-        std::string text = std::to_string(count_) + (count_ == 1 ? " run is " : " runs are ") + fault;
+        std::string text =
+            std::to_string(count_) + (count_ == 1 ? " run is " : " runs are ") + fault;
         const char* separator = ": ";
         for (const auto& [first, end] : spans_) {
             text += std::exchange(separator, ", ") + std::to_string(first);
@@ -135,11 +136,13 @@ private:
     void learn_ending(const SweepRowReader& shard) {
         const std::string& row = shard.row();
         const bool is_csv = format() == Format::csv;
-        const std::size_t start = is_csv ? row.rfind(',', row.rfind(',') - 1) : row.rfind(json_row_ending);
+        const std::size_t start =
+            is_csv ? row.rfind(',', row.rfind(',') - 1) : row.rfind(json_row_ending);
         if (start == std::string::npos) shard.refuse("this is not a row that carom sweep wrote");
         ending_ = row.substr(start);
         ending_name_ = shard.name();
-        total_ = number_before_comma(ending_.substr(is_csv ? 1 : json_row_ending.size())).value_or(0);
+        total_ =
+            number_before_comma(ending_.substr(is_csv ? 1 : json_row_ending.size())).value_or(0);
     }
 
     using Row = std::pair<std::uint64_t, std::size_t>;  ///< a run and its shard

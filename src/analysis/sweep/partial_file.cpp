@@ -85,7 +85,8 @@ PartialFile::PartialFile(const std::string& path)
     }
     descriptor_ = ::open(partial_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (descriptor_ < 0) {
-        refuse_partial(partial_, "cannot write the file: " + std::generic_category().message(errno));
+        refuse_partial(partial_,
+                       "cannot write the file: " + std::generic_category().message(errno));
     }
     // Some network file systems have no locks, which is no reason not to run.
     if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
@@ -112,8 +113,9 @@ void PartialFile::fail_to_write() const {
 
 void PartialFile::start(const Sweep& sweep) {
     if (size() > 0) {
-        refuse_partial(partial_, "this holds an unfinished sweep; add --resume to complete it, or "
-                                 "delete it to start again");
+        refuse_partial(partial_,
+                       "this holds an unfinished sweep; add --resume to complete it, or "
+                       "delete it to start again");
     }
     append(sweep.header());
 }
@@ -123,11 +125,13 @@ RowBatch PartialFile::resume(Sweep& sweep) {
     if (size() > 0) {
         std::uint64_t bytes = 0;
         std::string last;
-        kept = check_rows(partial_, sweep, [&](const std::string& row) { bytes += (last = row).size(); });
+        kept = check_rows(partial_, sweep,
+                          [&](const std::string& row) { bytes += (last = row).size(); });
 
         // Decoding hides a byte order mark or CRLF, which would put the cut in the wrong place.
         std::string stored(last.size(), '\0');
-        if (::pread(descriptor_, stored.data(), stored.size(), bytes - last.size()) < 0 || stored != last) {
+        if (::pread(descriptor_, stored.data(), stored.size(), bytes - last.size()) < 0 ||
+            stored != last) {
             refuse_partial(partial_, "another program has rewritten this file; delete it");
         }
         if (::ftruncate(descriptor_, static_cast<off_t>(bytes)) != 0) fail_to_write();

@@ -58,8 +58,8 @@ std::vector<std::string> parts_of(BodyQuantity quantity, int dimensions) {
     return {""};
 }
 
-void read_quantity(BodyQuantity quantity, const Scene& scene, BodyIndex index, const BodyState& body,
-                   ReportValues& values) {
+void read_quantity(BodyQuantity quantity, const Scene& scene, BodyIndex index,
+                   const BodyState& body, ReportValues& values) {
     constexpr std::array fields{Field::position, Field::velocity, Field::spin, Field::orientation};
     switch (quantity) {
         case BodyQuantity::speed: values.emplace_back(length(body.velocity)); break;
@@ -70,7 +70,8 @@ void read_quantity(BodyQuantity quantity, const Scene& scene, BodyIndex index, c
         case BodyQuantity::state: values.emplace_back(std::string(name_of(body.motion))); break;
         default:
             const Field field = fields.at(static_cast<std::size_t>(quantity));
-            for (const double part : numbers_of(field, scene, index, body)) values.emplace_back(part);
+            for (const double part : numbers_of(field, scene, index, body))
+                values.emplace_back(part);
     }
 }
 
@@ -102,7 +103,8 @@ void Report::add(const std::string& stem, const std::vector<std::string>& names,
             refuse_report(stem, "it has no such part");
         }
         const std::vector<std::string_view> choices(names.begin(), names.end());
-        only = narrowing[0].index ? *narrowing[0].index : reported_choice(stem, narrowing[0], choices);
+        only =
+            narrowing[0].index ? *narrowing[0].index : reported_choice(stem, narrowing[0], choices);
     }
     for (std::size_t part = 0; part < names.size(); ++part) {
         const std::string column = names[part].empty() ? stem : stem + '.' + names[part];
@@ -116,14 +118,16 @@ void Report::add(const std::string& stem, const std::vector<std::string>& names,
 void Report::add_summary(const Scene& scene) {
     Summary sample;
     const Vec3 period = scene.space.period;
-    if (period.x > 0 && period.y > 0 && (period.z > 0 || scene.dimensions() == 2)) sample.pressure = 0;
+    if (period.x > 0 && period.y > 0 && (period.z > 0 || scene.dimensions() == 2))
+        sample.pressure = 0;
 
     for (const SummaryField& field : summary_fields()) {
         const Value value = field.read(scene, sample);
         if (field.path == "version" || field.path == "name" || value.index() == 0) continue;
         const auto* vector = std::get_if<std::vector<double>>(&value);
-        add(std::string(field.path), vector ? axis_names(vector->size()) : std::vector<std::string>(1),
-            {}, {[&field](const RunOutcome& run, ReportValues& values) {
+        add(std::string(field.path),
+            vector ? axis_names(vector->size()) : std::vector<std::string>(1), {},
+            {[&field](const RunOutcome& run, ReportValues& values) {
                 append_components(field.read(run.end.scene(), run.summary), values);
             }});
         if (field.path != "pocketed") continue;
@@ -134,7 +138,8 @@ void Report::add_summary(const Scene& scene) {
 }
 
 void Report::add_path(const Scene& scene, const std::string& path) {
-    const std::string column = path.starts_with("summary.") ? path.substr(path.find('.') + 1) : path;
+    const std::string column =
+        path.starts_with("summary.") ? path.substr(path.find('.') + 1) : path;
     for (const char* ending : {"", ".x", ".final", ".final.x"}) {
         if (taken_.contains(column + ending)) return;  // every row has it already
     }
@@ -166,7 +171,8 @@ void Report::add_bodies(const Scene& scene, std::span<const PathStep> steps) {
                                     (which.index ? std::to_string(*body) + " by index"
                                                  : in_quotes(which.name)));
     }
-    for (BodyIndex each = 0; each < scene.body_count(); ++each) add_body(scene, each, steps.subspan(1));
+    for (BodyIndex each = 0; each < scene.body_count(); ++each)
+        add_body(scene, each, steps.subspan(1));
 }
 
 void Report::add_body(const Scene& scene, BodyIndex body, std::span<const PathStep> steps) {

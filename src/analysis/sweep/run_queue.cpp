@@ -5,7 +5,10 @@
 namespace carom {
 
 RunQueue::RunQueue(std::uint64_t grid_size, Shard shard, const std::optional<std::string>& inputs)
-    : grid_size_(grid_size), shard_(shard), next_run_(shard.index), end_run_(inputs ? 0 : grid_size) {
+    : grid_size_(grid_size),
+      shard_(shard),
+      next_run_(shard.index),
+      end_run_(inputs ? 0 : grid_size) {
     if (!inputs) return;
     inputs_ = std::make_unique<TextSource>(*inputs);
     if (read_line(true)) first_ = {0, line_, line_number_};

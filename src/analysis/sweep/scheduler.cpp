@@ -32,7 +32,8 @@ public:
     void run() {
         std::vector<std::thread> helpers;
         try {
-            for (int job = 1; job < workforce_.jobs; ++job) helpers.emplace_back([this] { work(); });
+            for (int job = 1; job < workforce_.jobs; ++job)
+                helpers.emplace_back([this] { work(); });
         } catch (const std::system_error&) {
             // The system has no more threads to give; those that started will do.
         }
@@ -77,7 +78,8 @@ private:
     std::optional<std::uint64_t> claim(std::vector<RunOrder>& orders) {
         const std::lock_guard lock(queue_mutex_);
         std::size_t count = 0;
-        while (!stopped_ && count < orders.size() && sweep_.queue().next(orders[count], count == 0)) {
+        while (!stopped_ && count < orders.size() &&
+               sweep_.queue().next(orders[count], count == 0)) {
             ++count;
         }
         orders.resize(count);

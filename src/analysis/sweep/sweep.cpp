@@ -15,7 +15,8 @@ namespace {
 /// The CSV column for the inputs that the first line did not have.
 constexpr const char* other_inputs_column = "other_inputs";
 
-/// The base itself need not build, since the sweep may supply what it lacks; but it must be legible.
+/// The base itself need not build, since the sweep may supply what it lacks; but it must be
+/// legible.
 ScenarioFile legible_base(ScenarioFile base) {
     note_mixed_shapes(base.scenario, base.reading);
     base.reading.shape_dimensions = {};
@@ -122,7 +123,8 @@ void Sweep::settle_columns() {
     result_columns_.emplace_back("error");
     reserved_columns_ = {result_columns_.begin(), result_columns_.end()};
     reserved_columns_.insert({"run", other_inputs_column, "runs", "sweep"});
-    for (const Axis& axis : grid_.axes()) varied_columns_.push_back(lead_column(axis.change().path));
+    for (const Axis& axis : grid_.axes())
+        varied_columns_.push_back(lead_column(axis.change().path));
     reserved_columns_.insert(varied_columns_.begin(), varied_columns_.end());
 
     RunSetup setup = new_setup();
@@ -179,7 +181,8 @@ void Sweep::append_lead(std::string& text, std::uint64_t run, const RunSetup& se
     const std::vector<Override>& inputs = setup.inputs();
     if (options_.format != Format::csv) {
         text.append("{\"run\":").append(std::to_string(run));
-        for (const Override& input : inputs) append_cell(text, lead_column(input.path), input.value);
+        for (const Override& input : inputs)
+            append_cell(text, lead_column(input.path), input.value);
     } else {
         text += std::to_string(run);
         for (const std::string& path : input_paths_) {
@@ -188,7 +191,8 @@ void Sweep::append_lead(std::string& text, std::uint64_t run, const RunSetup& se
         }
         Json others;
         for (const Override& input : inputs) {
-            if (std::ranges::count(input_paths_, input.path) == 0) others.add(input.path, input.value);
+            if (std::ranges::count(input_paths_, input.path) == 0)
+                others.add(input.path, input.value);
         }
         if (options_.inputs) others.is_null() ? void(text += ',') : append_cell(text, "", others);
     }
@@ -240,7 +244,8 @@ std::string SweepWorker::append_row(const RunOrder& order, std::string& text) {
         sweep_.report_.write({*summary, simulation_.state(), picker_}, results_);
         results_.value({});
     } else {
-        for (std::size_t left = sweep_.report_.columns().size(); left > 0; --left) results_.value({});
+        for (std::size_t left = sweep_.report_.columns().size(); left > 0; --left)
+            results_.value({});
         results_.text(error);
     }
     std::string_view cells = results_.finish();

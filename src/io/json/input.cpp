@@ -87,7 +87,9 @@ std::string Reading::path_of(const std::string& path) const {
     return path_beside(beside.empty() ? file : beside, path);
 }
 
-std::string Reading::find_file(const std::string& path) { return files.emplace_back(path_of(path)); }
+std::string Reading::find_file(const std::string& path) {
+    return files.emplace_back(path_of(path));
+}
 
 void Reading::note(Problem problem) {
     problems.push_back(std::move(problem));

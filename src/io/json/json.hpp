@@ -56,7 +56,8 @@ struct JsonMember {
 void append_json(std::string& text, const Json& json);
 [[nodiscard]] std::string json_text(const Json& json);
 
-/// `json` laid out for people: what fits on a line stays on one. `indent` is that of its first line.
+/// `json` laid out for people: what fits on a line stays on one. `indent` is that of its first
+/// line.
 [[nodiscard]] std::string indented_json_text(const Json& json, std::size_t indent = 0);
 
 }  // namespace carom

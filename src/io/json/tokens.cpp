@@ -172,7 +172,8 @@ void JsonTokens::read_number() {
     if (!number) {
         refuse(is_json_digit(token_[0]) || token_[0] == '-'
                    ? in_quotes(token_) + " is not a number"
-                   : "unexpected word " + in_quotes(token_) + "; text and keys go in double quotes");
+                   : "unexpected word " + in_quotes(token_) +
+                         "; text and keys go in double quotes");
     }
     if (token_[0] == '0' && is_json_digit(token_[1])) {
         refuse(in_quotes(token_) + " has a leading zero; if it is text, put it in quotes");

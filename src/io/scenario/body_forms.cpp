@@ -36,7 +36,8 @@ protected:
     void set_part(const Route& route, const Input& input,
                   OrientationSpec& orientation) const override {
         const auto* q = std::get_if<Quaternion>(&orientation);
-        if (q != nullptr && index_of(route.step())) return Form::set_part(route, input, orientation);
+        if (q != nullptr && index_of(route.step()))
+            return Form::set_part(route, input, orientation);
         if (q != nullptr && *q != Quaternion{}) {
             input.fail("this is a quaternion, whose parts are [0] to [3]");
             return;
@@ -81,7 +82,9 @@ FormOf<RadiusRange> radius_range() {
             }
             return std::nullopt;
         },
-        [](const RadiusRange& range, int) { return vector_json({range.min, range.max}, 2); },
+        [](const RadiusRange& range, int) {
+            return vector_json({range.min, range.max}, 2);
+        },
         [](Json& definitions) {
             const Json radius = positive()->schema(definitions);
             return any_of({radius, list_schema(radius, 2, 2)});
@@ -157,9 +160,11 @@ Type<LayoutSpec> random_type() {
         "random", "Bodies at random places, with no overlap.",
         {key("count", &RandomSpec::count, count(), "How many bodies.", Need::required),
          key("radius", &RandomSpec::radius, radius_range(), "One radius, or [min, max]."),
-         key("temperature", &RandomSpec::temperature, not_negative(), about_temperature).instead_of({"max_speed"}),
+         key("temperature", &RandomSpec::temperature, not_negative(), about_temperature)
+             .instead_of({"max_speed"}),
          key("max_speed", &RandomSpec::max_speed, not_negative(),
-             "Draws velocities up to this speed, in place of a temperature.").instead_of({"temperature"}),
+             "Draws velocities up to this speed, in place of a temperature.")
+             .instead_of({"temperature"}),
          key("region", &RandomSpec::region, region(), about_region)});
 }
 
@@ -178,8 +183,10 @@ Keys<BodySpec> body_keys() {
         key("velocity", &BodySpec::velocity, vector(), "Of the centre of mass; 0 by default."),
         key("spin", &BodySpec::spin, vector_or_number(),
             "Angular velocity in radians per unit of time: a number in 2D, world axes in 3D."),
-        key("radius", &BodySpec::radius, positive(), "Makes the body a ball; 0.5 by default.").instead_of({"shape"}),
-        key("shape", &BodySpec::shape, shape(), "A convex shape, in place of a radius.").instead_of({"radius"}),
+        key("radius", &BodySpec::radius, positive(), "Makes the body a ball; 0.5 by default.")
+            .instead_of({"shape"}),
+        key("shape", &BodySpec::shape, shape(), "A convex shape, in place of a radius.")
+            .instead_of({"radius"}),
         key("angle_deg", &BodySpec::angle_deg, number(), "How far the shape is turned, in 2D."),
         key("orientation", &BodySpec::orientation, adopt<OrientationSpec>(new OrientationForm),
             "How the shape is turned, in 3D: [w, x, y, z], or an axis and an angle."),
@@ -187,7 +194,8 @@ Keys<BodySpec> body_keys() {
             "Stretches the shape: one factor, or one for each local axis."),
         key("mass", &BodySpec::mass, positive(), "1 by default.").instead_of({"density"}),
         key("density", &BodySpec::density, positive(),
-            "Mass per volume (per area in 2D), in place of a mass.").instead_of({"mass"}),
+            "Mass per volume (per area in 2D), in place of a mass.")
+            .instead_of({"mass"}),
         key("static", &BodySpec::is_static, flag(), "A static body never moves."),
         key("restitution", &BodySpec::restitution, zero_to_one(),
             "Two bodies take the lower; 1 by default."),

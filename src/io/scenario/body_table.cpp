@@ -29,7 +29,8 @@ public:
             for (const char* name : {"qw", "qx", "qy", "qz"}) quaternion_.push_back(require(name));
         }
         for (const std::string_view name : extra_body_columns) {
-            if (const auto column = find(name)) extras_.emplace_back(*column, PathStep{std::string(name), {}});
+            if (const auto column = find(name))
+                extras_.emplace_back(*column, PathStep{std::string(name), {}});
         }
         for (const char* derived : {"xu", "yu", "zu"}) find(derived);
     }
@@ -90,7 +91,8 @@ private:
     }
 
     [[nodiscard]] bool is_blank(const Columns& columns) const {
-        return std::ranges::all_of(columns, [&](auto column) { return table_.text(column).empty(); });
+        return std::ranges::all_of(columns,
+                                   [&](auto column) { return table_.text(column).empty(); });
     }
 
     [[nodiscard]] std::optional<double> number(Column column) const {
@@ -101,7 +103,8 @@ private:
     /// Checked here, where the line is still known.
     [[nodiscard]] std::optional<double> size(Column column) const {
         const std::optional<double> value = number(column);
-        if (value && *value <= 0) table_.refuse(*column, "must be positive, not " + number_text(*value));
+        if (value && *value <= 0)
+            table_.refuse(*column, "must be positive, not " + number_text(*value));
         return value;
     }
 
@@ -173,7 +176,8 @@ std::vector<BodySpec> read_body_table(const std::string& path, std::vector<std::
         warnings.push_back(table.name() + ": the column " + in_quotes(column) + " is not used");
     }
     if (pocketed > 0) {
-        warnings.push_back(table.name() + ": pocketed bodies are left out: " + std::to_string(pocketed));
+        warnings.push_back(table.name() +
+                           ": pocketed bodies are left out: " + std::to_string(pocketed));
     }
     return bodies;
 }

@@ -73,7 +73,8 @@ std::optional<ExpectedVector> read_expected_vector(const Input& input) {
 
 Json expected_vector_json(const ExpectedVector& vector, int dimensions) {
     Json::Array array;
-    for (const ExpectedNumber& part : vector) array.push_back(expected_number_json(part, dimensions));
+    for (const ExpectedNumber& part : vector)
+        array.push_back(expected_number_json(part, dimensions));
     return array.empty() ? Json{} : array.size() == 1 ? array.front() : Json{array};
 }
 
@@ -289,7 +290,8 @@ private:
             case SummaryType::text: value = input.text().value_or(""); break;
             case SummaryType::ids: value = read_ids(input); break;
             case SummaryType::vector:
-                const ExpectedVector vector = read_expected_vector(input).value_or(ExpectedVector());
+                const ExpectedVector vector =
+                    read_expected_vector(input).value_or(ExpectedVector());
                 vector.size() == 1 ? value = vector.front() : value = vector;
         }
     }
@@ -303,7 +305,8 @@ const FormOf<Expectation>& expectation() {
     static const FormOf<Expectation> form = object<Expectation>({
         key("tolerance", &Expectation::tolerance, checked_not_negative(),
             "A number holds when |got - want| <= tolerance * max(1, |want|); 1e-9 by default."),
-        key("bodies", &Expectation::bodies, adopt<std::vector<ExpectedBody>>(new ExpectedBodiesForm),
+        key("bodies", &Expectation::bodies,
+            adopt<std::vector<ExpectedBody>>(new ExpectedBodiesForm),
             "The end state of bodies, by id."),
         key("collisions", &Expectation::collisions,
             adopt<std::vector<ExpectedCollision>>(new ExpectedCollisionsForm),

@@ -128,9 +128,7 @@ private:
         return shapes::Hull{convex_hull(hull->points, scene_.dimensions()).vertices};
     }
 
-    [[nodiscard]] bool shares_shape() const {
-        return shapes_.size() == 1 && has_no_balls_;
-    }
+    [[nodiscard]] bool shares_shape() const { return shapes_.size() == 1 && has_no_balls_; }
 
     [[nodiscard]] bool shares_image() const { return images_.size() == 1 && all_have_images_; }
 
@@ -191,9 +189,9 @@ private:
         const Cushion& cushion = built.cushion;
         return {built.preset,
                 {built.length, built.width},
-                built.pockets ? PocketsSpec{true, pocket(built.pockets->corner),
-                                            pocket(built.pockets->side)}
-                              : PocketsSpec{false, {}, {}},
+                built.pockets
+                    ? PocketsSpec{true, pocket(built.pockets->corner), pocket(built.pockets->side)}
+                    : PocketsSpec{false, {}, {}},
                 {built.cloth.sliding, built.cloth.rolling, built.cloth.spin_decay},
                 {cushion.model, cushion.restitution, cushion.friction, cushion.height}};
     }
@@ -233,8 +231,9 @@ private:
     std::map<const Solid*, Shape> shapes_;
     std::map<std::string, std::string> images_;
     bool has_no_balls_ = std::ranges::none_of(scene_.kinds, &BodyKind::is_ball);
-    bool all_have_images_ = std::ranges::none_of(
-        scene_.bodies.appearances, [&](auto look) { return scene_.appearances[look].image.empty(); });
+    bool all_have_images_ = std::ranges::none_of(scene_.bodies.appearances, [&](auto look) {
+        return scene_.appearances[look].image.empty();
+    });
 };
 
 }  // namespace
@@ -247,8 +246,9 @@ void write_final_state(const Summary& summary, const Snapshot& state,
 
     const Json surroundings = forms::scenario()->write(final.surroundings(), dimensions);
     for (const auto& [key, value, position] : *surroundings.object()) {
-        const bool says_nothing = value.object() != nullptr ? value.object()->empty()
-                                                            : value.number() && *value.number() == 0;
+        const bool says_nothing = value.object() != nullptr
+                                      ? value.object()->empty()
+                                      : value.number() && *value.number() == 0;
         if (!says_nothing) text += "  \"" + key + "\": " + indented_json_text(value, 2) + ",\n";
     }
 

@@ -14,7 +14,8 @@ namespace {
 Json* part_of(Json& whole, const PathStep& step) {
     if (auto* array = std::get_if<Json::Array>(&whole.value)) {
         std::size_t index = index_of(step).value_or(array->size());
-        if (step.name.size() == 1 && step.name >= "x" && step.name <= "z") index = step.name[0] - 'x';
+        if (step.name.size() == 1 && step.name >= "x" && step.name <= "z")
+            index = step.name[0] - 'x';
         return index < array->size() ? &(*array)[index] : nullptr;
     }
     if (step.index || !(whole.is_null() || whole.object() != nullptr)) return nullptr;
@@ -78,7 +79,8 @@ void refuse_item(const Input& list, const PathStep& step, std::size_t count,
     } else if (step.index || ids.empty()) {
         list.fail(lead + "the list runs from [0] to [" + std::to_string(count - 1) + "]");
     } else {
-        list.fail(lead + suggestion(step.name, std::vector<std::string_view>(ids.begin(), ids.end())));
+        list.fail(lead +
+                  suggestion(step.name, std::vector<std::string_view>(ids.begin(), ids.end())));
     }
 }
 
@@ -117,7 +119,8 @@ std::optional<std::size_t> read_type(const Input& object, std::span<const std::s
             return object.member("type", member.value).keyword(names);
         }
     }
-    return object.member("type", object.json()).fail("this key is required; " + suggestion("", names));
+    return object.member("type", object.json())
+        .fail("this key is required; " + suggestion("", names));
 }
 
 Json typed_schema(std::span<const std::string_view> names, Json::Array schemas) {

@@ -47,7 +47,8 @@ private:
 /// In the order of the file, with those of the options last.
 [[noreturn]] void throw_in_order(std::vector<Problem> problems) {
     std::stable_sort(problems.begin(), problems.end(), [](const Problem& a, const Problem& b) {
-        return std::tuple(a.line == 0, a.line, a.column) < std::tuple(b.line == 0, b.line, b.column);
+        return std::tuple(a.line == 0, a.line, a.column) <
+               std::tuple(b.line == 0, b.line, b.column);
     });
     throw InputError(std::move(problems));
 }
@@ -76,6 +77,19 @@ void read_document(TextSource& text, ExpectBlock expect, ScenarioFile& file) {
     file.source.set_document(std::move(document));
 }
 
+/// What was wrong with a value no longer matters once an option has replaced it.
+void override_file(const Override& change, ScenarioFile& file) {
+    std::vector<Problem>& problems = file.reading.problems;
+    const std::size_t earlier = problems.size();
+    std::string destination;
+    apply_override(change, file.scenario, file.reading, &destination);
+    if (problems.size() > earlier) return;
+    std::erase_if(problems, [&](const Problem& problem) {
+        return problem.line > 0 && lies_within(problem.path, destination);
+    });
+    file.source.add_override(std::move(destination), change.origin);
+}
+
 /// Whether the scene's `problem` may only follow from a value that could not be read.
 bool follows_from(const Problem& problem, const Problem& unread) {
     std::string_view path = unread.path;
@@ -93,17 +107,21 @@ std::string nearest_id(const std::string& id, const Scene& scene, bool may_be_wa
         ids.push_back(scene.bodies.ids[body]);
     }
     for (const Wall& wall : scene.walls) {
-        if (may_be_wall && ids.size() < most_compared && wall.id != ids.back()) ids.push_back(wall.id);
+        if (may_be_wall && ids.size() < most_compared && wall.id != ids.back())
+            ids.push_back(wall.id);
     }
     return suggestion(id, std::vector<std::string_view>(ids.begin(), ids.end()));
 }
 
-void check_expected_ids(const Expectation& expect, const Scene& scene, std::vector<Problem>& found) {
+void check_expected_ids(const Expectation& expect, const Scene& scene,
+                        std::vector<Problem>& found) {
     const auto check = [&](const std::string& id, bool may_be_wall, std::string path) {
-        if (id.empty() || found.size() >= limits::reported_problems || scene.bodies.ids.find(id)) return;
+        if (id.empty() || found.size() >= limits::reported_problems || scene.bodies.ids.find(id))
+            return;
         if (may_be_wall && std::ranges::count(scene.walls, id, &Wall::id) > 0) return;
         const std::string lead = may_be_wall ? "there is no body or wall " : "there is no body ";
-        found.push_back({std::move(path), lead + in_quotes(id) + "; " + nearest_id(id, scene, may_be_wall)});
+        found.push_back(
+            {std::move(path), lead + in_quotes(id) + "; " + nearest_id(id, scene, may_be_wall)});
     };
     for (const ExpectedBody& body : expect.bodies) {
         check(body.id, false, path_to("expect.bodies", body.id));
@@ -138,11 +156,7 @@ ScenarioFile read_scenario(TextSource& text, std::span<const Override> overrides
     file.source.file = file.reading.file = file.reading.beside = text.name();
     try {
         read_document(text, expect, file);
-        for (const Override& change : overrides) {
-            std::string destination;
-            apply_override(change, file.scenario, file.reading, &destination);
-            file.source.add_override(std::move(destination), change.origin);
-        }
+        for (const Override& change : overrides) override_file(change, file);
     } catch (const InputError& error) {
         std::vector<Problem>& problems = file.reading.problems;
         if (error.problems().front().path == "version") problems.clear();
@@ -165,8 +179,8 @@ LoadedScenario build_scenario(ScenarioFile file) {
         found = error.problems();
     }
     std::erase_if(found, [&](const Problem& problem) {
-        return std::ranges::any_of(problems,
-                                   [&](const Problem& unread) { return follows_from(problem, unread); });
+        return std::ranges::any_of(
+            problems, [&](const Problem& unread) { return follows_from(problem, unread); });
     });
     for (Problem& problem : found) problems.push_back(file.source.locate(std::move(problem)));
     if (!problems.empty()) throw_in_order(std::move(problems));

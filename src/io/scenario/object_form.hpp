@@ -218,8 +218,9 @@ Type<Owner> type(std::string_view name, std::string_view description,
     Type<Owner> result{name, description, {}, {}};
     variant_in(result.blank).template emplace<Alternative>();
     for (const Key<Alternative>& key : keys) {
-        result.keys.push_back(
-            {key.label, adopt<Owner>(new AlternativeForm<Owner, Alternative>(key.form)), key.rivals});
+        result.keys.push_back({key.label,
+                               adopt<Owner>(new AlternativeForm<Owner, Alternative>(key.form)),
+                               key.rivals});
     }
     return result;
 }

@@ -64,7 +64,8 @@ protected:
         std::string id = step.name;
         if (index) {  // only the built scene knows how many bodies each layout makes
             const Scene scene = build_scene(scenario);
-            if (index >= scene.body_count()) return refuse_item(input, step, scene.body_count(), {});
+            if (index >= scene.body_count())
+                return refuse_item(input, step, scene.body_count(), {});
             id = scene.bodies.ids[static_cast<BodyIndex>(*index)];
         }
         auto changes = std::find_if(scenario.overrides.begin(), scenario.overrides.end(),

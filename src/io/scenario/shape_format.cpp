@@ -39,7 +39,9 @@ FormOf<Vec3> extent_per_axis() {
             return Vec3{(*sizes)[0], (*sizes)[1], (*sizes)[2]};
         },
         [](const Vec3& sizes, int dimensions) { return vector_json(sizes, dimensions); },
-        [](Json& definitions) { return list_schema(checked_not_negative()->schema(definitions), 2, 3); },
+        [](Json& definitions) {
+            return list_schema(checked_not_negative()->schema(definitions), 2, 3);
+        },
     });
 }
 
@@ -135,7 +137,8 @@ Type<Shape> round_type(std::string_view name, std::string_view description) {
     return type<Shape, Round>(
         name, description,
         {key("radius", &Round::radius, checked_not_negative(), "Across the axis.", Need::required),
-         key("length", &Round::length, checked_not_negative(), "Along local z, or x in 2D.", Need::required)});
+         key("length", &Round::length, checked_not_negative(), "Along local z, or x in 2D.",
+             Need::required)});
 }
 
 FormOf<Shape> shape_by_type() {
@@ -143,9 +146,9 @@ FormOf<Shape> shape_by_type() {
     using shapes::TaperedCapsule;
     return typed<Shape>({
         type<Shape, shapes::Point>("point", "A single point.", {}),
-        type<Shape, shapes::Sphere>(
-            "sphere", "A sphere, or a disc in 2D.",
-            {key("radius", &shapes::Sphere::radius, checked_not_negative(), "Its radius.", Need::required)}),
+        type<Shape, shapes::Sphere>("sphere", "A sphere, or a disc in 2D.",
+                                    {key("radius", &shapes::Sphere::radius, checked_not_negative(),
+                                         "Its radius.", Need::required)}),
         type<Shape, shapes::Box>("box", "A box, or a rectangle in 2D.",
                                  {key("size", &shapes::Box::size, extent_per_axis(),
                                       "The full edge lengths.", Need::required)}),
@@ -154,18 +157,17 @@ FormOf<Shape> shape_by_type() {
                                "Flat, collinear and repeated points are fine."),
                            key("file", &Hull::points, mesh_file(),
                                "An STL or OBJ file, relative to the scenario.")}),
-        type<Shape, Hull>("tetrahedron", "Four points, or a regular tetrahedron.",
-                          {key("points", &Hull::points, adopt<Points>(new FourCornersForm),
-                               "Its four corners."),
-                           key("edge", &Hull::points, regular_edge(),
-                               "Of a regular one, with a corner on +z and a flat base.")}),
+        type<Shape, Hull>(
+            "tetrahedron", "Four points, or a regular tetrahedron.",
+            {key("points", &Hull::points, adopt<Points>(new FourCornersForm), "Its four corners."),
+             key("edge", &Hull::points, regular_edge(),
+                 "Of a regular one, with a corner on +z and a flat base.")}),
         round_type<shapes::Capsule>("capsule", "Its length lies between its spheres' centres."),
-        type<Shape, TaperedCapsule>(
-            "tapered_capsule", "The hull of two spheres.",
-            {{{"radii", "At -length/2 and at +length/2.", Need::required},
-              adopt<TaperedCapsule>(new TaperRadiiForm)},
-             key("length", &TaperedCapsule::length, checked_not_negative(), "Between the spheres' centres.",
-                 Need::required)}),
+        type<Shape, TaperedCapsule>("tapered_capsule", "The hull of two spheres.",
+                                    {{{"radii", "At -length/2 and at +length/2.", Need::required},
+                                      adopt<TaperedCapsule>(new TaperRadiiForm)},
+                                     key("length", &TaperedCapsule::length, checked_not_negative(),
+                                         "Between the spheres' centres.", Need::required)}),
         round_type<shapes::Cylinder>("cylinder", "A cylinder, or a rectangle in 2D."),
         round_type<shapes::Cone>("cone", "Its base is at -length/2. A triangle in 2D."),
         type<Shape, shapes::Ellipsoid>("ellipsoid", "An ellipsoid, or an ellipse in 2D.",
@@ -200,8 +202,9 @@ protected:
             if (!whole.is_null()) read(input.replaced_by(whole), shape);
         } else if (std::holds_alternative<shapes::Point>(shape) &&
                    !same_word(route.step().name, "type")) {
-            input.fail("the body has no shape of its own with parts to change; change "
-                       "defaults.shape, or give it a whole shape");
+            input.fail(
+                "the body has no shape of its own with parts to change; change "
+                "defaults.shape, or give it a whole shape");
         } else {
             LikeForm::set_part(route, input, shape);
         }

@@ -16,7 +16,8 @@ constexpr std::size_t outlined_bodies = 10'000;
 Json outline_of(const Json& json) {
     Json outline{{}, json.position};
     if (json.object() == nullptr) return outline;
-    for (const JsonMember& member : *json.object()) outline.add(member.key, outline_of(member.value));
+    for (const JsonMember& member : *json.object())
+        outline.add(member.key, outline_of(member.value));
     return outline;
 }
 
@@ -38,12 +39,12 @@ TextPosition nearest_position(const Json& json, std::span<const PathStep> steps)
     return part == nullptr ? json.position : nearest_position(*part, steps.subspan(1));
 }
 
+}  // namespace
+
 bool lies_within(std::string_view path, std::string_view outer) {
     if (!path.starts_with(outer)) return false;
     return path.size() == outer.size() || path[outer.size()] == '.' || path[outer.size()] == '[';
 }
-
-}  // namespace
 
 bool concerns(std::string_view path, std::string_view value_path) {
     const bool is_section = path.find('.') == std::string_view::npos && path != "gravity";
@@ -82,9 +83,9 @@ TextPosition SourceMap::position_of(const std::string& path) const {
 
 Problem SourceMap::locate(Problem problem) const {
     if (!problem.file.empty()) return problem;
-    const auto last = std::find_if(overridden_.rbegin(), overridden_.rend(), [&](const auto& value) {
-        return concerns(problem.path, value.path);
-    });
+    const auto last =
+        std::find_if(overridden_.rbegin(), overridden_.rend(),
+                     [&](const auto& value) { return concerns(problem.path, value.path); });
     if (last != overridden_.rend()) {
         problem.file = last->origin;
         return problem;

@@ -9,6 +9,9 @@
 
 namespace carom {
 
+/// Whether `path` is `outer` or leads into it.
+[[nodiscard]] bool lies_within(std::string_view path, std::string_view outer);
+
 /// Whether a problem at `path` is about the value at `value_path`: that value, a part of it, or
 /// what it is a part of, short of a whole item of a list.
 [[nodiscard]] bool concerns(std::string_view path, std::string_view value_path);

@@ -95,8 +95,10 @@ Type<ActionSpec> strike_type() {
         "strike", "Hits a ball with a cue.",
         {key("body", &StrikeSpec::body, id(), "The ball to hit.", Need::required),
          key("speed", &StrikeSpec::speed, not_negative(), "Of the cue.", Need::required),
-         key("angle_deg", &StrikeSpec::angle_deg, number(), "The aim, from +x towards +y.").instead_of({"aim_at", "cut_deg"}),
-         key("aim_at", &StrikeSpec::aim_at, id(), "A body to aim at, in place of an angle.").instead_of({"angle_deg"}),
+         key("angle_deg", &StrikeSpec::angle_deg, number(), "The aim, from +x towards +y.")
+             .instead_of({"aim_at", "cut_deg"}),
+         key("aim_at", &StrikeSpec::aim_at, id(), "A body to aim at, in place of an angle.")
+             .instead_of({"angle_deg"}),
          key("cut_deg", &StrikeSpec::cut_deg, number(), "With aim_at: the cut angle."),
          key("elevation_deg", &StrikeSpec::elevation_deg, number(), "Of the cue above the cloth."),
          key("tip", &StrikeSpec::tip, tip, "Where the tip meets the ball."),
