@@ -26,7 +26,7 @@ template <class Owner>
 struct Key {
     KeyLabel label;
     FormOf<Owner> form;
-    std::vector<std::string_view> rivals{};
+    std::vector<std::string_view> rivals;
 
     /// A file may give only one of two rival keys, but an option beats the file: setting this key
     /// takes those away.
