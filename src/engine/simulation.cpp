@@ -1,10 +1,14 @@
 #include "carom/engine/simulation.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "carom/engine/agenda.hpp"
 #include "carom/engine/frame_clock.hpp"
 #include "carom/engine/observer_list.hpp"
 #include "carom/engine/totals.hpp"
+#include "carom/model/contact.hpp"
+#include "carom/model/inspector.hpp"
 #include "carom/model/limits.hpp"
 #include "carom/model/problem.hpp"
 
@@ -18,43 +22,6 @@ std::optional<double> virial_pressure(const Scene& scene, const Tally& tally, do
     if (volume == 0 || elapsed == 0) return std::nullopt;
     return (2 * tally.kinetic_integral + tally.virial) / (scene.dimensions() * volume * elapsed);
 }
-
-/// Which actions are still to come. A timed one happens at its time; one that waits for rest, only
-/// after all that are listed before it.
-class Agenda {
-public:
-    explicit Agenda(std::span<const Action> actions) : actions_(actions), done_(actions.size()) {
-        for (std::size_t index = 0; index < actions.size(); ++index) {
-            if (actions[index].at != until_rest) timed_.push_back(index);
-        }
-        std::stable_sort(timed_.begin(), timed_.end(), [&](std::size_t a, std::size_t b) {
-            return actions[a].at < actions[b].at;
-        });
-    }
-
-    [[nodiscard]] std::size_t first_pending() const { return first_pending_; }
-    [[nodiscard]] bool is_empty() const { return first_pending_ == actions_.size(); }
-    [[nodiscard]] bool awaits_rest() const {
-        return !is_empty() && actions_[first_pending_].at == until_rest;
-    }
-    [[nodiscard]] double next_time() const {
-        return timed_done_ < timed_.size() ? actions_[timed_[timed_done_]].at : infinity;
-    }
-
-    const Action& take(bool at_rest) {
-        const std::size_t index = at_rest ? first_pending_ : timed_[timed_done_++];
-        done_[index] = true;
-        while (!is_empty() && done_[first_pending_]) ++first_pending_;
-        return actions_[index];
-    }
-
-private:
-    std::span<const Action> actions_;
-    std::vector<bool> done_;
-    std::vector<std::size_t> timed_;
-    std::size_t timed_done_ = 0;
-    std::size_t first_pending_ = 0;
-};
 
 /// One run: it merges the solver's progress with the actions and the frames.
 class Timeline {
@@ -105,8 +72,32 @@ private:
 
     void act(bool at_rest) {
         const Action& action = agenda_.take(at_rest);
+        const auto* set = std::get_if<actions::Set>(&action.what);
+        if (set != nullptr && set->position && !overlap_before_ && scene_.settings.continuous &&
+            scene_.settings.overlaps != OverlapPolicy::keep) {
+            overlap_before_ = deepest_overlap({}).value_or(Inspector::Fault{}).depth;
+        }
         apply(action, solver_);
         observers_.on_action(action, solver_);
+        if (overlap_before_ && agenda_.next_time() > solver_.time()) require_room();
+    }
+
+    [[nodiscard]] std::optional<Inspector::Fault> deepest_overlap(
+        Inspector::Allowance allowance) const {
+        Inspector inspector(scene_);
+        for (BodyIndex body = 0; body < scene_.body_count(); ++body)
+            inspector.move(body, solver_.body(body));
+        return inspector.find_overlap(allowance);
+    }
+
+    /// Only the run can tell whether the place that an action names is free. It asks after the last
+    /// action of an instant, so that bodies may change places.
+    void require_room() {
+        const auto fault =
+            deepest_overlap({*std::exchange(overlap_before_, std::nullopt), typed_overlap});
+        if (!fault) return;
+        throw RunError("after the set action at t = " + number_text(solver_.time()) + ", " +
+                       fault->description + " by " + number_text(fault->depth));
     }
 
     Stop advance_to_end() {
@@ -157,6 +148,7 @@ private:
     std::optional<FrameClock> frames_;
     std::uint64_t frame_count_ = 0;
     std::optional<double> last_frame_;
+    std::optional<double> overlap_before_;  ///< the deepest, while actions are moving bodies
 };
 
 }  // namespace

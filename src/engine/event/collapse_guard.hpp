@@ -24,21 +24,39 @@ public:
 
     [[nodiscard]] bool is_needed() const { return !runs_.empty(); }
 
-    /// The length of the ball's run if it is hit now at this speed.
-    [[nodiscard]] std::uint8_t run_if_hit(const World& world, BodyIndex ball, double speed) const {
+    struct Verdict {
+        std::uint8_t run;  ///< of short flights, to `record` if the impact takes place
+        bool elastic;
+    };
+
+    /// If the ball is hit now at this speed. A short flight adds one to its run; a long one halves
+    /// it.
+    [[nodiscard]] Verdict judge(const World& world, BodyIndex ball, double speed) const {
         const double flight = speed * (world.now - world.balls[ball].clock);
-        if (flight > shortest_flight * world.balls.radius(ball)) return 0;
-        return runs_[ball] < longest_run ? runs_[ball] + 1 : longest_run;
+        const int run = runs_[ball];
+        if (flight > short_flight * world.balls.radius(ball))
+            return {static_cast<std::uint8_t>(run / 2), false};
+        return {static_cast<std::uint8_t>(std::min(run + 1, 255)), run >= long_run};
     }
 
-    void record(BodyIndex ball, std::uint8_t run) { runs_[ball] = run; }
+    void record(BodyIndex ball, Verdict verdict) { runs_[ball] = verdict.run; }
 
-    static constexpr bool calls_for_elastic(std::uint8_t run) { return run >= longest_run; }
+    /// An impact that took the law many rounds is a collapse in itself, and counts as several.
+    void record_rounds(BodyIndex ball, std::uint32_t rounds) {
+        if (rounds > many_rounds)
+            runs_[ball] = static_cast<std::uint8_t>(std::min(runs_[ball] + long_run / 4, 255));
+    }
 
 private:
-    /// In radii. It is below the flight of a hop, so that a bouncing ball comes to rest first.
-    static constexpr double shortest_flight = 1e-6;
-    static constexpr std::uint8_t longest_run = 32;
+    /// A perfect rack takes six.
+    static constexpr std::uint32_t many_rounds = 16;
+
+    /// In radii. A clump settles at gaps of about this size, and costs events in inverse
+    /// proportion.
+    static constexpr double short_flight = 1e-3;
+
+    /// Three balls in a line need at most twenty impacts to get from there to touching.
+    static constexpr int long_run = 64;
 
     std::vector<std::uint8_t> runs_;
 };

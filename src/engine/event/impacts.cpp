@@ -72,12 +72,12 @@ bool Impacts::resolve_lone_pair(BodyIndex a, BodyIndex b) {
     }
 
     double restitution = std::min(kind_a.restitution, kind_b.restitution);
-    std::uint8_t run_a = 0;
-    std::uint8_t run_b = 0;
+    CollapseGuard::Verdict verdict_a{};
+    CollapseGuard::Verdict verdict_b{};
     if (guard_.is_needed()) {
-        run_a = guard_.run_if_hit(world_, a, approach / reach);
-        run_b = guard_.run_if_hit(world_, b, approach / reach);
-        if (CollapseGuard::calls_for_elastic(std::max(run_a, run_b))) restitution = 1;
+        verdict_a = guard_.judge(world_, a, approach / reach);
+        verdict_b = guard_.judge(world_, b, approach / reach);
+        if (verdict_a.elastic || verdict_b.elastic) restitution = 1;
     }
     const double impulse = pair_impulse(
         approach, restitution, (kind_a.inverse_mass + kind_b.inverse_mass) * distance_squared);
@@ -99,8 +99,8 @@ bool Impacts::resolve_lone_pair(BodyIndex a, BodyIndex b) {
     calendar_.schedule(b, next_b);
 
     if (guard_.is_needed()) {
-        guard_.record(a, run_a);
-        guard_.record(b, run_b);
+        guard_.record(a, verdict_a);
+        guard_.record(b, verdict_b);
     }
     balls.add_to_kinetic_integral((kind_a.mass * speed_squared_a * (now - old_a.clock) +
                                    kind_b.mass * speed_squared_b * (now - old_b.clock)) /
@@ -125,7 +125,9 @@ bool Impacts::resolve_lone_pair(BodyIndex a, BodyIndex b) {
 
 void Impacts::resolve_group(BodyIndex ball, const Event& event) {
     group_.gather(world_, ball, event);
-    if (guard_.is_needed()) guard_against_collapse();
+    // A ball alone against walls must be free to bounce to rest.
+    const bool collapsing =
+        guard_.is_needed() && group_.members.size() > 1 && guard_against_collapse();
 
     ImpactOutcome outcome;
     if (is_stalled()) {
@@ -133,8 +135,11 @@ void Impacts::resolve_group(BodyIndex ball, const Event& event) {
         outcome.capped = true;
     } else {
         outcome = resolver_.resolve(group_.cluster, rules_);
+        for (const TouchingGroup::Member& member : group_.members) {
+            if (guard_.is_needed()) guard_.record_rounds(member.ball, outcome.rounds);
+        }
         if (outcome.rounds == 0) stop_sinking(outcome.closing_speed);
-        tally_.energy_added += pressed_.settle(world_, group_, resolver_, rules_);
+        tally_.energy_added += pressed_.settle(world_, group_, resolver_, rules_, collapsing);
     }
     tally_.capped_impacts += outcome.capped ? 1 : 0;
     book_contacts(outcome.closing_speed);
@@ -149,7 +154,8 @@ bool Impacts::is_stalled() {
     return at_last_time_ > most_impacts_at_once + 10 * std::uint64_t{world_.balls.size()};
 }
 
-void Impacts::guard_against_collapse() {
+/// Returns whether it made the impact elastic.
+bool Impacts::guard_against_collapse() {
     const auto cause = std::find_if(group_.links.begin(), group_.links.end(),
                                     [](const TouchingGroup::Link& link) { return link.is_cause; });
     const ImpactContact& contact = group_.cluster.contacts[cause - group_.links.begin()];
@@ -159,12 +165,13 @@ void Impacts::guard_against_collapse() {
     for (const std::uint32_t member : {contact.a, contact.b}) {
         if (member == immovable) continue;
         const BodyIndex ball = group_.members[member].ball;
-        const std::uint8_t run = guard_.run_if_hit(world_, ball, speed);
-        guard_.record(ball, run);
-        elastic = elastic || CollapseGuard::calls_for_elastic(run);
+        const CollapseGuard::Verdict verdict = guard_.judge(world_, ball, speed);
+        guard_.record(ball, verdict);
+        elastic = elastic || verdict.elastic;
     }
-    if (!elastic) return;
+    if (!elastic) return false;
     for (ImpactContact& each : group_.cluster.contacts) each.material.restitution = 1;
+    return true;
 }
 
 /// A contact that closes too slowly for the law has sunk as far as it may: turn it round.

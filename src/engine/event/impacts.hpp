@@ -30,7 +30,7 @@ private:
     bool resolve_lone_pair(BodyIndex a, BodyIndex b);
     void resolve_group(BodyIndex ball, const Event& event);
     void drop_into_pocket(BodyIndex ball, const Barrier& pocket);
-    void guard_against_collapse();
+    bool guard_against_collapse();
     void stop_sinking(double closing_speed);
     [[nodiscard]] bool is_stalled();
     void launch_members(double closing_speed);

@@ -26,6 +26,34 @@ double hop_speed(double pressing, const ImpactContact& contact, const Margins& m
                      std::max(hop_height * contact.reduced_radius, 16 * margins.sink));
 }
 
+/// Impacts on cloth can halve speeds for ever, in ever less time. Balls this slow, in m/s, would go
+/// no farther than the rounding of their positions, and a cluster of them is stopped.
+constexpr double cloth_crawl = 1e-8;
+
+void stop_if_crawling(const World& world, TouchingGroup& group) {
+    const auto crawls = [](Vec3 velocity) {
+        return length_squared(velocity) < square(cloth_crawl);
+    };
+    std::vector<ImpactBody>& balls = group.cluster.bodies;
+    if (!std::all_of(balls.begin(), balls.end(),
+                     [&](const ImpactBody& ball) { return crawls(ball.velocity); }))
+        return;
+    for (std::size_t i = 0; i < balls.size(); ++i) {
+        Vec3& spin = balls[i].spin;
+        balls[i].velocity = {};
+        if (crawls(world.balls.radius(group.members[i].ball) * horizontal(spin)))
+            spin = spin.z * unit_z;
+    }
+}
+
+/// A phase too brief to move its ball says nothing of what presses it: a ball that is trapped
+/// against a rail stops at once after every nudge.
+Phase lasting_part(const Phase& phase, const Margins& margins) {
+    const bool brief =
+        largest_magnitude(phase.acceleration) * square(phase.duration) < margins.sink;
+    return brief ? Phase{} : phase;
+}
+
 /// Twice the kinetic energy of translation.
 double vis_viva(const Cluster& cluster) {
     double sum = 0;
@@ -47,13 +75,14 @@ double repay(Cluster& cluster, double gain) {
 }  // namespace
 
 double PressedContacts::settle(const World& world, TouchingGroup& group, ImpactResolver& resolver,
-                               const ImpactRules& rules) {
-    find_free_phases(world, group);
+                               const ImpactRules& rules, bool collapsing) {
     const bool on_cloth = rules.table != nullptr;
+    if (on_cloth) stop_if_crawling(world, group);
+    find_free_phases(world, group);
     if (!on_cloth && world.balls.paths_curve() && make_lasting(world, group, resolver)) return 0;
 
     double gain = 0;
-    for (int pass = 0; pass < most_hop_passes && ask_for_hops(world, group); ++pass) {
+    for (int pass = 0; pass < most_hop_passes && ask_for_hops(world, group, collapsing); ++pass) {
         const std::optional<double> added = resolver.separate(group.cluster, rules);
         if (!added) {
             halt(group);
@@ -89,7 +118,12 @@ void PressedContacts::find_free_phases(const World& world, const TouchingGroup& 
 }
 
 /// Returns whether it found a pressed contact that had not asked yet.
-bool PressedContacts::ask_for_hops(const World& world, TouchingGroup& group) const {
+bool PressedContacts::ask_for_hops(const World& world, TouchingGroup& group,
+                                   bool collapsing) const {
+    double fastest = 0;
+    for (const ImpactBody& body : group.cluster.bodies)
+        fastest = std::max(fastest, largest_magnitude(body.velocity));
+
     bool asked = false;
     for (std::size_t i = 0; i < group.links.size(); ++i) {
         ImpactContact& contact = group.cluster.contacts[i];
@@ -98,19 +132,25 @@ bool PressedContacts::ask_for_hops(const World& world, TouchingGroup& group) con
             link.barrier != nullptr && link.barrier->form == Barrier::Form::hollow;
         if (contact.least_separation > 0 || !(world.balls.paths_curve() || in_hollow)) continue;
 
-        const Phase& own = phases_[contact.a];
-        const Phase other = contact.b == immovable ? Phase{} : phases_[contact.b];
+        const Phase own = lasting_part(phases_[contact.a], link.margins);
+        const Phase other =
+            contact.b == immovable ? Phase{} : lasting_part(phases_[contact.b], link.margins);
         const double force =
             largest_magnitude(own.acceleration) + largest_magnitude(other.acceleration);
         const double time = std::min(own.duration, other.duration);
-        const Closeness closeness = group.closeness(world, i, phases_);
-        if (!is_pressed(closeness, force, time, link.margins.sink)) continue;
+        const Closeness closeness = group.closeness(world, i, own.acceleration, other.acceleration);
 
-        // On cloth, a hop need not outlast the force.
-        const double speed = world.scene->table
-                                 ? std::min(cloth_hop_speed, closeness.pressing * time)
-                                 : hop_speed(closeness.pressing, contact, link.margins);
-        if (-closeness.closing_speed >= speed) continue;
+        double speed = 0;
+        if (is_pressed(closeness, force, time, link.margins.sink)) {
+            // On cloth, a hop need not outlast the force.
+            speed = world.scene->table ? std::min(cloth_hop_speed, closeness.pressing * time)
+                                       : hop_speed(closeness.pressing, contact, link.margins);
+        } else if (collapsing && world.balls.paths_curve()) {
+            speed = world.scene->table
+                        ? std::min(cloth_hop_speed, fastest / 4)
+                        : hop_speed(length(world.scene->gravity), contact, link.margins);
+        }
+        if (speed == 0 || -closeness.closing_speed >= speed) continue;
         contact.least_separation = speed;
         asked = true;
     }

@@ -16,9 +16,10 @@ namespace carom::event {
 class PressedContacts {
 public:
     /// To be called after the law. It may change the cluster's velocities; it works out the phase
-    /// that each member enters, and returns the energy that it added.
+    /// that each member enters, and returns the energy that it added. In a cluster that is
+    /// `collapsing` under a force, every contact hops, for the force is passed on through them all.
     double settle(const World& world, TouchingGroup& group, ImpactResolver& resolver,
-                  const ImpactRules& rules);
+                  const ImpactRules& rules, bool collapsing);
 
     [[nodiscard]] std::span<const Phase> phases() const { return phases_; }
 
@@ -27,7 +28,7 @@ public:
 
 private:
     void find_free_phases(const World& world, const TouchingGroup& group);
-    bool ask_for_hops(const World& world, TouchingGroup& group) const;
+    bool ask_for_hops(const World& world, TouchingGroup& group, bool collapsing) const;
     bool make_lasting(const World& world, TouchingGroup& group, ImpactResolver& resolver);
     void find_loads(const World& world, const TouchingGroup& group, ImpactResolver& resolver);
     [[nodiscard]] bool can_last(const World& world, const TouchingGroup& group,

@@ -132,18 +132,18 @@ ImpactContact TouchingGroup::contact_for(const World& world, const Link& link) c
     return contact;
 }
 
-Closeness TouchingGroup::closeness(const World& world, std::size_t contact,
-                                   std::span<const Phase> phases) const {
+Closeness TouchingGroup::closeness(const World& world, std::size_t contact, Vec3 acceleration_a,
+                                   Vec3 acceleration_b) const {
     const Link& link = links[contact];
     const std::uint32_t a = cluster.contacts[contact].a;
     const std::uint32_t b = cluster.contacts[contact].b;
     const double radius = world.balls.radius(link.ball);
-    const Path own{members[a].path.position, cluster.bodies[a].velocity, phases[a].acceleration};
+    const Path own{members[a].path.position, cluster.bodies[a].velocity, acceleration_a};
     if (link.barrier != nullptr) return link.barrier->closeness(own, radius);
 
-    const Path other = b == immovable ? world.balls.path(link.other, world.now)
-                                      : Path{members[b].path.position, cluster.bodies[b].velocity,
-                                             phases[b].acceleration};
+    const Path other =
+        b == immovable ? world.balls.path(link.other, world.now)
+                       : Path{members[b].path.position, cluster.bodies[b].velocity, acceleration_b};
     return RoundContact{world.relative(own, other), radius + world.balls.radius(link.other)}
         .closeness();
 }

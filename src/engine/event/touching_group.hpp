@@ -34,8 +34,8 @@ public:
     void gather(const World& world, BodyIndex ball, const Event& cause);
 
     /// How a contact lies with the cluster's present velocities, if its bodies accelerate so.
-    [[nodiscard]] Closeness closeness(const World& world, std::size_t contact,
-                                      std::span<const Phase> phases) const;
+    [[nodiscard]] Closeness closeness(const World& world, std::size_t contact, Vec3 acceleration_a,
+                                      Vec3 acceleration_b) const;
 
     Cluster cluster;
     std::vector<Member> members;  ///< one for each of the cluster's bodies
