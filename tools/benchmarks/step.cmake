@@ -1,0 +1,17 @@
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(step_BULLET QUIET IMPORTED_TARGET bullet)
+endif()
+if(step_BULLET_FOUND)
+  target_compile_definitions(benchmark_step PRIVATE CAROM_WITH_BULLET)
+  target_link_libraries(benchmark_step PRIVATE PkgConfig::step_BULLET)
+endif()
+
+# This header is Box2D 2.4's alone; version 3 has another interface.
+find_path(step_BOX2D_HEADERS box2d/b2_world.h)
+find_library(step_BOX2D box2d)
+if(step_BOX2D_HEADERS AND step_BOX2D)
+  target_compile_definitions(benchmark_step PRIVATE CAROM_WITH_BOX2D)
+  target_include_directories(benchmark_step SYSTEM PRIVATE "${step_BOX2D_HEADERS}")
+  target_link_libraries(benchmark_step PRIVATE "${step_BOX2D}")
+endif()
