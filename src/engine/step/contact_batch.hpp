@@ -29,9 +29,9 @@ struct Row {
 
 template <int D>
 struct Batch {
-    std::array<std::uint32_t, Lanes::width> a;
-    std::array<std::uint32_t, Lanes::width> b;
-    std::array<std::uint32_t, Lanes::width> links;
+    Slots a;
+    Slots b;
+    std::uint32_t first_link;
     std::uint32_t link_count;
     std::uint32_t first_row;
     std::uint32_t row_count;
@@ -44,35 +44,21 @@ struct Batch {
 /// The twists of four bodies.
 template <int D>
 struct Twists {
-    using Slots = std::array<std::uint32_t, Lanes::width>;
-
     std::array<Lanes, D> linear;
     std::array<Lanes, turn_axes<D>> angular;
 
+    /// A twist is six numbers, moved two at a time. In 2D the first, second and fourth are in use.
     CAROM_INLINE Twists(const Twist* all, const Slots& slots) {
-        const Twist& p = all[slots[0]];
-        const Twist& q = all[slots[1]];
-        const Twist& r = all[slots[2]];
-        const Twist& s = all[slots[3]];
-#pragma GCC unroll 3
-        for (int k = 0; k < D; ++k) {
-            linear[k] = {Lanes::Vector{p.linear[k], q.linear[k], r.linear[k], s.linear[k]}};
-        }
-#pragma GCC unroll 3
-        for (int k = 0; k < turn_axes<D>; ++k) {
-            angular[k] = {Lanes::Vector{p.angular[k], q.angular[k], r.angular[k], s.angular[k]}};
-        }
+        Lanes unused;
+        gather_two<0>(all, slots, linear[0], linear[1]);
+        gather_two<2>(all, slots, D == 3 ? linear[D - 1] : unused, angular[0]);
+        if constexpr (D == 3) gather_two<4>(all, slots, angular[1], angular[2]);
     }
 
     CAROM_INLINE void store(Twist* all, const Slots& slots) const {
-#pragma GCC unroll 4
-        for (int lane = 0; lane < Lanes::width; ++lane) {
-            Twist& twist = all[slots[lane]];
-#pragma GCC unroll 3
-            for (int k = 0; k < D; ++k) twist.linear[k] = linear[k][lane];
-#pragma GCC unroll 3
-            for (int k = 0; k < turn_axes<D>; ++k) twist.angular[k] = angular[k][lane];
-        }
+        scatter_two<0>(all, slots, linear[0], linear[1]);
+        scatter_two<2>(all, slots, D == 3 ? linear[D - 1] : Lanes{}, angular[0]);
+        if constexpr (D == 3) scatter_two<4>(all, slots, angular[1], angular[2]);
     }
 };
 
@@ -122,15 +108,21 @@ struct Sides {
         }
     }
 
+    CAROM_INLINE void apply(const Row<D>& row) {
+#pragma GCC unroll 3
+        for (int k = 0; k < D; ++k) push(row, k, row.impulse[k]);
+    }
+
     CAROM_INLINE void replace(Row<D>& row, int direction, const Lanes& impulse) {
         push(row, direction, impulse - row.impulse[direction]);
         row.impulse[direction] = impulse;
     }
 
-    /// Leaves the point closing no faster than `allowance`, with an impulse of at least `least`.
-    CAROM_INLINE void press(Row<D>& row, const Lanes& allowance, const Lanes& least) {
+    /// Leaves the point closing no faster than its allowance.
+    CAROM_INLINE void press(Row<D>& row) {
         replace(row, 0,
-                larger(row.impulse[0] - row.normal_mass * (opening(row, 0) + allowance), least));
+                larger(row.impulse[0] - row.normal_mass * (opening(row, 0) + row.allowance),
+                       row.least));
     }
 
     /// Opposes the slip, within the friction cone. Both tangents take one mass, so that the
@@ -151,43 +143,50 @@ struct Sides {
     }
 };
 
-/// One pass over some batches. With `moves` it is a substep of a pile, and `allowance` holds gaps.
+/// One pass over some batches.
 template <int D>
 struct Pass {
+    enum class Job : std::uint8_t {
+        apply,    ///< adds the effect of the impulses as they are
+        iterate,  ///< `allowance` holds speeds
+        substep,  ///< of a pile; `allowance` holds gaps
+    };
+
+    Job job;
     std::span<const Batch<D>> batches;
     Row<D>* rows;
     Twist* velocities;
     const Twist* moves = nullptr;
-    double rate = 0;
+    Softness softness{};
 
     CAROM_INLINE void run() const {
         for (const Batch<D>& batch : batches) {
             const std::span<Row<D>> points(rows + batch.first_row, batch.row_count);
             Sides<D> sides(batch, velocities);
-            if (moves == nullptr) {
-                for (Row<D>& row : points) sides.press(row, row.allowance, row.least);
+            if (job == Job::apply) {
+                for (const Row<D>& row : points) sides.apply(row);
+            } else if (job == Job::iterate) {
+                for (Row<D>& row : points) sides.press(row);
+                for (Row<D>& row : points) sides.rub(row);
             } else {
                 const Sides<D> moved(batch, moves);
-                for (Row<D>& row : points) {
-                    const Lanes gap = row.allowance + moved.opening(row, 0);
-                    sides.press(row, Lanes::all(rate) * larger(gap, {}), {});
-                    row.total += row.impulse[0];
-                }
+                for (Row<D>& row : points) close_gap(row, sides, moved);
+                for (Row<D>& row : points) sides.rub(row);
             }
-            for (Row<D>& row : points) sides.rub(row);
             sides.store(velocities);
         }
     }
 
-    CAROM_INLINE void apply() const {
-        for (const Batch<D>& batch : batches) {
-            Sides<D> sides(batch, velocities);
-            for (const Row<D>& row : std::span(rows + batch.first_row, batch.row_count)) {
-#pragma GCC unroll 3
-                for (int k = 0; k < D; ++k) sides.push(row, k, row.impulse[k]);
-            }
-            sides.store(velocities);
-        }
+    CAROM_INLINE void close_gap(Row<D>& row, Sides<D>& sides, const Sides<D>& moved) const {
+        const Lanes gap = row.allowance + moved.opening(row, 0);
+        const Lanes speed = Lanes::all(softness.rate) * gap;
+        const Lanes spring = Lanes::all(Softness::recovery) * smaller(speed, {});
+        const Lanes yield =
+            larger(Lanes::all(Softness::leak) * row.impulse[0] + row.normal_mass * spring,
+                   Lanes::all(-softness.fastest_push) * row.normal_mass);
+        const Lanes excess = sides.opening(row, 0) + larger(speed, {});
+        sides.replace(row, 0, larger(row.impulse[0] - yield - row.normal_mass * excess, {}));
+        row.total += row.impulse[0];
     }
 };
 

@@ -10,32 +10,37 @@ namespace {
 /// Links that find no colour free, as on a body with a hundred contacts, get a batch each.
 constexpr int colour_count = 64;
 
+template <class Record>
+void prefetch(const Record& record) {
+    constexpr std::size_t cache_line = 64;
+    for (std::size_t offset = 0; offset < sizeof(Record) + cache_line - 1; offset += cache_line) {
+        __builtin_prefetch(reinterpret_cast<const char*>(&record) +
+                           std::min(offset, sizeof(Record) - 1));
+    }
+}
+
 #if CAROM_HAS_AVX2
 template <int D>
 CAROM_AVX2 void run_wide(const Pass<D>& pass) {
     pass.run();
 }
 
-template <int D>
-CAROM_AVX2 void apply_wide(const Pass<D>& pass) {
-    pass.apply();
-}
 #endif
 
 template <int D>
 class PackedRows final : public ContactRows {
 public:
-    void build(std::span<const Link> links, std::span<const Response> responses,
+    void build(const World& world, std::span<const Link> links, std::span<const Response> responses,
                std::uint32_t ground, std::span<std::uint64_t> colours,
                const Describe& describe) override {
-        links_.assign(links.begin(), links.end());
-        sort_by_colour(ground, colours);
+        world_ = &world;
+        sort_by_colour(links, ground, colours);
         pack(ground);
         LinkLoad load;
         for (Batch<D>& batch : batches_) {
             std::fill_n(rows_.begin() + batch.first_row, batch.row_count, Row<D>{});
             for (std::uint32_t lane = 0; lane < batch.link_count; ++lane) {
-                const Link& link = links_[batch.links[lane]];
+                const Link& link = link_at(batch.first_link + lane);
                 describe(link, load);
                 fill_lane(batch, lane, link, load, responses);
             }
@@ -43,15 +48,12 @@ public:
     }
 
     void apply(std::span<Twist> velocities) override {
-        const Pass<D> pass{batches_, rows_.data(), velocities.data()};
-#if CAROM_HAS_AVX2
-        if (wide_) return apply_wide(pass);
-#endif
-        pass.apply();
+        run({Job::apply, batches_, rows_.data(), velocities.data()});
     }
 
-    void substep(std::span<Twist> velocities, std::span<const Twist> moves, double rate) override {
-        run({batches_, rows_.data(), velocities.data(), moves.data(), rate});
+    void substep(std::span<Twist> velocities, std::span<const Twist> moves,
+                 const Softness& softness) override {
+        run({Job::substep, batches_, rows_.data(), velocities.data(), moves.data(), softness});
     }
 
     /// Nonsmooth nonlinear conjugate gradients (Silcowitz-Hansen, Niebe and Erleben): the change
@@ -68,7 +70,7 @@ public:
             for (std::size_t k = 0; k < velocities.size(); ++k) {
                 velocity_trends_[k].before = velocities[k];
             }
-            run({batches_, rows_.data(), velocities.data()});
+            run({Job::iterate, batches_, rows_.data(), velocities.data()});
 
             const auto [progress, change] = measure_pass(rows);
             if (!(change > tolerance) || pass >= most_passes) return change;
@@ -87,7 +89,7 @@ public:
         LinkLoad load;
         for (const Batch<D>& batch : batches_) {
             for (std::uint32_t lane = 0; lane < batch.link_count; ++lane) {
-                const Link& link = links_[batch.links[lane]];
+                const Link& link = link_at(batch.first_link + lane);
                 Row<D>* row = &rows_[batch.first_row];
                 for (std::uint32_t left = link.points; left != 0; left &= left - 1, ++row) {
                     PointLoad& point = load.points[std::countr_zero(left)];
@@ -108,6 +110,8 @@ public:
     }
 
 private:
+    using Job = typename Pass<D>::Job;
+
     /// A quantity before the last pass, and the direction in which the passes are taking it.
     template <class Value>
     struct Trend {
@@ -147,12 +151,28 @@ private:
                 std::max({largest[0], largest[1], largest[2], largest[3]})};
     }
 
-    /// Fills `order_` by colour, and within a colour by falling number of points.
-    void sort_by_colour(std::uint32_t ground, std::span<std::uint64_t> colours) {
-        keys_.resize(links_.size());
+    /// Colours put the pairs in no order in memory, so those of later links are sent for early.
+    [[nodiscard]] const Link& link_at(std::size_t index) const {
+        constexpr std::size_t ahead = 4;
+        if (index + 2 * ahead < links_.size()) {
+            prefetch(world_->pairs[links_[index + 2 * ahead].pair]);
+            const Pair& pair = world_->pairs[links_[index + ahead].pair];
+            prefetch(*pair.manifold);
+            for (const BodyIndex body : {pair.a, pair.b}) {
+                prefetch(world_->bodies[body].rotation);
+                __builtin_prefetch(&world_->bodies[body]);
+            }
+        }
+        return links_[index];
+    }
+
+    /// Fills `links_` by colour, and within a colour by falling number of points.
+    void sort_by_colour(std::span<const Link> links, std::uint32_t ground,
+                        std::span<std::uint64_t> colours) {
+        keys_.resize(links.size());
         std::uint32_t largest_key = 0;
-        for (std::size_t index = 0; index < links_.size(); ++index) {
-            const Link& link = links_[index];
+        for (std::size_t index = 0; index < links.size(); ++index) {
+            const Link& link = links[index];
             const int colour = std::countr_one(colours[link.a] | colours[link.b]);
             if (colour < colour_count) {
                 colours[link.a] |= std::uint64_t{1} << colour;
@@ -164,10 +184,10 @@ private:
         starts_.assign(largest_key + 2, 0);
         for (const std::uint32_t key : keys_) ++starts_[key + 1];
         for (std::size_t key = 1; key < starts_.size(); ++key) starts_[key] += starts_[key - 1];
-        order_.resize(links_.size());
-        for (std::uint32_t index = 0; index < links_.size(); ++index) {
-            order_[starts_[keys_[index]]++] = index;
-            colours[links_[index].a] = colours[links_[index].b] = 0;
+        links_.resize(links.size());
+        for (std::size_t index = 0; index < links.size(); ++index) {
+            links_[starts_[keys_[index]]++] = links[index];
+            colours[links[index].a] = colours[links[index].b] = 0;
         }
     }
 
@@ -175,14 +195,17 @@ private:
         batches_.clear();
         row_count_ = 0;
         std::uint32_t last_colour = colour_count;
-        for (const std::uint32_t index : order_) {
+        std::uint32_t key = 0;
+        for (std::uint32_t index = 0; index < links_.size(); ++index) {
             const Link& link = links_[index];
-            const std::uint32_t colour = keys_[index] / Manifold::capacity;
+            while (starts_[key] <= index) ++key;  // sorting has moved each start to its end
+            const std::uint32_t colour = key / Manifold::capacity;
             if (colour != last_colour || colour == colour_count ||
                 batches_.back().link_count == Lanes::width) {
                 Batch<D>& batch = batches_.emplace_back();
                 batch.a.fill(ground);
                 batch.b.fill(ground);
+                batch.first_link = index;
                 batch.first_row = row_count_;
                 batch.row_count = std::popcount(link.points);
                 row_count_ += batch.row_count;
@@ -190,8 +213,7 @@ private:
             last_colour = colour;
             Batch<D>& batch = batches_.back();
             batch.a[batch.link_count] = link.a;
-            batch.b[batch.link_count] = link.b;
-            batch.links[batch.link_count++] = index;
+            batch.b[batch.link_count++] = link.b;
         }
         if (rows_.size() < row_count_) rows_.resize(row_count_);
     }
@@ -247,6 +269,7 @@ private:
         }
     }
 
+    const World* world_ = nullptr;
     bool wide_ = vectors_enabled();
     std::vector<Link> links_;
     std::vector<Batch<D>> batches_;
@@ -255,7 +278,7 @@ private:
 
     std::vector<std::uint32_t> keys_;
     std::vector<std::uint32_t> starts_;
-    std::vector<std::uint32_t> order_;
+
     std::vector<Trend<Lanes>> impulse_trends_;
     std::vector<Trend<Twist>> velocity_trends_;
 };

@@ -71,6 +71,18 @@ struct LinkLoad {
     std::array<PointLoad, Manifold::capacity> points;  ///< by their places in the manifold
 };
 
+/// Single passes that each start from the last one's impulses would set a deep pile fluttering. So
+/// in a substep a contact forgets a share of its impulse, and makes that up by pushing out a
+/// smaller share of its overlap: a damped spring (Catto 2011). Under n times its own weight a body
+/// then sinks by (leak / recovery) n g / rate^2.
+struct Softness {
+    static constexpr double leak = 0.06;
+    static constexpr double recovery = 0.045;
+
+    double rate = 0;          ///< substeps in unit time
+    double fastest_push = 0;  ///< the speed at which an overlap that bears no load may be undone
+};
+
 /// Fills in the touches of a link's points and its coefficient of friction.
 void describe_link(const World& world, const Link& link, LinkLoad& load);
 
@@ -91,16 +103,16 @@ public:
 
     /// `ground` is the slot of all fixed things. `colours` has a zero for each slot, and is left
     /// so.
-    virtual void build(std::span<const Link> links, std::span<const Response> responses,
-                       std::uint32_t ground, std::span<std::uint64_t> colours,
-                       const Describe& describe) = 0;
+    virtual void build(const World& world, std::span<const Link> links,
+                       std::span<const Response> responses, std::uint32_t ground,
+                       std::span<std::uint64_t> colours, const Describe& describe) = 0;
 
     /// Adds the effect of the present impulses.
     virtual void apply(std::span<Twist> velocities) = 0;
 
-    /// One pass, in which each point may close the gap that `moves` has left it in `1 / rate`.
+    /// One pass, in which each point may close the gap that `moves` has left it.
     virtual void substep(std::span<Twist> velocities, std::span<const Twist> moves,
-                         double rate) = 0;
+                         const Softness& softness) = 0;
 
     /// Passes until no point's velocity changes by more than `tolerance`, or `most_passes` are
     /// spent. Returns the last such change.

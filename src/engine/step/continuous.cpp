@@ -20,21 +20,24 @@ void ContinuousStepper::reset(const Scene& scene, Observer* observer) {
         while (std::ssize(workers_) < pool_.size()) workers_.push_back({IslandSolver(world_), {}});
     }
     pile_.reset();
+    undisturbed_ = false;
 }
 
 double ContinuousStepper::begin_stride(double longest, bool /*begins_step*/) {
     span_ = even_part(longest, pile_.longest_stride());
-    renew_shells(span_);
-    std::span<const NearPair> near = survey_.find_near(span_);
-    while (wake_near_piles(near)) near = survey_.find_near(span_);
-    sort_and_sleep(near);
-
-    pile_.gather(near, tally_);
-    span_ = even_part(span_, pile_.longest_stride());
+    if (!undisturbed_ || !pile_.can_carry_on(span_)) {
+        renew_shells(span_);
+        std::span<const NearPair> near = survey_.find_near(span_);
+        while (wake_near_piles(near)) near = survey_.find_near(span_);
+        sort_and_sleep(near);
+        pile_.gather(near, tally_);
+        span_ = even_part(span_, pile_.longest_stride());
+    }
     pile_.plan(span_, tally_);
 
     events_.clear();
     open_islands();
+    undisturbed_ = pile_.size() == awake_count_;
     predict_all();
     return span_;
 }
@@ -213,7 +216,7 @@ void ContinuousStepper::predict_all() {
 
 void ContinuousStepper::finish_stride() {
     islands_.clear(world_);
-    for (BodyIndex index = 0; index < world_.body_count; ++index) {
+    for (BodyIndex index = 0; !undisturbed_ && index < world_.body_count; ++index) {
         if (world_.bodies[index].role == Role::held) islands_.add(world_, index);
     }
     plans_.resize(islands_.size());
@@ -229,8 +232,9 @@ void ContinuousStepper::finish_stride() {
         world_.let_fly(body);
         body.path.start = 0;
     });
+    undisturbed_ = undisturbed_ && now_ == span_;
     now_ = 0;
-    for (Collision& row : pile_.finish(tally_)) {
+    for (Collision& row : pile_.finish(undisturbed_, tally_)) {
         if (!has_enough_collisions()) publish({&row, 1});
     }
 }
@@ -238,6 +242,7 @@ void ContinuousStepper::finish_stride() {
 /// What leans on a body must wake when that is moved.
 void ContinuousStepper::disturb(BodyIndex index) {
     const Body& body = world_.bodies[index];
+    undisturbed_ = false;
     stillness_.disturb(index);
     if (body.moves()) return wake(index);
     for (const Pair& pair : world_.pairs) {

@@ -94,6 +94,7 @@ private:
 
     double span_ = 0;  ///< of this stride
     std::size_t awake_count_ = 0;
+    bool undisturbed_ = false;   ///< all that is awake is in piles, and has met nothing else
     std::vector<Event> events_;  ///< a heap
 
     Islands islands_;

@@ -26,6 +26,8 @@ void Crowds::sort(const World& world, std::span<const NearPair> near) {
     for (BodyIndex body = 0; body < count; ++body) awake_[body] = is_awake(world.bodies[body].role);
 
     for (const NearPair& pair : near) {
+        if (pair.needs_repair)
+            contacts_[pair.a] += most_exact_contacts + 1;  // which only a pile gives
         if (awake_[pair.a] == 0 || awake_[pair.b] == 0) continue;
         const BodyIndex a = root_of(pair.a);
         const BodyIndex b = root_of(pair.b);

@@ -2,6 +2,7 @@
 #include "carom/engine/step/lasting.hpp"
 #include "carom/engine/step/meeting.hpp"
 #include "carom/math/portable.hpp"
+#include "carom/model/problem.hpp"
 
 namespace carom::step {
 namespace {
@@ -72,6 +73,11 @@ bool ContinuousStepper::handle_event() {
     if (event.type == Event::Type::shell) {
         std::vector<Event>& found = workers_[0].events;
         for (const PairIndex pair : neighbours_.renew(event.index, now_)) predict(pair, found);
+        if (!(neighbours_.exit_time(event.index, now_) > now_)) {
+            throw RunError("at t = " + number_text(time()) + ", body \"" +
+                           scene().bodies.ids[event.index] +
+                           "\" is too fast for its size to be followed with this timestep");
+        }
         predict_shell(event.index, found);
         schedule_all(found);
         return true;
@@ -90,6 +96,7 @@ bool ContinuousStepper::meet(PairIndex index, Vec3 normal) {
     Pair& pair = world_.pairs[index];
     Body& a = world_.bodies[pair.a];
     const Body& b = world_.bodies[pair.b];
+    undisturbed_ = false;
     brought_.clear(world_);
     if (world_.is_pocket(pair)) {
         a.in_pile ? world_.settle(a, now_) : bring_to_now(pair.a);
@@ -131,7 +138,8 @@ bool ContinuousStepper::meet(PairIndex index, Vec3 normal) {
 bool ContinuousStepper::pile_can_mend(const Pair& pair, Vec3 normal) const {
     const Body& a = world_.bodies[pair.a];
     const Body& b = world_.bodies[pair.b];
-    const double closing = dot(normal, a.path.heading_at(now_) - b.path.heading_at(now_));
+    const double closing = dot(normal, a.path.heading_at(now_) - b.path.heading_at(now_)) +
+                           (a.swing_rate + b.swing_rate) / 2;
     const double thickness =
         b.kind->form == Form::plane || pair.hollow ? infinity : b.kind->thickness;
     return closing * (span_ - now_) <=

@@ -15,7 +15,7 @@ constexpr double most_intervals = 4096;
 /// Overlaps deeper than this share of the size are pushed out, by at most the second in an
 /// interval. Shallower ones are left, so that a solve's small errors do not feed the next.
 constexpr double ignored_overlap = 1e-5;
-constexpr double longest_push = 2e-3;
+constexpr double longest_push = 0.02;
 
 /// A solve ends when its velocities are good to this share of the island's.
 constexpr double solve_tolerance = 1e-8;
@@ -92,6 +92,7 @@ IslandSolver::Plan IslandSolver::open(const Island& island, double now, double e
         load.impulse = span / 2 * point.force;
         load.friction = span / 2 * point.friction;
     });
+    for (const BodyIndex index : island.bodies) world_.bodies[index].held_until = until;
     return {until, apply_forces(island, span, until - now)};
 }
 
@@ -193,7 +194,7 @@ bool IslandSolver::engage(const Island& island) {
 template <class Load>
 void IslandSolver::solve(const Island& island, const Load& load_point) {
     colours_.resize(island.bodies.size() + 1);
-    rows_->build(links_, responses_, 0, colours_, [&](const Link& link, LinkLoad& load) {
+    rows_->build(world_, links_, responses_, 0, colours_, [&](const Link& link, LinkLoad& load) {
         const Pair& pair = world_.pairs[link.pair];
         describe_link(world_, link, load);
         for (int place = 0; place < pair.manifold->count; ++place) {

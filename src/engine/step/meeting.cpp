@@ -13,6 +13,9 @@ constexpr double arrival_gap = 5e-10;
 /// of those, and it is at most an eighth of the square deep: 0.1% of the size.
 constexpr double boldest_step = 0.1;
 
+/// A lasting contact is measured again once it has sunk by this share of the size.
+constexpr double unseen_sinking = 2e-3;
+
 /// A search that is not done by then gives the time that it has reached, and goes on from there.
 constexpr int most_probes = 256;
 constexpr int most_refinements = 64;
@@ -46,7 +49,13 @@ public:
           end_(end) {}
 
     std::optional<Meeting> from(double now) {
-        if (pair_.lasting) return landing_from(now);
+        if (pair_.lasting) {
+            end_ = std::min(end_, a_.held_until);
+            const std::optional<Meeting> landing = landing_from(now);
+            if (landing) end_ = landing->time;
+            const std::optional<Meeting> sinking = sinking_from(now);
+            return sinking ? sinking : landing;
+        }
         const Vec3 apart = b_.path.position_at(now) - a_.path.position_at(now);
         const double least = pair_.least_gap(apart, a_.swing_at(now) + b_.swing_at(now));
         if (least > 0 && now + safe_span(now, pair_.normal, least) > end_) return std::nullopt;
@@ -200,6 +209,24 @@ private:
             last_side = side;
         }
         return Meeting{std::min(time, end_), pair_.normal};
+    }
+
+    /// A corner that is not among the contact points can come round and dig in.
+    [[nodiscard]] std::optional<Meeting> sinking_from(double now) const {
+        const double depth = unseen_sinking * pair_.size;
+        const double speed =
+            a_.swing_rate + b_.swing_rate + (pair_.hollow ? length(heading_at(now)) : 0);
+        const double level = std::min(pair_.gap, 0.0) - depth;
+        if (speed * (end_ - now) <= depth || probe(end_, pair_.normal).gap >= level)
+            return std::nullopt;
+        double before = now;
+        double after = end_;
+        for (int round = 0; round < most_refinements && speed * (after - before) > depth / 2;
+             ++round) {
+            const double time = (before + after) / 2;
+            (probe(time, pair_.normal).gap < level ? after : before) = time;
+        }
+        return Meeting{after, pair_.normal};
     }
 
     const World& world_;

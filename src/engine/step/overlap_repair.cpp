@@ -6,7 +6,7 @@ namespace carom::step {
 namespace {
 
 /// A point is pushed to this share of the tolerated overlap, so that it is not back at once.
-constexpr double repaired_share = 0.4;
+constexpr double repaired_share = 0.5;
 
 /// No push is longer than this share of the size: contact points hold only for small moves.
 constexpr double longest_repair = 0.1;

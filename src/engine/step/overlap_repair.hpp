@@ -8,7 +8,7 @@
 namespace carom::step {
 
 /// Overlaps in a pile are left alone up to this share of the smaller body's size.
-inline constexpr double tolerated_overlap = 0.005;
+inline constexpr double tolerated_overlap = 0.008;
 
 /// Moves settled bodies of a pile out of each other, without touching their velocities (nonlinear
 /// Gauss-Seidel). Pushing by velocity would make a deep pile tremble.

@@ -34,9 +34,21 @@ public:
     void plan(double span, Tally& tally);
 
     /// Once the bodies are settled: lets new contacts rebound, and returns their rows of the log.
-    std::span<Collision> finish(Tally& tally);
+    /// `undisturbed` says that the stride ran its length and nothing else could come near the
+    /// piles.
+    std::span<Collision> finish(bool undisturbed, Tally& tally);
+
+    /// A quiet pile keeps its contacts, as they are packed, for some strides of the same length. If
+    /// this says so, `plan` may be called without `gather`.
+    [[nodiscard]] bool can_carry_on(double span) const {
+        return carries_on_ && std::abs(span - span_) <= 1e-6 * span;
+    }
+
+    [[nodiscard]] std::size_t size() const { return bodies_.size(); }
 
 private:
+    static constexpr BodyIndex no_body = std::numeric_limits<BodyIndex>::max();
+
     /// A contact that first carried an impulse in this stride.
     struct Arrival {
         PairIndex pair;
@@ -56,7 +68,10 @@ private:
     struct Member {
         NearPair near;
         std::uint32_t points = 0;  ///< those that may close
-        double depth = 0;
+        double depth = 0;          ///< of its overlap
+        double strain = 0;         ///< the same, as a share of what is tolerated
+        bool is_steady =
+            false;  ///< its points were kept, so load and not motion has made the overlap
     };
 
     template <class Work>
@@ -65,14 +80,17 @@ private:
     void for_each_slot(const Work& work);
 
     void examine(Member& member) const;
-    void adapt_effort(std::size_t overlapping);
+    void adapt_effort(bool repaired);
     void find_longest_stride();
     void lay_out();
     [[nodiscard]] int substeps_for(double span) const;
-    void load(std::uint32_t slot, double span, int substeps);
-    void build(Section& section, double substep);
-    void collect(Section& section, double substep);
-    double set_path(std::uint32_t slot, double span);
+    [[nodiscard]] Twist outside_change(const Body& body, const Response& response) const;
+    void load(std::uint32_t slot);
+    void build(Section& section);
+    void run_substeps();
+    void collect(Section& section);
+    [[nodiscard]] bool is_quiet();
+    double set_path(std::uint32_t slot);
     double rebound(const Pair& pair, Blow& blow);
 
     World& world_;
@@ -81,6 +99,15 @@ private:
     Slabs slabs_;
     double longest_stride_ = infinity;
     double effort_ = 1;  ///< multiplies the substeps; it rises while contacts sink
+
+    double mean_size_ = 0;
+    double span_ = 0;
+    int substeps_ = 1;
+    int strides_ = 0;  ///< planned since the contacts were packed
+    bool carries_on_ = false;
+    bool is_grounded_ = false;
+    Vec3 damping_;  ///< along gravity; its square is the share of that velocity lost in a quiet
+                    ///< stride
 
     std::vector<BodyIndex> bodies_;
     std::vector<Member> members_;
@@ -96,7 +123,10 @@ private:
     std::vector<Response> responses_;
     std::vector<Twist> velocities_;
     std::vector<Twist> last_velocities_;  ///< after the substep before
-    std::vector<Twist> moves_;            ///< since the start of the stride
+    std::vector<Twist> moves_;            ///< since the contacts were packed
+    std::vector<Twist> earlier_moves_;    ///< the same at the start of the stride
+    std::vector<Twist> kicks_;            ///< the change in a substep from all but contact
+    std::vector<double> leeways_;
     std::vector<std::uint64_t> colours_;
     std::vector<char> pushed_;
     std::vector<double> gains_;

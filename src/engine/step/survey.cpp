@@ -1,6 +1,7 @@
 #include "carom/engine/step/survey.hpp"
 
 #include "carom/engine/step/lasting.hpp"
+#include "carom/engine/step/overlap_repair.hpp"
 
 namespace carom::step {
 namespace {
@@ -77,7 +78,8 @@ void Survey::inspect(PairIndex index, std::vector<NearPair>& near) {
 
     const Body& first = world_.bodies[pair.a];
     const Body& second = world_.bodies[pair.b];
-    if (first.in_pile || second.in_pile) {
+    const bool in_pile = first.in_pile || second.in_pile;
+    if (in_pile) {
         measure_in_pile(world_, pair, margin);
         if (!pair.has_points) return;
     } else if (pair.lasting) {
@@ -87,7 +89,9 @@ void Survey::inspect(PairIndex index, std::vector<NearPair>& near) {
         world_.measure(pair, pair.slop(), Care::exact);
         if (pair.has_points && comes_to_rest(world_, pair)) make_lasting(world_, pair);
     }
-    near.push_back({index, pair.a, pair.b, pair.lasting, margin});
+    const bool is_fresh = pair.apart == b.position - a.position;
+    const bool needs_repair = in_pile && is_fresh && pair.gap < -tolerated_overlap * pair.size;
+    near.push_back({index, pair.a, pair.b, pair.lasting, needs_repair, margin});
 }
 
 void measure_in_pile(const World& world, Pair& pair, double margin) {

@@ -20,7 +20,8 @@ struct NearPair {
     BodyIndex a;
     BodyIndex b;
     bool lasting;
-    double margin;  ///< the widest gap that may close in this stride
+    bool needs_repair;  ///< a pile has left it overlapping
+    double margin;      ///< the widest gap that may close in this stride
 };
 
 /// Sweeps over all pairs at the start of a stride. Most are dismissed by `Pair::least_gap`, which

@@ -43,6 +43,7 @@ struct Body {
 
     Mat3 rotation = identity;  ///< at the start of the path
     Path path;
+    double held_until = 0;         ///< when its island must be solved again
     std::vector<PairIndex> pairs;  ///< not kept for a fixed one
     double kinetic_integral = 0;   ///< up to the start of the path; periodic runs
 
