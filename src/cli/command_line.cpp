@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <span>
 
 #include "carom/io/spelling.hpp"
 #include "carom/model/problem.hpp"
@@ -19,19 +20,29 @@ namespace {
 CLI::Option* declare_option(CLI::App& parser, const Option& option) {
     std::string names(option.name);
     if (!option.alias.empty()) names.append(",").append(option.alias);
-    if (option.value.empty()) return parser.add_flag(names)->disable_flag_override();
+    if (option.value.empty()) return parser.add_flag(names);
     return parser.add_option(names)->expected(1)->take_all();
 }
 
+/// CLI11 would take the next option for a value that was left out.
 void check_values(const Command& command, const Option& option,
-                  const std::vector<std::string>& values) {
+                  std::span<const std::string> words) {
     const std::string name(option.name);
-    if (values.size() > 1 && !option.repeats && !option.value.empty()) {
-        refuse_usage(command, name + " is given more than once");
-    }
-    for (const std::string& value : values) {
-        if (!value.starts_with("--") && !value.empty()) continue;  // or else it was left out
-        refuse_usage(command, name + " needs a value: " + std::string(option.value));
+    for (std::size_t at = 0; at < words.size() && words[at] != "--"; ++at) {
+        const std::size_t equals = words[at].find('=');
+        const std::string typed = words[at].substr(0, equals);
+        if (typed.empty() || (typed != name && typed != option.alias)) continue;
+
+        const bool is_joined = equals != std::string::npos;
+        if (option.value.empty()) {
+            if (is_joined) refuse_usage(command, name + " takes no value");
+            continue;
+        }
+        const bool is_followed =
+            at + 1 < words.size() && !words[at + 1].empty() && !words[at + 1].starts_with("--");
+        if (is_joined ? words[at].size() == equals + 1 : !is_followed) {
+            refuse_usage(command, name + " needs a value: " + std::string(option.value));
+        }
     }
 }
 
@@ -69,7 +80,10 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> words
     parser.allow_extras();
     std::vector<const CLI::Option*> declared;
     declared.reserve(command.options.size());
-    for (const Option& option : command.options) declared.push_back(declare_option(parser, option));
+    for (const Option& option : command.options) {
+        check_values(command, option, words);
+        declared.push_back(declare_option(parser, option));
+    }
 
     try {
         std::ranges::reverse(words);  // CLI11 takes them from the back
@@ -82,8 +96,11 @@ Arguments parse_arguments(const Command& command, std::vector<std::string> words
     for (std::size_t index = 0; index < declared.size(); ++index) {
         const std::vector<std::string>& values = declared[index]->results();
         if (values.empty()) continue;
-        check_values(command, command.options[index], values);
-        arguments.options.emplace(command.options[index].name, values);
+        const Option& option = command.options[index];
+        if (values.size() > 1 && !option.repeats && !option.value.empty()) {
+            refuse_usage(command, std::string(option.name) + " is given more than once");
+        }
+        arguments.options.emplace(option.name, values);
     }
     arguments.operands = operands_among(command, parser.remaining());
     return arguments;

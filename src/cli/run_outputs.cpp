@@ -23,35 +23,34 @@ bool is_table_output(const FileUse& output) {
     return output.role != "--summary" && output.role != "--final";
 }
 
-/// An option that shapes no output would be silently ignored.
-void refuse_idle_options(const Arguments& arguments, std::span<const FileUse> outputs) {
+std::optional<Format> named_format(const Arguments& arguments) {
+    const auto name = arguments.text("--format");
+    if (!name) return std::nullopt;
+    if (const auto format = format_named(*name)) return format;
+    refuse_option("--format", "expected csv, json, jsonl or xyz, not " + in_quotes(*name));
+}
+
+void warn_of_idle_options(const Arguments& arguments, std::span<const FileUse> outputs) {
     const auto writes = [&](std::string_view option) {
         return std::ranges::count(outputs, option, &FileUse::role) > 0;
     };
     if (writes("--trajectory")) return;
-    for (const char* option : {"--fields", "--frames-at-collisions"}) {
-        if (arguments.has(option))
-            refuse_option(option, "shapes the trajectory; add --trajectory FILE");
+    for (const std::string option : {"--fields", "--frames-at-collisions"}) {
+        if (arguments.has(option)) warn(option + " has no effect without --trajectory");
     }
     if (arguments.has("--bodies") && !writes("--collisions")) {
-        refuse_option(
-            "--bodies",
-            "narrows the trajectory and the log; add --trajectory FILE or --collisions FILE");
+        warn("--bodies has no effect without --trajectory or --collisions");
     }
-    const auto format = arguments.text("--format");
-    if (format && format_named(*format) != Format::json &&
-        std::ranges::none_of(outputs, is_table_output)) {
-        refuse_option("--format", "the summary and the final state are always JSON");
+    if (std::ranges::none_of(outputs, is_table_output) &&
+        named_format(arguments).value_or(Format::json) != Format::json) {
+        warn("--format has no effect: the summary and the final state are always JSON");
     }
 }
 
 Format format_of_output(const Arguments& arguments, const FileUse& output, bool has_trajectory) {
     Format format = format_of_path(output.path);
     const bool takes_xyz = output.role == "--trajectory";
-    if (const auto name = arguments.text("--format")) {
-        const auto named = format_named(*name);
-        if (!named)
-            refuse_option("--format", "expected csv, json, jsonl or xyz, not " + in_quotes(*name));
+    if (const auto named = named_format(arguments)) {
         const bool meant_for_another = named == Format::xyz && !takes_xyz && has_trajectory;
         if (!meant_for_another) format = *named;
     }
@@ -100,7 +99,7 @@ std::unique_ptr<Observer> writer_for(std::string_view option, const Scene& scene
 
 RunOutputs::RunOutputs(const Arguments& arguments, const LoadedScenario& scenario) {
     const std::vector<FileUse> outputs = requested_outputs(arguments);
-    refuse_idle_options(arguments, outputs);
+    if (!arguments.has("--quiet")) warn_of_idle_options(arguments, outputs);
     refuse_clashes(files_read_by(scenario), outputs);
     streams_to_standard_output_ = std::ranges::any_of(outputs, [](const FileUse& output) {
         return output.path == "-" && is_table_output(output);

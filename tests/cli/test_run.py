@@ -188,14 +188,17 @@ def test_capped_impacts_are_warned_of_once_unless_quiet(carom):
     assert carom("run", *cradle, "--quiet").stderr == ""
 
 
+@pytest.mark.parametrize("idle", [["--fields", "spin"], ["--bodies", "cue"], ["--format", "csv"]])
+def test_an_option_with_no_effect_is_warned_of(carom, idle):
+    assert f"{idle[0]} has no effect" in run(carom, "--summary", "-", *idle).stderr
+
+
 @pytest.mark.parametrize("options, message", [
     (["--fields", "velocty"], 'did you mean "velocity"'),
     (["--fields", "position,"], "empty item"),
     (["--bodies", "nobody"], 'no body has the id "nobody"'),
     (["--format", "yaml"], "csv, json, jsonl or xyz"),
     (["--collisions", "log.xyz"], "only a trajectory"),
-    (["--summary", "-", "--fields", "spin"], "add --trajectory"),
-    (["--summary", "-", "--format", "csv"], "always JSON"),
     (["--dt", "nan"], "--timestep"),
     (["--dt", "-1"], "--timestep"),
     (["--threads", "0"], "--threads"),

@@ -81,7 +81,7 @@ def test_an_outside_project_fetches_the_library(carom):
 def test_the_deb_and_the_tarball_hold_a_working_carom(carom):
     shell("cpack", "--config", carom.binary.parent / "CPackConfig.cmake", "-B", carom.folder)
     [deb] = carom.folder.glob("carom_*.deb")
-    assert "libstdc++6" in shell("dpkg-deb", "--field", deb, "Depends")
+    assert "libc6" in shell("dpkg-deb", "--field", deb, "Depends")
     shell("dpkg-deb", "--extract", deb, carom.folder / "deb")
     assert_the_main_job_runs(carom.folder / "deb/usr")
     assert (carom.folder / "deb/usr/share/zsh/vendor-completions/_carom").exists()

@@ -37,7 +37,8 @@ std::optional<CsvRecord> as_header(std::string_view line) {
 
 /// As `s,-,m,m,m/s,m/s` below a header: no number, and a unit or a dash for none.
 bool is_row_of_units(const CsvRecord& record) {
-    constexpr std::array<std::string_view, 9> units{"-", "s", "sec", "ms", "m", "cm", "mm", "m/s", "rad/s"};
+    constexpr std::array<std::string_view, 9> units{"-",  "s",  "sec", "ms",   "m",
+                                                    "cm", "mm", "m/s", "rad/s"};
     bool has_unit = false;
     for (std::size_t place = 0; place < record.size(); ++place) {
         std::string_view cell = record[place];

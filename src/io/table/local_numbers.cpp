@@ -44,7 +44,8 @@ LocalNumbers::Result LocalNumbers::read(std::string_view cell) {
         cell = plain_;
     }
     cell = without_spaces(cell);
-    if (cell.size() > 2 && is_decimal_digit(cell[1]) && cell.starts_with('(') && cell.ends_with(')')) {
+    if (cell.size() > 2 && is_decimal_digit(cell[1]) && cell.starts_with('(') &&
+        cell.ends_with(')')) {
         cell = plain_ = '-' + std::string(cell.substr(1, cell.size() - 2));  // as accountants do
     }
 
