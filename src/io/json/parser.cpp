@@ -104,7 +104,7 @@ public:
     bool null() { return scalar({}); }
     bool boolean(bool value) { return scalar({value}); }
     bool number_unsigned(std::uint64_t /*zero*/) { return scalar(tokens_.number()); }
-    bool string(std::string& value) { return scalar({value}); }
+    bool string(std::string& value) { return scalar({tokens_.text(value)}); }
     bool start_array(std::size_t /*size*/) { return open(false); }
     bool start_object(std::size_t /*size*/) { return open(true); }
     bool end_array() { return close(elements_); }
@@ -116,7 +116,7 @@ public:
 
     bool key(std::string& key) {
         count_one();
-        members_.push_back({key, {}, tokens_.position()});
+        members_.push_back({tokens_.text(key), {}, tokens_.position()});
         open_.back().awaits_value = true;
         return true;
     }

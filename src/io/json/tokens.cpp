@@ -21,6 +21,10 @@ constexpr bool is_in_json_word(int byte) {
            byte == '.' || byte == '-' || byte == '+' || byte == '_';
 }
 
+constexpr bool is_plain_in_json_text(int byte) {
+    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+}
+
 constexpr bool continues_character(int byte) { return byte >= 0 && (byte & 0xc0) == 0x80; }
 
 std::string about_stray_character(const std::string& character) {
@@ -70,6 +74,15 @@ void JsonTokens::keep() {
                " MiB");
     }
     token_ += take();
+}
+
+/// Keeps the bytes at hand for as long as they belong. They must be ASCII and not end a line.
+template <class Belongs>
+void JsonTokens::keep_run(Belongs belongs) {
+    const char* const first = at_;
+    while (at_ != stop_ && belongs(*at_)) ++at_;
+    token_.append(first, at_);
+    here_.column += at_ - first;
 }
 
 void JsonTokens::skip_comment() {
@@ -142,8 +155,16 @@ bool JsonTokens::advance() {
 }
 
 void JsonTokens::read_string() {
+    const auto is_plain = [](unsigned char byte) { return is_plain_in_json_text(byte); };
     keep();
+    keep_run(is_plain);
+    if (look() == '"' && token_.size() <= max_json_text_bytes) {
+        plain_text_.assign(token_, 1);
+        token_.resize(1);
+        return keep();
+    }
     for (bool escaped = false;;) {
+        if (!escaped) keep_run(is_plain);
         const int byte = look();
         if (byte == end || byte == '\n' || byte == '\r') {
             refuse("the text has no closing quote on its line");
@@ -155,7 +176,10 @@ void JsonTokens::read_string() {
 }
 
 void JsonTokens::read_word() {
-    while (is_in_json_word(look())) keep();
+    while (is_in_json_word(look())) {
+        keep();
+        keep_run([](unsigned char byte) { return is_in_json_word(byte); });
+    }
     if (token_[0] > '9') {
         for (const std::string_view literal : {"true", "false", "null"}) {
             if (!same_word(token_, literal)) continue;

@@ -37,11 +37,19 @@ public:
     /// The value of the current token, if it is a number.
     [[nodiscard]] const Json& number() const { return number_; }
 
+    /// The text of the current token, if it is a string, given what the parser made of it. Plain
+    /// ASCII needs no decoding, so for speed it goes on as "" and waits here too.
+    [[nodiscard]] const std::string& text(const std::string& parsed) const {
+        return parsed.empty() ? plain_text_ : parsed;
+    }
+
 private:
     int look() { return at_ != stop_ || refill() ? static_cast<unsigned char>(*at_) : end; }
     bool refill();
     char take();
     void keep();
+    template <class Belongs>
+    void keep_run(Belongs belongs);
     void skip_comment();
     void skip_wide_space();
     void read_string();
@@ -61,6 +69,7 @@ private:
     TextPosition start_{1, 1};
     std::string token_;
     Json number_;
+    std::string plain_text_;
 };
 
 }  // namespace carom

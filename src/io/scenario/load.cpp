@@ -35,6 +35,11 @@ public:
             throw InputError(
                 body.problem("more bodies than the limit of " + std::to_string(limits::bodies)));
         }
+        // Each growth copies into fresh pages, which costs as much as reading; unused room is free.
+        constexpr std::size_t many = 1 << 20;
+        if (bodies.size() == bodies.capacity() && bodies.size() < many) {
+            bodies.reserve(4 * bodies.size());
+        }
         forms::body()->read(body, bodies.emplace_back());
         file_.source.add_body(element);
         return true;
