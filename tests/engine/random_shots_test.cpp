@@ -12,11 +12,27 @@ TEST_CASE("random shots on every table come to rest with no fault") {
             CAPTURE(static_cast<int>(preset), seed);
             const Scene scene = build_scene(benchmark::ShotMaker(preset, seed).scenario());
             Summary summary;
-            REQUIRE(benchmark::fault_of_shot(simulation, scene, summary) == std::string());
+            const std::string fault = benchmark::fault_of_shot(simulation, scene, summary);
+            INFO(fault);
+            REQUIRE(fault.empty());
             collisions += summary.tally.collisions;
         }
         CHECK(collisions > 2000);
     }
+}
+
+TEST_CASE("shots in which balls collapse against each other or a dead cushion still end") {
+    Simulation simulation;
+    const auto [preset, seed] =
+        GENERATE(std::pair{TablePreset::pool_9ft, 2860}, std::pair{TablePreset::pool_9ft, 8886},
+                 std::pair{TablePreset::carom, 735}, std::pair{TablePreset::carom, 4467},
+                 std::pair{TablePreset::carom, 8530}, std::pair{TablePreset::carom, 10335});
+    Scene scene = build_scene(benchmark::ShotMaker(preset, seed).scenario());
+    scene.settings.max_collisions = 20'000;
+    Summary summary;
+    const std::string fault = benchmark::fault_of_shot(simulation, scene, summary);
+    INFO(fault);
+    CHECK(fault.empty());
 }
 
 }  // namespace carom
