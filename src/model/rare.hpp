@@ -1,6 +1,5 @@
 #pragma once
 
-#include <concepts>
 #include <memory>
 #include <optional>
 #include <type_traits>
@@ -12,6 +11,12 @@ namespace carom {
 /// most of a million bodies leave out.
 template <class Value>
 class Rare {
+    template <class From>
+    static constexpr bool converts =
+        std::conjunction_v<std::negation<std::is_same<std::decay_t<From>, Rare>>,
+                           std::negation<std::is_same<std::decay_t<From>, Value>>,
+                           std::is_convertible<From, Value>>;
+
 public:
     using value_type = Value;
 
@@ -19,10 +24,8 @@ public:
     Rare(std::nullopt_t /*absent*/) {}
     Rare(Value value) : value_(std::make_unique<Value>(std::move(value))) {}
 
-    template <class From>
-    requires(!std::same_as<std::decay_t<From>, Rare> && !std::same_as<std::decay_t<From>, Value> &&
-             std::convertible_to<From, Value>) Rare(From&& from)
-        : value_(std::make_unique<Value>(std::forward<From>(from))) {}
+    template <class From, std::enable_if_t<converts<From>, bool> = true>
+    Rare(From&& from) : value_(std::make_unique<Value>(std::forward<From>(from))) {}
 
     Rare(const Rare& other) : value_(other ? std::make_unique<Value>(*other) : nullptr) {}
     Rare(Rare&&) noexcept = default;
