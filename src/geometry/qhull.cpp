@@ -2,6 +2,7 @@
 
 #include <libqhull_r/libqhull_r.h>
 
+#include <array>
 #include <cstdio>
 #include <memory>
 #include <stdexcept>
@@ -67,9 +68,13 @@ std::vector<HullFacet> hull_facets(std::span<const Vec3> points) {
     coordinates.reserve(3 * points.size());
     for (const auto& [x, y, z] : points) coordinates.insert(coordinates.end(), {x, y, z});
 
-    // Merging facets can fail on clusters of nearly equal points. QJ then joggles the points, by a
-    // fixed sequence and as little as will do.
-    for (const char* command : {"qhull", "qhull QJ"}) {
+    // Qhull merges coplanar facets, which can fail on clusters of nearly equal points, and takes
+    // quadratic time on a fine prism. With QJ it instead joggles the points, by a fixed sequence of
+    // about 1e-11 of the hull's size, so a point that sticks out by less may be lost.
+    constexpr std::size_t most_merged_points = 2000;
+    std::array commands{"qhull", "qhull QJ"};
+    if (points.size() > most_merged_points) std::swap(commands[0], commands[1]);
+    for (const char* command : commands) {
         const QhullRun run(coordinates, command);
         if (run.succeeded()) return run.facets();
     }

@@ -47,6 +47,21 @@ TEST_CASE("a cube's hull has eight vertices and six square faces, however it is 
     }
 }
 
+TEST_CASE("a fine prism with points all over its ends keeps just its corners") {
+    constexpr std::size_t sides = 1000;
+    const Mat3 turn = to_matrix(rotation_degrees({1, 2, 3}, 40));
+    std::vector<Vec3> points;
+    for (std::size_t side = 0; side < sides; ++side) {
+        const Vec3 rim = direction_degrees(360.0 * side / sides);
+        for (const Vec3 point : {rim + unit_z, rim, rim - unit_z, 0.5 * rim + unit_z}) {
+            points.push_back(turn * point);
+        }
+    }
+    const Polytope hull = convex_hull(points, 3);
+    CHECK(hull.vertices.size() == 2 * sides);
+    CHECK(hull.faces.size() == sides + 2);
+}
+
 TEST_CASE("faces that single precision has bent are still one") {
     std::vector<Vec3> points = lattice_cube(to_matrix(rotation_degrees({3, 1, 2}, 25)));
     for (Vec3& point : points) {
