@@ -7,9 +7,10 @@ namespace {
 /// On a curved shape each iteration gains about a bit; this leaves room for several times 53.
 constexpr int most_gjk_iterations = 256;
 
-/// A good step may improve neither bound visibly, since distance is flat near its minimum. This
-/// many in a row mean that rounding has the search going in circles.
-constexpr int most_idle_iterations = 6;
+/// Good steps may improve neither bound visibly, since distance is flat near its minimum: a sliver
+/// can halve its way along a huge rim for a dozen. This many in a row mean that rounding has the
+/// search going in circles.
+constexpr int most_idle_iterations = 32;
 
 }  // namespace
 

@@ -16,7 +16,7 @@ struct Highest {
     void offer(double other, std::uint32_t other_index) {
         const std::uint32_t mask = 0U - static_cast<std::uint32_t>(other > value);
         index ^= (index ^ other_index) & mask;
-        value = std::max(value, other);
+        value = std::max(other, value);  // in this order it shares no comparison with the mask
     }
 };
 

@@ -26,9 +26,16 @@ DifferencePoint nearest_on(const DifferencePoint& p, const DifferencePoint& q) {
 /// error runs along the sliver, where the projection onto that line takes it out.
 DifferencePoint nearest_on(const DifferencePoint& p, const DifferencePoint& q,
                            const DifferencePoint& r) {
-    const Vec3 normal = triangle_normal(q.at - p.at, r.at - p.at);
-    const Vec3 weights = corner_weights(p.at, q.at, r.at, normal);
-    return nearest_on(p, weighted(q, weights.y, r, weights.z));
+    // Offsets from p keep their digits however far away the triangle is.
+    const DifferencePoint to_q{q.at - p.at, q.on_a - p.on_a};
+    const DifferencePoint to_r{r.at - p.at, r.on_a - p.on_a};
+    const Vec3 weights = corner_weights(p.at, q.at, r.at, triangle_normal(to_q.at, to_r.at));
+    const DifferencePoint line = weighted(to_q, weights.y, to_r, weights.z);
+    const double ahead = -dot(p.at, line.at);
+    if (ahead <= 0) return p;
+    const double share = ahead / length_squared(line.at);
+    if (share > 1) return nearest_on(q, r);
+    return {p.at + share * line.at, p.on_a + share * line.on_a};
 }
 
 DifferencePoint Simplex::nearest() const {

@@ -8,6 +8,8 @@
 /// Slow, obvious checks of an answer, made from the shapes as described.
 namespace carom::test {
 
+inline constexpr std::string_view no_fault = "no fault";
+
 /// The largest dot(d, p) over the points p of a shape.
 struct Reach {
     Vec3 d;
@@ -148,7 +150,7 @@ inline bool finds_better_normal(const HardPair& pair, const Separation& answer, 
     return false;
 }
 
-/// What is wrong with an answer, or nothing. Points on the shapes that are `distance` apart, with
+/// What is wrong with an answer, if anything. Points on the shapes that are `distance` apart, with
 /// that same gap along the normal, prove a distance; a depth also needs that no normal does better.
 inline std::string_view fault_in(const HardPair& pair, const Separation& answer, int effort) {
     const double error = allowed_error(pair);
@@ -182,7 +184,7 @@ inline std::string_view fault_in(const HardPair& pair, const Separation& answer,
     if (!near(unsigned_answer.distance, std::max(answer.distance, 0.0), error)) {
         return "the unsigned distance differs";
     }
-    return {};
+    return no_fault;
 }
 
 }  // namespace carom::test

@@ -48,7 +48,7 @@ TEST_CASE("a small shape at the middle of a huge cone gets points on both") {
     const Specimen cone(shapes::Cone{5e3, 2e4}, 3);
     const Specimen small(shapes::Cone{0.5, 1}, 3);
     const HardPair pair{&small, &cone, {}, {{1e-9, 0, 0}}};
-    CHECK(fault_in(pair, answer_to(pair), 4) == "");
+    CHECK(fault_in(pair, answer_to(pair), 4) == no_fault);
 }
 
 TEST_CASE("hard pairs pass the audit, by the shortcuts and by the search") {
@@ -60,11 +60,20 @@ TEST_CASE("hard pairs pass the audit, by the shortcuts and by the search") {
         const HardPair pair = pairs.next();
         CAPTURE(seed, number, pair.family);
         const Separation answer = answer_to(pair);
-        REQUIRE(fault_in(pair, answer, 1) == "");
+        REQUIRE(fault_in(pair, answer, 1) == no_fault);
         if (answer.iterations == 0) {
-            REQUIRE(fault_in(pair, answer_to(pair, {.trace = &ignore}), 0) == "");
+            REQUIRE(fault_in(pair, answer_to(pair, {.trace = &ignore}), 0) == no_fault);
         }
     }
+}
+
+TEST_CASE("slivers on shapes of very different size, touching or far apart, pass the audit") {
+    const auto [seed, number, scale] =
+        GENERATE(table<int, int, double>({{106, 264, 1e-6}, {168, 3511, 1.0}}));
+    HardPairs pairs(seed, 3, 110, scale);
+    for (int skipped = 0; skipped < number; ++skipped) pairs.next();
+    const HardPair pair = pairs.next();
+    CHECK(fault_in(pair, answer_to(pair), 1) == no_fault);
 }
 
 TEST_CASE("swapping, moving, scaling and guessing change only what they should") {

@@ -150,7 +150,7 @@ TEST_CASE("a support table agrees with trying every point, by either scan") {
     }
 }
 
-/// What is wrong with the shape's answers about a unit direction, or nothing.
+/// What is wrong with the shape's answers about a unit direction, if anything.
 std::string_view fault_along(const Specimen& specimen, Vec3 direction) {
     const Convex& convex = specimen.convex;
     const double error = 1e-12 * convex.bounding_radius();
@@ -171,7 +171,7 @@ std::string_view fault_along(const Specimen& specimen, Vec3 direction) {
     if (std::abs(farthest + convex.rounding() - front) > 1e7 * error)
         return "feature is not in front";
     if (feature.count > 2 && dot(area, feature.normal) <= 0) return "feature runs clockwise";
-    return {};
+    return no_fault;
 }
 
 TEST_CASE("supports, features and bounds agree with the shapes as described") {
@@ -181,7 +181,7 @@ TEST_CASE("supports, features and bounds agree with the shapes as described") {
     for (const Specimen& specimen : pairs.specimens()) {
         CAPTURE(dimensions, &specimen - pairs.specimens().data(), specimen.shape.index());
         for (int trial = 0; trial < 10; ++trial) {
-            REQUIRE(fault_along(specimen, random.direction(dimensions)) == "");
+            REQUIRE(fault_along(specimen, random.direction(dimensions)) == no_fault);
         }
         const Pose pose{{1, 2, 0}, pairs.some_rotation()};
         const BoundingBox box = specimen.convex.bounding_box(pose);

@@ -47,7 +47,7 @@ void audit_batch(std::uint64_t seed, long count, Tally& tally) {
         tally.most_iterations = std::max(tally.most_iterations, answer.iterations);
         std::string_view fault = test::fault_in(pair, answer, climbs_per_pair);
         if (number % 50 == 0 && allocates_when_asked_again(pair)) fault = "it allocates";
-        if (fault.empty()) continue;
+        if (fault == test::no_fault) continue;
         ++tally.faults;
         std::printf(
             "seed %llu pair %ld (%s; kinds %zu, %zu; sizes %.2g, %.2g): %s. Distance %.3g, "

@@ -104,7 +104,7 @@ public:
 private:
     void read_dimensions(const Input& input) {
         const std::optional<double> count = input.number();
-        if (count == 2 || count == 3) {
+        if (count && (*count == 2 || *count == 3)) {
             written_for(static_cast<int>(*count), input.problem({}));
         } else if (count) {
             input.expected("2 or 3");

@@ -78,8 +78,10 @@ template <auto separation>
 Answerer prepare(Question question, const std::vector<Shape>& shapes,
                  const std::vector<PosedPair>& posed) {
     std::vector<std::shared_ptr<btConvexShape>> made;
+    made.reserve(shapes.size());
     for (const Shape& shape : shapes) made.push_back(converted(shape));
     std::vector<Pair> pairs;
+    pairs.reserve(posed.size());
     for (const auto& [a, b, pose_a, pose_b] : posed) {
         pairs.push_back({made[a], made[b], converted(pose_a), converted(pose_b)});
     }
