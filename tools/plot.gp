@@ -18,18 +18,19 @@ if (ARGC == 0) {
     }
 }
 
-# A pipe can be read only once, so its lines are copied, each as a single cell.
-set datafile separator "\001"
-set table $rows
-plot "/dev/stdin" using (strcol(1)) with table
-unset table
+# A pipe can be read only once, so it is copied to a file.
+rows = system("mktemp")
+system "cat > '" . rows . "'"
+remove_rows = "rm '" . rows . "'"
 set datafile separator comma
+set datafile columnheaders
 set datafile missing NaN  # joins the points of one body across the rows of the others
 
-header = |$rows| < 2 ? "" : "," . trim($rows[1]) . ","
+header = "," . system("head -n 1 '" . rows . "'") . ","
 has(name) = strstrt(header, "," . name . ",") > 0
 if (!has("energy") && !(has("id") && has("x"))) {
     print "plot.gp: standard input holds neither a trajectory nor totals, as CSV"
+    system remove_rows
     exit status 2
 }
 
@@ -43,7 +44,8 @@ if (has("energy")) {
     set offsets 0, 0, graph 0.05, 0
     set yrange [*<0:]
     plot for [name in "kinetic potential energy"] \
-        $rows using "t":(column(name)) with lines linewidth 2 title name
+        rows using "t":(column(name)) with lines linewidth 2 title name
+    system remove_rows
     exit
 }
 
@@ -54,15 +56,16 @@ count = 0
 start = NaN
 note(t, id) = (start = count == 0 ? t : start, t != start ? 0 : \
                (count = count + 1, count > most_lines ? 0 : (ids[count] = id, 0)))
-stats $rows using (note(column("t"), strcol("id"))) nooutput
+stats rows using (note(column("t"), strcol("id"))) nooutput
 
 set size ratio -1
 set xlabel "x"
 set ylabel "y"
 if (count > 16) { unset key }
 if (count > most_lines) {
-    plot $rows using "x":"y" with dots
+    plot rows using "x":"y" with dots
 } else {
-    plot for [i = 1:count] $rows using "x":(strcol("id") eq ids[i] ? column("y") : NaN) \
+    plot for [i = 1:count] rows using "x":(strcol("id") eq ids[i] ? column("y") : NaN) \
         with lines linewidth 2 title ids[i]
 }
+system remove_rows

@@ -21,22 +21,25 @@ constexpr std::uint64_t widest_gif = 2000;
 std::size_t picture_word(std::string_view option, std::string_view word,
                          std::span<const std::string_view> words) {
     const auto index = find_word(word, words);
-    if (!index) refuse_option(option, in_quotes(word) + " is not known; " + suggestion(word, words));
+    if (!index)
+        refuse_option(option, in_quotes(word) + " is not known; " + suggestion(word, words));
     return *index;
 }
 
 PictureFormat picture_format(const Arguments& arguments, const std::string& path) {
     if (const auto name = arguments.text("--format")) {
-        return static_cast<PictureFormat>(picture_word("--format", *name, render::picture_format_names));
+        return static_cast<PictureFormat>(
+            picture_word("--format", *name, render::picture_format_names));
     }
     if (path == "-") return PictureFormat::svg;
     const std::size_t dot = path.rfind('.');
     const std::string extension = dot == std::string::npos ? "" : path.substr(dot + 1);
-    const auto index = find_word(same_word(extension, "htm") ? "html" : extension,
-                                 render::picture_format_names);
+    const auto index =
+        find_word(same_word(extension, "htm") ? "html" : extension, render::picture_format_names);
     if (!index) {
-        refuse_option("--output", in_quotes(path) +
-                                      " does not end in .svg, .png, .gif or .html; rename it or give --format");
+        refuse_option("--output",
+                      in_quotes(path) +
+                          " does not end in .svg, .png, .gif or .html; rename it or give --format");
     }
     return static_cast<PictureFormat>(*index);
 }
@@ -49,11 +52,12 @@ void refuse_idle_options(const Arguments& arguments, const PictureOptions& optio
     refuse_if(options.is_animation(), "--at", "draws one instant, as .svg or .png");
     refuse_if(!options.is_animation(), "--speed", "is for an animation, as .gif or .html");
     refuse_if(options.format != PictureFormat::gif, "--fps", "is for a .gif");
-    refuse_if(options.format == PictureFormat::html, "--width", "is not for a page, which fits its window");
+    refuse_if(options.format == PictureFormat::html, "--width",
+              "is not for a page, which fits its window");
     for (const Option& option : with_simulation_options({})) {
         const bool shapes_scene = option.name == "--set" || option.name == "--seed";
-        refuse_if(arguments.has("--from") && (!shapes_scene || arguments.operands.empty()), option.name,
-                  "cannot change a saved run, which --from draws as it is");
+        refuse_if(arguments.has("--from") && (!shapes_scene || arguments.operands.empty()),
+                  option.name, "cannot change a saved run, which --from draws as it is");
     }
 }
 
@@ -62,8 +66,10 @@ render::View picture_view(const Arguments& arguments, const Scene& scene) {
     if (!text) return render::default_view(scene);
     const auto view = render::find_view(*text, scene);
     if (!view) {
-        refuse_option("--view", in_quotes(*text) + " is neither AZIMUTH,ELEVATION (within 360 and 90 degrees) nor a name; " +
-                                    suggestion(*text, render::view_names()));
+        refuse_option("--view",
+                      in_quotes(*text) +
+                          " is neither AZIMUTH,ELEVATION (within 360 and 90 degrees) nor a name; " +
+                          suggestion(*text, render::view_names()));
     }
     if (scene.dimensions() == 2 && std::abs(view->z.z) != 1) {
         refuse_option("--view", "a 2D scene is seen from the top, or with y down as `screen`");
@@ -86,7 +92,8 @@ Box picture_region(const Arguments& arguments, const Scene& scene) {
         const auto high = typed_number(items[axes + axis]);
         if (!low || !high || !(*high - *low >= limits::smallest_size) ||
             std::max(-*low, *high) > limits::largest_magnitude) {
-            refuse_option("--region", in_quotes(items[axis]) + " and " + in_quotes(items[axes + axis]) +
+            refuse_option("--region", in_quotes(items[axis]) + " and " +
+                                          in_quotes(items[axes + axis]) +
                                           " must be finite numbers, the first below the second");
         }
         region.min[axis] = *low;
@@ -111,7 +118,8 @@ std::vector<BodyIndex> bodies_with_paths(const Arguments& arguments, const Scene
     return bodies;
 }
 
-PictureOptions picture_options(const Arguments& arguments, PictureFormat format, const Scene& scene) {
+PictureOptions picture_options(const Arguments& arguments, PictureFormat format,
+                               const Scene& scene) {
     PictureOptions options{.format = format,
                            .view = picture_view(arguments, scene),
                            .at = arguments.number("--at"),
@@ -129,7 +137,8 @@ PictureOptions picture_options(const Arguments& arguments, PictureFormat format,
     return options;
 }
 
-render::Picture picture_of(const Arguments& arguments, PictureFormat format, std::optional<Scene> scene) {
+render::Picture picture_of(const Arguments& arguments, PictureFormat format,
+                           std::optional<Scene> scene) {
     if (arguments.has("--from")) {
         render::SavedRun run(arguments.all("--from"), std::move(scene));
         return render::Illustrator(picture_options(arguments, format, run.scene())).draw(run);
@@ -143,7 +152,8 @@ render::Picture picture_of(const Arguments& arguments, PictureFormat format, std
 
 Status render_picture(const Arguments& arguments) {
     const auto path = arguments.text("--output");
-    if (!path) refuse_option("--output", "is required: -o FILE, ending in .svg, .png, .gif or .html");
+    if (!path)
+        refuse_option("--output", "is required: -o FILE, ending in .svg, .png, .gif or .html");
     if (arguments.operands.empty() && !arguments.has("--from")) {
         refuse_option("SCENARIO", "is required, unless --from gives a trajectory");
     }
@@ -187,28 +197,63 @@ Command render_command() {
         .name = "render",
         .summary = "Draw a run as a picture, an animation or a replay page",
         .description =
-            "An .svg or .png shows the whole run: the walls or the table, where the bodies start and "
+            "An .svg or .png shows the whole run: the walls or the table, where the bodies start "
+            "and "
             "end, their paths and their collisions. A .gif plays it. An .html file replays it "
             "offline, with controls. A large run is thinned, with a note.\n"
             "PNG needs cairo, and GIF cairo and cgif; they are loaded only then.",
-        .operands = {"[SCENARIO]", "A JSON file, or - for standard input. With --from it only gives the walls and the bodies' looks.", 0, 1},
+        .operands = {"[SCENARIO]",
+                     "A JSON file, or - for standard input. With --from it only gives the walls "
+                     "and the bodies' looks.",
+                     0, 1},
         .options = with_simulation_options({
-            {"--output", "FILE", "The picture: .svg, .png, .gif or .html; - is standard output.", "-o"},
-            {"--format", "FORMAT", "Overrides the file's extension. Standard output defaults to SVG.", {}, as_choices(render::picture_format_names)},
-            {"--from", "FILE", "Draw a saved trajectory instead of simulating. Repeat it to add that run's collision log.", {}, {}, true},
+            {"--output", "FILE", "The picture: .svg, .png, .gif or .html; - is standard output.",
+             "-o"},
+            {"--format",
+             "FORMAT",
+             "Overrides the file's extension. Standard output defaults to SVG.",
+             {},
+             as_choices(render::picture_format_names)},
+            {"--from",
+             "FILE",
+             "Draw a saved trajectory instead of simulating. Repeat it to add that run's collision "
+             "log.",
+             {},
+             {},
+             true},
             {"--at", "TIME", "Draw one instant."},
-            {"--view", "VIEW", "Where a 3D scene is seen from: a name, or AZIMUTH,ELEVATION in degrees. `screen` has y down.", {}, as_choices(render::view_names())},
+            {"--view",
+             "VIEW",
+             "Where a 3D scene is seen from: a name, or AZIMUTH,ELEVATION in degrees. `screen` has "
+             "y down.",
+             {},
+             as_choices(render::view_names())},
             {"--region", "MIN,MAX", "Show only this box, such as 0,0,2,1."},
-            {"--paths", "LIST", "The ids of the bodies whose paths are drawn, or `all`.", {}, {}, true},
-            {"--hide", "LIST", "The parts to leave out, separated by commas.", {}, as_choices(render::part_names), true},
-            {"--width", "PIXELS", "The width of the picture (default: at most 1600 for PNG, otherwise 800)."},
-            {"--speed", "FACTOR", "The run's time that an animation plays in a second (default: 1 for a run of 1 to 30, and otherwise an eighth of the run)."},
+            {"--paths",
+             "LIST",
+             "The ids of the bodies whose paths are drawn, or `all`.",
+             {},
+             {},
+             true},
+            {"--hide",
+             "LIST",
+             "The parts to leave out, separated by commas.",
+             {},
+             as_choices(render::part_names),
+             true},
+            {"--width", "PIXELS",
+             "The width of the picture (default: at most 1600 for PNG, otherwise 800)."},
+            {"--speed", "FACTOR",
+             "The run's time that an animation plays in a second (default: 1 for a run of 1 to 30, "
+             "and otherwise an eighth of the run)."},
             {"--fps", "N", "The frames in a second of a GIF (default 25)."},
             {"--quiet", "", "Show no progress bar and no warnings.", "-q"},
         }),
         .examples = {{"carom render two-hit-one-45.json -o paths.svg", "Draw the whole run."},
-                     {"carom render two-hit-one-45.json --at 1.5 -o instant.svg", "Draw one instant."},
-                     {"carom render two-hit-one-45.json -o replay.html", "Make a page that replays it."}},
+                     {"carom render two-hit-one-45.json --at 1.5 -o instant.svg",
+                      "Draw one instant."},
+                     {"carom render two-hit-one-45.json -o replay.html",
+                      "Make a page that replays it."}},
         .run = render_picture,
     };
 }

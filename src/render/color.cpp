@@ -57,8 +57,8 @@ Color from_hsl(const std::array<double, 4>& shares) {
     const auto level = [&shares](double hour) {
         const double phase = std::fmod(hour + 12 * shares[0], 12);
         const double swing = shares[1] * std::min(shares[2], 1 - shares[2]);
-        return channel(255 * (shares[2] -
-                              swing * std::clamp(std::min(phase - 3, 9 - phase), -1.0, 1.0)));
+        return channel(255 *
+                       (shares[2] - swing * std::clamp(std::min(phase - 3, 9 - phase), -1.0, 1.0)));
     };
     return {level(0), level(8), level(4), shares[3]};
 }

@@ -1,5 +1,6 @@
 #include "carom/render/compose.hpp"
 
+#include <map>
 #include <set>
 
 #include "carom/render/bodies/paint_order.hpp"
@@ -56,6 +57,12 @@ Figure collision_mark(Point at, double size, bool on_dark) {
                                      : Style{rgb(0xffd23f), rgb(0x7a3b00), 0.12 * size}};
 }
 
+double top_speed(const Frame& frame) {
+    double fastest = 0;
+    for (const BodyState& state : frame.states) fastest = std::max(fastest, length(state.velocity));
+    return fastest;
+}
+
 class Composer {
 public:
     explicit Composer(const Stage& stage)
@@ -71,11 +78,16 @@ public:
         add_shadows(last);
         const bool has_starts = options_.shows(Part::starts) && add_starts(first, last);
         if (options_.shows(Part::collisions)) add_contact_outlines();
-        add_paths(last.time);
-        if (stage_.scene().dimensions() == 3) add_collisions();
+        const double fastest = std::max(top_speed(last), has_starts ? top_speed(first) : 0);
+        const bool is_flat = stage_.scene().dimensions() == 2;
+        const bool paths_on_top = is_flat && is_crowd();
+        if (!paths_on_top) add_paths(last.time);
+        if (has_starts) add_arrows(first, fastest);
+        if (!is_flat || is_crowd()) add_collisions();
         add_bodies(last);
-        if (stage_.scene().dimensions() == 2) add_collisions();
-        add_arrows(has_starts ? std::vector{&first, &last} : std::vector{&last});
+        if (paths_on_top) add_paths(last.time);
+        if (is_flat && !is_crowd()) add_collisions();
+        add_arrows(last, fastest);
         add_labels(last);
         add_time(significant(first.time, 4) + " to " + significant(last.time, 4));
         add_legend(has_starts);
@@ -86,13 +98,23 @@ public:
         add_shadows(frame);
         add_paths(frame.time);
         add_bodies(frame);
-        if (!options_.is_animation()) add_arrows({&frame});
+        if (!options_.is_animation()) add_arrows(frame, top_speed(frame));
         add_labels(frame);
         add_time(options_.is_animation() ? clock_text(frame.time) : significant(frame.time, 9));
         return std::move(drawing_);
     }
 
 private:
+    /// Whether there are many bodies beside those with paths.
+    [[nodiscard]] bool is_crowd() const {
+        const auto moves = [this](BodyIndex body) {
+            return !stage_.scene().kind_of(body).is_static;
+        };
+        const std::size_t movers =
+            std::count_if(recording_.bodies.begin(), recording_.bodies.end(), moves);
+        return movers > recording_.tracks.size() + most_arrows;
+    }
+
     Marks& new_group(std::string_view role, std::optional<std::size_t> slot = {}) {
         const std::string id = slot ? stage_.scene().bodies.ids[recording_.bodies[*slot]] : "";
         return drawing_.groups.emplace_back(Group{role, id}).marks;
@@ -140,7 +162,8 @@ private:
                 .push_back(painter.outline({{}, stage_.path_color(look).faded(0.7), 0.8, 2.5}));
         };
         for (const auto& [collision, position_a, position_b] : recording_.hits) {
-            if (collision.kind != CollisionKind::pocket) add(collision.time, collision.a, position_a);
+            if (collision.kind != CollisionKind::pocket)
+                add(collision.time, collision.a, position_a);
             if (collision.kind == CollisionKind::body) add(collision.time, collision.b, position_b);
         }
     }
@@ -160,28 +183,31 @@ private:
             }
             if (path.steps.size() < 2) continue;
             const Color color = stage_.path_color(stage_.cast().look(slot)).faded(opacity);
-            new_group("path", slot).emplace_back(Figure{std::move(path), {{}, color, 1.5 * weight}});
+            new_group("path", slot)
+                .emplace_back(Figure{std::move(path), {{}, color, 1.5 * weight}});
         }
     }
 
-    /// A mark's area grows with the impulse. One that would cover another is left out.
+    /// A mark grows with the impulse. Those at one place are drawn as the hardest of them.
     void add_collisions() {
         if (!options_.shows(Part::collisions)) return;
-        const std::vector<Hit>& hits = recording_.hits;
+        std::map<std::pair<double, double>, const Collision*> by_place;
         double hardest = std::numeric_limits<double>::min();
-        for (const Hit& hit : hits) hardest = std::max(hardest, hit.collision.impulse);
-        const double largest = hits.size() <= 20 ? 7 : hits.size() <= 200 ? 5 : 3.2;
-        std::set<std::pair<double, double>> taken;
-        Marks& marks = new_group("collisions");
-        for (const Hit& hit : hits) {
+        for (const Hit& hit : recording_.hits) {
             const Point at = camera_.project(hit.collision.point);
-            if (hit.collision.kind == CollisionKind::pocket || !camera_.window.reaches(at) ||
-                !taken.emplace(std::round(at.x / 2), std::round(at.y / 2)).second) {
+            if (hit.collision.kind == CollisionKind::pocket || !camera_.window.reaches(at))
                 continue;
-            }
-            const double share = std::sqrt(std::max(hit.collision.impulse, 0.0) / hardest);
-            marks.emplace_back(
-                collision_mark(at, largest * (0.45 + 0.55 * share), stage_.scenery().is_dark));
+            const Collision*& held = by_place[{std::round(at.x / 3), std::round(at.y / 3)}];
+            if (held == nullptr || held->impulse < hit.collision.impulse) held = &hit.collision;
+            hardest = std::max(hardest, hit.collision.impulse);
+        }
+        const double largest = by_place.size() <= 20 ? 7 : by_place.size() <= 150 ? 5 : 2.8;
+        Marks& marks = new_group("collisions");
+        for (const auto& [place, collision] : by_place) {
+            const double share = std::sqrt(std::max(collision->impulse, 0.0) / hardest);
+            marks.emplace_back(collision_mark(camera_.project(collision->point),
+                                              largest * (0.5 + 0.5 * share),
+                                              stage_.scenery().is_dark));
         }
         has_collisions_ = !marks.empty();
     }
@@ -201,29 +227,24 @@ private:
         new_group("walls") = stage_.scenery().in_front;
     }
 
-    /// From the edge of each body, all to one scale.
-    void add_arrows(const std::vector<const Frame*>& frames) {
+    /// From the edge of each body, in proportion to its speed.
+    void add_arrows(const Frame& frame, double fastest) {
         constexpr double longest = 34;
-        constexpr double shortest = 4;
-        if (!options_.shows(Part::arrows) || recording_.bodies.size() > most_arrows) return;
-        double fastest = 0;
-        for (const Frame* frame : frames) {
-            for (const BodyState& state : frame->states) {
-                fastest = std::max(fastest, length(state.velocity));
-            }
+        constexpr double shortest = 6;
+        if (!options_.shows(Part::arrows) || fastest == 0) return;
+        Marks arrows;
+        std::size_t count = 0;
+        for (std::size_t slot = 0; slot < frame.states.size(); ++slot) {
+            const BodyState& state = frame.states[slot];
+            const Vec3 seen = horizontal(camera_.view * state.velocity) / fastest * longest;
+            const BodyPainter painter = stage_.painter(slot, state);
+            if (length(seen) < shortest || !painter.is_in_view()) continue;
+            if (++count > most_arrows) return;
+            const Point from =
+                camera_.project(state.position) + painter.reach(unit(seen)) * on_page(unit(seen));
+            add_arrow(arrows, from, from + on_page(seen), stage_.ink(), 1.4);
         }
-        Marks& marks = new_group("arrows");
-        for (const Frame* frame : frames) {
-            for (std::size_t slot = 0; fastest > 0 && slot < frame->states.size(); ++slot) {
-                const BodyState& state = frame->states[slot];
-                const Vec3 seen = horizontal(camera_.view * state.velocity) / fastest * longest;
-                const BodyPainter painter = stage_.painter(slot, state);
-                if (length(seen) < shortest || !painter.is_in_view()) continue;
-                const Point from = camera_.project(state.position) +
-                                   painter.reach(unit(seen)) * on_page(unit(seen));
-                add_arrow(marks, from, from + on_page(seen), stage_.ink(), 1.4);
-            }
-        }
+        new_group("arrows") = std::move(arrows);
     }
 
     void add_labels(const Frame& frame) {
@@ -233,7 +254,8 @@ private:
             const std::string& label = stage_.cast().labels[slot];
             if (label.empty()) continue;
             const BodyPainter painter = stage_.painter(slot, frame.states[slot]);
-            if (painter.is_in_view()) marks.emplace_back(painter.label(label, stage_.ink(), stage_.halo()));
+            if (painter.is_in_view())
+                marks.emplace_back(painter.label(label, stage_.ink(), stage_.halo()));
         }
     }
 
@@ -248,7 +270,9 @@ private:
     void add_time(const std::string& time) {
         if (!options_.shows(Part::legend)) return;
         drawing_.captions.emplace_back(Text{{drawing_.size.x - 16, stage_.footer()},
-                                            "t = " + stage_.with_unit(time, "s"), 12, dark_ink,
+                                            "t = " + stage_.with_unit(time, "s"),
+                                            12,
+                                            dark_ink,
                                             Align::right});
     }
 

@@ -10,9 +10,9 @@
 #include <variant>
 #include <vector>
 
+#include "carom/io/image_file.hpp"
 #include "carom/math/constants.hpp"
 #include "carom/render/color.hpp"
-#include "carom/io/image_file.hpp"
 
 /// A picture as plain data, which every format turns into its own marks. Lengths are in page
 /// units, which are the pixels of an SVG at its natural size; y runs down.

@@ -45,7 +45,8 @@ void visit_walls(const Scene& scene, double level, const OccupiedVisitor& visit)
     }
 }
 
-void visit_body(const Look& look, const BodyState& state, double time, const OccupiedVisitor& visit) {
+void visit_body(const Look& look, const BodyState& state, double time,
+                const OccupiedVisitor& visit) {
     constexpr std::size_t most_lobes = 16;
     if (state.velocity == Vec3{}) time = -infinity;
     if (look.lobes.size() > most_lobes && time > -infinity) {
@@ -110,6 +111,34 @@ void reach_planes(const Scene& scene, Box& box) {
     }
 }
 
+bool has_upright_walls(const Scene& scene) {
+    return std::any_of(scene.walls.begin(), scene.walls.end(), [](const Wall& wall) {
+        return wall.source == WallSource::listed &&
+               std::holds_alternative<walls::Polyline>(wall.shape);
+    });
+}
+
+/// Seen at an angle, what is in a box fills less of the page than the box would.
+Rectangle extent_of(const Scene& scene, const Recording& recording, const Cast& cast,
+                    const View& view, const Box& box, const Box& room) {
+    const bool is_along_axis = largest_magnitude(view.z) == 1;
+    Rectangle extent = is_along_axis ? frame_region(box, view).extent : Rectangle{};
+    const auto see = [&](Vec3 point, double radius) {
+        extent.include(on_page(view * (point - middle_of(box))), radius);
+    };
+    for (const Vec3 corner : plane_corners(scene, room, view)) see(corner, 0);
+    if (!is_along_axis) {
+        visit_all(scene, recording, cast, [&](const Occupied& place) {
+            see(min_by_axis(max_by_axis(place.center, box.min), box.max), place.radius);
+        });
+    }
+    const bool is_a_dot = extent.size().x <= 0 && extent.size().y <= 0;
+    if (is_a_dot || (!is_along_axis && has_upright_walls(scene))) {
+        for (const Vec3 corner : corners_of(room)) see(corner, 0);
+    }
+    return extent;
+}
+
 }  // namespace
 
 Framing frame_region(const Box& region, const View& view) {
@@ -137,25 +166,8 @@ Framing frame_run(const Scene& scene, const Recording& recording, const Cast& ca
     }
     reach_planes(scene, box);
 
-    Framing framing{grown(box, 0.06 * length(box.max - box.min)), {}, is_cropped};
-    const auto see = [&](const Occupied& place) {
-        const Vec3 center = min_by_axis(max_by_axis(place.center, box.min), box.max);
-        framing.extent.include(on_page(view * (center - middle_of(box))), place.radius);
-    };
-    visit_all(scene, recording, cast, see);
-    for (const Vec3 corner : plane_corners(scene, framing.room, view)) {
-        framing.extent.include(on_page(view * (corner - middle_of(box))));
-    }
-    // Along the axes the box is the extent, and reaches the planes. Upright walls fill its height.
-    const bool has_upright_walls = std::any_of(scene.walls.begin(), scene.walls.end(), [](auto& wall) {
-        return wall.source == WallSource::listed && std::holds_alternative<walls::Polyline>(wall.shape);
-    });
-    const bool is_along_axis = largest_magnitude(view.z) == 1;
-    if (is_along_axis || has_upright_walls || !(framing.extent.size().length() > 0 && framing.extent.size().x >= 0)) {
-        const Rectangle whole = frame_region(is_along_axis ? box : framing.room, view).extent;
-        for (const Point corner : whole.corners()) framing.extent.include(corner);
-    }
-    return framing;
+    const Box room = grown(box, 0.06 * length(box.max - box.min));
+    return {room, extent_of(scene, recording, cast, view, box, room), is_cropped};
 }
 
 }  // namespace carom::render

@@ -8,8 +8,8 @@ namespace carom::render {
 
 /// The part of space that a picture shows.
 struct Framing {
-    Box room;                ///< with a margin, so that floors reach beyond what stands on them
-    Rectangle extent;        ///< as seen from the room's centre, in the scene's units
+    Box room;                 ///< with a margin, so that floors reach beyond what stands on them
+    Rectangle extent;         ///< as seen from the room's centre, in the scene's units
     bool is_cropped = false;  ///< bodies that fly far off after their last collision leave it
 };
 

@@ -30,7 +30,8 @@ bool anything_turns(const Scene& scene) {
     const auto turns = [](const BodyKind& kind) {
         return !kind.is_ball() || kind.material.friction.acts();
     };
-    return !scene.bodies.spins.empty() || std::any_of(scene.walls.begin(), scene.walls.end(), rubs) ||
+    return !scene.bodies.spins.empty() ||
+           std::any_of(scene.walls.begin(), scene.walls.end(), rubs) ||
            std::any_of(scene.kinds.begin(), scene.kinds.end(), turns);
 }
 
@@ -39,14 +40,13 @@ double natural_speed(double duration) {
     return duration <= 0 || (duration >= 1 && duration <= 30) ? 1 : duration / 8;
 }
 
-/// The frames of a GIF: those that keep to its rate, and the end.
+/// Keeps, after each frame, the one that comes nearest to `interval` later; and the end.
 void keep_gif_frames(std::vector<Frame>& frames, double interval) {
-    constexpr double earliness = 0.9;  // of the interval: frames need not fall on its multiples
     std::vector<Frame> kept;
-    for (Frame& frame : frames) {
-        if (kept.empty() || &frame == &frames.back() ||
-            frame.time - kept.back().time >= earliness * interval) {
-            kept.push_back(std::move(frame));
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        if (i == 0 || i + 1 == frames.size() ||
+            (frames[i].time + frames[i + 1].time) / 2 >= kept.back().time + interval) {
+            kept.push_back(std::move(frames[i]));
         }
     }
     frames = std::move(kept);
@@ -65,9 +65,10 @@ std::vector<double> gif_seconds(const std::vector<Frame>& frames, double speed) 
 void end_at(Settings& settings, double time) {
     const double end = settings.start_time + *settings.duration;
     if (time < settings.start_time || time > end + 4 * epsilon * std::abs(end)) {
-        throw InputError(Problem{"", number_text(time) + " is outside the run, which goes from " +
-                                         number_text(settings.start_time) + " to " +
-                                         (end == until_rest ? "rest" : number_text(end)),
+        throw InputError(Problem{"",
+                                 number_text(time) + " is outside the run, which goes from " +
+                                     number_text(settings.start_time) + " to " +
+                                     (end == until_rest ? "rest" : number_text(end)),
                                  "--at"});
     }
     settings.duration = time - settings.start_time;
@@ -82,34 +83,38 @@ Illustrator::Illustrator(PictureOptions options) : options_(std::move(options)) 
     if (options_.format == PictureFormat::gif) require_gif_library();
 }
 
+/// A replay page draws its trails from its frames, and in any other animation a sample of paths
+/// would only distract.
+std::vector<BodyIndex> Illustrator::choose_traced(const Scene& scene,
+                                                  const std::vector<BodyIndex>& present) {
+    std::vector<BodyIndex> wanted;
+    std::copy_if(present.begin(), present.end(), std::back_inserter(wanted), [&](BodyIndex body) {
+        const auto& named = options_.traced;
+        return !scene.kind_of(body).is_static &&
+               (!named || std::binary_search(named->begin(), named->end(), body));
+    });
+    if (options_.traced) return sample_of(wanted, budget::bodies);
+    if (options_.format == PictureFormat::html) return {};
+    if (wanted.size() <= budget::paths) return wanted;
+    if (options_.is_animation() || options_.at || !options_.shows(Part::paths)) return {};
+    notes_.push_back("paths and collisions of " + share_text(budget::sample_paths, wanted.size()) +
+                     "; see --paths");
+    return sample_of(wanted, budget::sample_paths);
+}
+
 RecordingPlan Illustrator::plan_for(const Scene& scene, const std::vector<BodyIndex>& present) {
     const bool is_replay = options_.format == PictureFormat::html;
     const bool turns = anything_turns(scene);
-    RecordingPlan plan{.bodies = sample_of(present, budget::bodies),
+    RecordingPlan plan{.traced = choose_traced(scene, present),
                        .max_arcs = budget::path_pieces,
                        .max_hits = is_replay ? budget::replay_collisions : budget::collision_marks,
                        .turning_balls = turns};
-    std::vector<BodyIndex> movers;
-    std::copy_if(plan.bodies.begin(), plan.bodies.end(), std::back_inserter(movers),
-                 [&scene](BodyIndex body) { return !scene.kind_of(body).is_static; });
-
-    if (options_.traced) {
-        std::set_intersection(options_.traced->begin(), options_.traced->end(), present.begin(),
-                              present.end(), std::back_inserter(plan.traced));
-        plan.traced = sample_of(plan.traced, budget::bodies);
-        if (!std::includes(plan.bodies.begin(), plan.bodies.end(), plan.traced.begin(), plan.traced.end())) {
-            const std::vector<BodyIndex> others = sample_of(present, budget::bodies - plan.traced.size());
-            plan.bodies.clear();
-            std::set_union(others.begin(), others.end(), plan.traced.begin(), plan.traced.end(),
-                           std::back_inserter(plan.bodies));
-        }
-    } else if (movers.size() <= budget::paths) {
-        if (!is_replay) plan.traced = movers;
-    } else if (!options_.is_animation() && !options_.at && options_.shows(Part::paths)) {
-        plan.traced = sample_of(movers, budget::sample_paths);
-        notes_.push_back("paths of " + share_text(plan.traced.size(), present.size()) +
-                         "; see --paths");
-    }
+    std::vector<BodyIndex> others;
+    std::set_difference(present.begin(), present.end(), plan.traced.begin(), plan.traced.end(),
+                        std::back_inserter(others));
+    others = sample_of(others, budget::bodies - plan.traced.size());
+    std::merge(others.begin(), others.end(), plan.traced.begin(), plan.traced.end(),
+               std::back_inserter(plan.bodies));
     if (plan.bodies.size() < present.size()) {
         notes_.push_back("thinned to " + share_text(plan.bodies.size(), present.size()));
     }
@@ -137,8 +142,6 @@ void Illustrator::space_frames(Scene& scene, Simulation& simulation, std::size_t
         if (*settings.sample_interval > wanted) {
             notes_.push_back("thinned to " + count_text(max_frames) + " frames");
         }
-    } else if (options_.format == PictureFormat::html) {
-        return;
     } else if (settings.solver == SolverKind::step) {
         settings.sample_interval = settings.timestep;
     } else if (end_is_known && *settings.duration > 0) {
@@ -146,13 +149,15 @@ void Illustrator::space_frames(Scene& scene, Simulation& simulation, std::size_t
     }
 }
 
-Picture Illustrator::draw(Scene scene, Simulation& simulation, bool keep_frames, Observer* progress) {
+Picture Illustrator::draw(Scene& scene, Simulation& simulation, bool keep_frames,
+                          Observer* progress) {
     std::vector<BodyIndex> present(scene.body_count());
     std::iota(present.begin(), present.end(), 0);
     RecordingPlan plan = plan_for(scene, present);
     plan.curves = scene.drag == 0;
     if (options_.at) end_at(scene.settings, *options_.at);
-    if (!keep_frames) space_frames(scene, simulation, plan.max_frames);
+    if (!keep_frames && options_.format != PictureFormat::html)
+        space_frames(scene, simulation, plan.max_frames);
 
     Recorder recorder(std::move(plan));
     std::vector<Observer*> observers{&recorder};
@@ -172,8 +177,10 @@ Picture Illustrator::draw(SavedRun& run) {
     const double start = run.time();
     const bool reaches = run.play(recorder, options_.at.value_or(infinity));
     if (options_.at && (!reaches || *options_.at < start)) {
-        throw InputError(Problem{"", number_text(*options_.at) + " is outside the saved run, which " +
-                                         (reaches ? "starts" : "ends") + " at " + number_text(run.time()),
+        throw InputError(Problem{"",
+                                 number_text(*options_.at) + " is outside the saved run, which " +
+                                     (reaches ? "starts" : "ends") + " at " +
+                                     number_text(run.time()),
                                  "--at"});
     }
     if (options_.at && run.time() != *options_.at) {
@@ -195,14 +202,20 @@ Picture Illustrator::finish(const Scene& scene, Recording recording) {
     const std::vector<Frame>& frames = stage.recording().frames;
     const double natural_zoom = options_.format == PictureFormat::png ? 2 : 1;
     const double zoom = options_.width ? *options_.width / stage.backdrop().size.x : natural_zoom;
-    const auto still = [&] { return options_.at ? draw_instant(stage, frames[0]) : draw_overview(stage); };
-    const auto paint = [&](std::size_t i) { return rasterizer_->paint(draw_instant(stage, frames[i]), zoom); };
+    const auto still = [&] {
+        return options_.at ? draw_instant(stage, frames[0]) : draw_overview(stage);
+    };
+    const auto paint = [&](std::size_t i) {
+        return rasterizer_->paint(draw_instant(stage, frames[i]), zoom);
+    };
 
     Picture picture{"", stage.recording().notes, stage.cast().warnings};
     switch (options_.format) {
         case PictureFormat::svg: picture.bytes = svg_text(still(), zoom); break;
         case PictureFormat::png: picture.bytes = rasterizer_->png(still(), zoom); break;
-        case PictureFormat::gif: picture.bytes = gif_bytes(paint, gif_seconds(frames, speed)); break;
+        case PictureFormat::gif:
+            picture.bytes = gif_bytes(paint, gif_seconds(frames, speed));
+            break;
         case PictureFormat::html: picture.bytes = replay_page(stage, speed); break;
     }
     return picture;

@@ -40,13 +40,16 @@ public:
     /// Refuses at once a format whose libraries are missing.
     explicit Illustrator(PictureOptions options);
 
-    /// Runs the scene, whose frames it may space anew unless `keep_frames`. `progress` may be null.
-    [[nodiscard]] Picture draw(Scene scene, Simulation& simulation, bool keep_frames,
+    /// Runs the scene. It may change its duration and, unless `keep_frames`, its sample interval.
+    /// `progress` may be null.
+    [[nodiscard]] Picture draw(Scene& scene, Simulation& simulation, bool keep_frames,
                                Observer* progress);
 
     [[nodiscard]] Picture draw(SavedRun& run);
 
 private:
+    [[nodiscard]] std::vector<BodyIndex> choose_traced(const Scene& scene,
+                                                       const std::vector<BodyIndex>& present);
     [[nodiscard]] RecordingPlan plan_for(const Scene& scene, const std::vector<BodyIndex>& present);
     void space_frames(Scene& scene, Simulation& simulation, std::size_t max_frames);
     [[nodiscard]] Picture finish(const Scene& scene, Recording recording);

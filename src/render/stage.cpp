@@ -16,7 +16,8 @@ constexpr double footer_height = 32;
 constexpr double note_height = 14;
 
 bool has_title(const Scene& scene, const PictureOptions& options) {
-    return !scene.name.empty() && options.shows(Part::title) && options.format != PictureFormat::html;
+    return !scene.name.empty() && options.shows(Part::title) &&
+           options.format != PictureFormat::html;
 }
 
 /// Around the extent: for hatching and labels, and in the open for arrows too.
@@ -72,7 +73,7 @@ Stage::Stage(const Scene& scene, Recording recording, const PictureOptions& opti
 Color Stage::path_color(const Look& look) const {
     Color color = look.color;
     color.opacity = 1;
-    if (scenery_.is_dark) return mix(color, white, is_light(color) ? 0.1 : 0.38);
+    if (scenery_.is_dark) return mix(color, white, is_light(color) ? 0.1 : 0.5);
     return mix(color, dark_ink, is_light(color) ? 0.3 : 0.05);
 }
 
@@ -90,7 +91,8 @@ Pose Stage::pose(std::size_t slot, const BodyState& state) const {
 
 std::vector<Pose> Stage::poses(const Frame& frame) const {
     std::vector<Pose> all(frame.states.size());
-    for (std::size_t slot = 0; slot < all.size(); ++slot) all[slot] = pose(slot, frame.states[slot]);
+    for (std::size_t slot = 0; slot < all.size(); ++slot)
+        all[slot] = pose(slot, frame.states[slot]);
     return all;
 }
 
@@ -102,7 +104,8 @@ void Stage::add_scale(Marks& marks) const {
     bar.add_line(left, right);
     for (const Point end : {left, right}) bar.add_line(end - Point{0, 3.5}, end + Point{0, 3.5});
     marks.emplace_back(Figure{std::move(bar), {.stroke = dark_ink, .width = 1.2}});
-    marks.emplace_back(Text{right + Point{7, 0}, with_unit(significant(span, 6), "m"), 12, dark_ink});
+    marks.emplace_back(
+        Text{right + Point{7, 0}, with_unit(significant(span, 6), "m"), 12, dark_ink});
 }
 
 /// Which way the axes run, unless x is to the right and y up.
@@ -124,8 +127,12 @@ Drawing Stage::backdrop() const {
     drawing.groups.push_back({"walls", "", scenery_.behind});
     if (has_title(scene_, options_)) {
         const double size = std::min(15.0, (page_.x - 2 * page_margin) / text_width(scene_.name));
-        drawing.captions.emplace_back(Text{{page_margin + 2, page_margin + 8}, scene_.name,
-                                           std::max(size, 9.0), dark_ink, Align::left, true});
+        drawing.captions.emplace_back(Text{{page_margin + 2, page_margin + 8},
+                                           scene_.name,
+                                           std::max(size, 9.0),
+                                           dark_ink,
+                                           Align::left,
+                                           true});
     }
     if (options_.shows(Part::scale)) {
         add_scale(drawing.captions);

@@ -27,7 +27,9 @@ public:
 
     /// For marks on the scenery, and around their text.
     [[nodiscard]] Color ink() const { return scenery_.is_dark ? white : dark_ink; }
-    [[nodiscard]] Color halo() const { return scenery_.is_dark ? black.faded(0.5) : white.faded(0.85); }
+    [[nodiscard]] Color halo() const {
+        return scenery_.is_dark ? black.faded(0.5) : white.faded(0.85);
+    }
 
     /// The colour of a body's path, which shows on the scenery whatever the body's own.
     [[nodiscard]] Color path_color(const Look& look) const;

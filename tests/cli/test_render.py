@@ -309,7 +309,7 @@ def test_a_crowd_is_thinned_with_a_note(draw):
                     "layouts": [{"type": "lattice", "pattern": "square", "cells": [110, 110],
                                  "temperature": 1}]})
     assert len(picture.groups("body")) == 10_000
-    for note in ("thinned to 10,000 of 12,100 bodies", "paths of 5 of 12,100 bodies"):
+    for note in ("thinned to 10,000 of 12,100 bodies", "paths and collisions of 5 of 12,100 bodies"):
         assert note in picture.warnings and any(note in text for text in picture.texts())
 
 

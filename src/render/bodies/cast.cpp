@@ -14,14 +14,14 @@ constexpr std::array body_colors{rgb(0x3b7dd8), rgb(0xf08c2e), rgb(0x2fa37c), rg
                                  rgb(0x8a63c9), rgb(0xe6b82e), rgb(0x35aec9), rgb(0xd873b0),
                                  rgb(0x86b33e), rgb(0xa5714f)};
 constexpr Color static_color = rgb(0x9aa3af);
-constexpr Color smallest_color = rgb(0xb4dbea);
-constexpr Color largest_color = rgb(0x5585c7);
+constexpr Color smallest_color = rgb(0xcfe6f3);
+constexpr Color largest_color = rgb(0x86aedd);
 
 /// More balls than this are a crowd, which is coloured by size and not one by one.
 constexpr std::size_t crowd = 40;
 
 /// Up to this many bodies are labelled with their ids.
-constexpr std::size_t few_bodies = 12;
+constexpr std::size_t few_bodies = 16;
 
 class CastMaker {
 public:
@@ -74,8 +74,9 @@ private:
         if (text.empty()) return {};
         const std::optional<Color> color = parse_color(text);
         if (!color) {
-            warn_once(in_quotes(text) +
-                      " is not a colour, so a default is drawn; write a CSS name, #rrggbb or rgb()");
+            warn_once(
+                in_quotes(text) +
+                " is not a colour, so a default is drawn; write a CSS name, #rrggbb or rgb()");
         }
         return color;
     }
@@ -137,7 +138,8 @@ private:
     bool has_friction_ = false;
     std::size_t turn_ = 0;
     std::map<std::string, std::shared_ptr<const Image>> images_;
-    std::map<std::tuple<std::uint32_t, Color, std::string, bool, std::string>, std::size_t> indices_;
+    std::map<std::tuple<std::uint32_t, Color, std::string, bool, std::string>, std::size_t>
+        indices_;
     Cast cast_;
 };
 

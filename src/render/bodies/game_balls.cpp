@@ -70,8 +70,8 @@ std::optional<GameBall> find_game_ball(std::string_view name, const Scene& scene
 /// A stripe is what two white caps leave of the ball's colour.
 std::vector<Patch> patches_of(const GameBall& ball) {
     constexpr double dot_cosine = 0.982;
-    constexpr double spot_cosine = 0.83;
-    constexpr double stripe_cosine = 0.62;
+    constexpr double spot_cosine = 0.84;
+    constexpr double stripe_cosine = 0.7;
     if (ball.dotted) return six_dots(dot_cosine, snooker_red);
     std::vector<Patch> patches;
     for (const double side : {1, -1}) {

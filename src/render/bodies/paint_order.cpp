@@ -1,6 +1,5 @@
 #include "carom/render/bodies/paint_order.hpp"
 
-
 #include "carom/geometry/query.hpp"
 #include "carom/model/solid.hpp"
 
@@ -28,7 +27,8 @@ struct Occluder {
           pose(placed) {
         for (int side = 0; side < sides; ++side) {
             const Vec3 out = transpose_times(view, direction_degrees(360.0 * side / sides));
-            reach[side] = dot(out, pose.to_world(convex.support(transpose_times(pose.rotation, out))));
+            reach[side] =
+                dot(out, pose.to_world(convex.support(transpose_times(pose.rotation, out))));
         }
     }
 

@@ -80,7 +80,8 @@ void BodyPainter::trace(std::vector<Point>& points, const Curve& curve, double f
 
 std::vector<Point> BodyPainter::silhouette() const {
     std::vector<Point> points;
-    trace(points, [this](double a) { return place(farthest(around(unit_x, unit_y, a))); }, 0, 2 * pi);
+    trace(
+        points, [this](double a) { return place(farthest(around(unit_x, unit_y, a))); }, 0, 2 * pi);
     return points;
 }
 
@@ -102,10 +103,12 @@ std::vector<Point> BodyPainter::cap(Vec3 axis, double cosine) const {
 
     std::vector<Point> points;
     if (rim == 0) return points;
-    trace(points, [&](double a) { return place(farthest(cosine * axis + r * around(u, f, a))); },
-          -rim, rim);
+    trace(
+        points, [&](double a) { return place(farthest(cosine * axis + r * around(u, f, a))); },
+        -rim, rim);
     if (horizon == 0) return points;
-    trace(points, [&](double b) { return place(farthest(around(e, -f, b))); }, -horizon, horizon);
+    trace(
+        points, [&](double b) { return place(farthest(around(e, -f, b))); }, -horizon, horizon);
     return points;
 }
 
@@ -195,8 +198,10 @@ void BodyPainter::paint_image(Marks& marks) const {
     const Vec3 right = turns ? transpose(turn_).x : unit_x;
     const Span width = span(right);
     const Span height = span(cross(right, unit_z));
-    marks.emplace_back(Sprite{look_.image, center_ + width.shift + height.shift,
-                              {width.half, height.half}, polygon(silhouette())});
+    marks.emplace_back(Sprite{look_.image,
+                              center_ + width.shift + height.shift,
+                              {width.half, height.half},
+                              polygon(silhouette())});
 }
 
 /// The silhouette as the sun sees it, slid along its rays to the floor.
@@ -218,14 +223,14 @@ Text BodyPainter::label(const std::string& text, Color ink, Color halo) const {
     const Span height = span(unit_y);
     const Point middle = center_ + width.shift + height.shift;
     const double room = 1.6 * std::min(width.half.length(), height.half.length());
-    const double size = std::min(room / std::max(text_width(text), 1.2), 1.3 * painting::label_size);
+    const double size =
+        std::min(room / std::max(text_width(text), 1.2), 1.3 * painting::label_size);
     if (look_.number.empty() && !look_.image && size >= 0.8 * painting::label_size) {
-        return {middle, text, size, is_light(look_.color) ? painting::number_ink : white,
+        return {middle,        text, size, is_light(look_.color) ? painting::number_ink : white,
                 Align::center, true};
     }
     const Point above = middle + height.half - Point{0, 0.75 * painting::label_size};
-    return {above, text, painting::label_size, ink, Align::center,
-            false, halo};
+    return {above, text, painting::label_size, ink, Align::center, false, halo};
 }
 
 }  // namespace carom::render

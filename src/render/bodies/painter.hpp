@@ -11,9 +11,9 @@ namespace carom::render {
 namespace painting {
 
 inline constexpr Vec3 light{-0.36, 0.6, 0.714};  ///< towards the lamp, in the view's axes
-inline constexpr double neutral = 0.62;  ///< the cosine with it at which a colour is its own
-inline constexpr double darkest = 0.36;          ///< the black mixed into what faces away from it
-inline constexpr double brightest = 0.26;        ///< the white mixed into what faces it squarely
+inline constexpr double neutral = 0.62;    ///< the cosine with it at which a colour is its own
+inline constexpr double darkest = 0.36;    ///< the black mixed into what faces away from it
+inline constexpr double brightest = 0.26;  ///< the white mixed into what faces it squarely
 inline constexpr double edge_darkness = 0.45;
 inline constexpr double least_radius = 1.2;  ///< in page units, so that no body vanishes
 inline constexpr double label_size = 11;

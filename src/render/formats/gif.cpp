@@ -34,7 +34,8 @@ std::vector<Bitmap> sample_frames(const std::function<Bitmap(std::size_t)>& pain
                                   std::size_t frames) {
     const std::size_t count = std::min(frames, palette_samples);
     std::vector<Bitmap> samples{paint(0)};
-    for (std::size_t i = 1; i < count; ++i) samples.push_back(paint(i * (frames - 1) / (count - 1)));
+    for (std::size_t i = 1; i < count; ++i)
+        samples.push_back(paint(i * (frames - 1) / (count - 1)));
     return samples;
 }
 

@@ -33,9 +33,9 @@ Bitmap decode_jpeg(const Image& image) {
     Bitmap bitmap;
     int subsampling = 0;
     int color_space = 0;
-    const int fault = jpeg.tjDecompressHeader3(decoder.get(), bytes, image.bytes.size(),
-                                               &bitmap.width, &bitmap.height, &subsampling,
-                                               &color_space);
+    const int fault =
+        jpeg.tjDecompressHeader3(decoder.get(), bytes, image.bytes.size(), &bitmap.width,
+                                 &bitmap.height, &subsampling, &color_space);
     const std::size_t pixels = static_cast<std::size_t>(bitmap.width) * bitmap.height;
     if (fault != 0 || pixels > max_pixels) image.refuse("is damaged or too large");
 

@@ -107,7 +107,9 @@ private:
             switch (verb) {
                 case Path::Verb::move: cairo_move_to(context_, to.x, to.y); break;
                 case Path::Verb::line: cairo_line_to(context_, to.x, to.y); break;
-                case Path::Verb::curve: cairo_curve_to(context_, a.x, a.y, b.x, b.y, to.x, to.y); break;
+                case Path::Verb::curve:
+                    cairo_curve_to(context_, a.x, a.y, b.x, b.y, to.x, to.y);
+                    break;
                 case Path::Verb::close: cairo_close_path(context_); break;
             }
             from = to;
@@ -178,8 +180,9 @@ private:
         cairo_text_extents_t extents{};
         cairo_text_extents(context_, line.c_str(), &extents);
         const double shift = text.align == Align::left ? 0 : text.align == Align::center ? 0.5 : 1;
-        for (const Style& style : {Style{.stroke = text.halo, .width = Text::halo_width * text.size},
-                                   Style{.fill = text.color}}) {
+        for (const Style& style :
+             {Style{.stroke = text.halo, .width = Text::halo_width * text.size},
+              Style{.fill = text.color}}) {
             cairo_move_to(context_, -shift * extents.x_advance, Text::baseline * text.size);
             cairo_text_path(context_, line.c_str());
             apply(style);
@@ -201,7 +204,8 @@ private:
 
     /// cairo sets a line in one font, so fontconfig is asked for one that has all its characters.
     cairo_font_face_t* font_for(const std::string& line, bool bold) {
-        const bool is_ascii = std::none_of(line.begin(), line.end(), [](char c) { return c & 128; });
+        const bool is_ascii =
+            std::none_of(line.begin(), line.end(), [](char c) { return c & 128; });
         const std::pair key(is_ascii ? "" : line, bold);
         if (const auto known = fonts_.find(key); known != fonts_.end()) return known->second.get();
 

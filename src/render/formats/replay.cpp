@@ -70,9 +70,11 @@ std::string painting_json() {
         {"baseline", json_of(Text::baseline)},
         {"haloWidth", json_of(Text::halo_width)},
         {"glossFocus", json_of(Gloss::focus)},
-        {"gloss", json_array(Gloss::stops, [](const Gloss::Stop& stop) {
-             return '[' + json_of(stop.offset) + ',' + json_of(stop.color) + ']';
-         })},
+        {"gloss", json_array(Gloss::stops,
+                             [](const Gloss::Stop& stop) {
+                                 return '[' + json_of(stop.offset) + ',' + json_of(stop.color) +
+                                        ']';
+                             })},
     });
 }
 
@@ -80,15 +82,21 @@ std::string painting_json() {
 class ReplayData {
 public:
     explicit ReplayData(const Stage& stage)
-        : stage_(stage), scene_(stage.scene()), recording_(stage.recording()), camera_(stage.camera()) {
+        : stage_(stage),
+          scene_(stage.scene()),
+          recording_(stage.recording()),
+          camera_(stage.camera()) {
         // A small scene far from the origin needs more digits to place a body within a pixel.
         const double farthest = camera_.scale * largest_magnitude(camera_.focus);
-        for (double reach = 1e3; reach < farthest && place_digits_ < 17; reach *= 10) ++place_digits_;
+        for (double reach = 1e3; reach < farthest && place_digits_ < 17; reach *= 10)
+            ++place_digits_;
     }
 
     std::string json(double speed) {
-        const std::string looks = json_array(stage_.cast().looks, [this](auto& each) { return look(each); });
-        const std::string frames = json_array(recording_.frames, [this](auto& each) { return frame(each); });
+        const std::string looks =
+            json_array(stage_.cast().looks, [this](auto& each) { return look(each); });
+        const std::string frames =
+            json_array(recording_.frames, [this](auto& each) { return frame(each); });
         return json_object({
             {"title", json_text(stage_.options().shows(Part::title) ? scene_.name : "")},
             {"description", json_text(scene_.description)},
@@ -97,14 +105,18 @@ public:
             {"period", json_of(scene_.space.period)},
             {"speed", json_exact(speed)},
             {"shown", shown()},
-            {"traced", json_array(recording_.tracks, [](auto& track) { return std::to_string(track.slot); })},
+            {"traced",
+             json_array(recording_.tracks, [](auto& track) { return std::to_string(track.slot); })},
             {"stage", scenery()},
             {"painting", painting_json()},
-            {"images", json_array(images_, [](const Image* image) {
-                 return json_text(data_address(image->media_type(), image->bytes));
-             })},
+            {"images", json_array(images_,
+                                  [](const Image* image) {
+                                      return json_text(
+                                          data_address(image->media_type(), image->bytes));
+                                  })},
             {"looks", looks},
-            {"bodies", json_array(recording_.bodies, [this](BodyIndex each) { return body(each); })},
+            {"bodies",
+             json_array(recording_.bodies, [this](BodyIndex each) { return body(each); })},
             {"conditions", json_array(conditions_, [](const std::string& each) { return each; })},
             {"frames", frames},
             {"hits", json_array(recording_.hits, [this](const Hit& each) { return hit(each); })},
@@ -127,7 +139,7 @@ private:
         const bool has_labels = std::count(labels.begin(), labels.end(), "") < std::ssize(labels);
         const bool is_crowd = recording_.bodies.size() > 100 && recording_.tracks.empty();
         return json_object({{"labels", json_flag(options.shows(Part::labels) && has_labels)},
-{"vectors", json_flag(false)},
+                            {"vectors", json_flag(false)},
                             {"trails", json_flag(options.shows(Part::paths) && !is_crowd)},
                             {"flashes", json_flag(options.shows(Part::collisions))}});
     }
@@ -171,24 +183,33 @@ private:
             {"isLight", json_flag(is_light(look.color))},
             {"number", json_text(look.number)},
             {"image", look.image ? std::to_string(index_in(images_, look.image.get())) : "null"},
-            {"lobes", json_array(look.lobes, [](const Lobe& lobe) {
-                 return '[' + json_of(lobe.center) + ',' + json_of(lobe.radii) + ']';
-             })},
-            {"facets", json_array(look.facets, [](const Facet& facet) {
-                 return '[' + json_of(facet.normal) + ',' +
-                        json_array(facet.corners, [](Vec3 corner) { return json_of(corner); }) + ']';
-             })},
-            {"patches", json_array(look.patches, [](const Patch& patch) {
-                 return '[' + json_of(patch.axis) + ',' + json_of(patch.cosine) + ',' +
-                        json_of(patch.color) + ']';
-             })},
+            {"lobes", json_array(look.lobes,
+                                 [](const Lobe& lobe) {
+                                     return '[' + json_of(lobe.center) + ',' + json_of(lobe.radii) +
+                                            ']';
+                                 })},
+            {"facets", json_array(look.facets,
+                                  [](const Facet& facet) {
+                                      return '[' + json_of(facet.normal) + ',' +
+                                             json_array(
+                                                 facet.corners,
+                                                 [](Vec3 corner) { return json_of(corner); }) +
+                                             ']';
+                                  })},
+            {"patches", json_array(look.patches,
+                                   [](const Patch& patch) {
+                                       return '[' + json_of(patch.axis) + ',' +
+                                              json_of(patch.cosine) + ',' + json_of(patch.color) +
+                                              ']';
+                                   })},
         });
     }
 
     [[nodiscard]] std::string body(BodyIndex index) const {
         const std::size_t slot = *recording_.slot_of(index);
         const std::string id = scene_.bodies.ids[index];
-        const std::string& label = stage_.cast().labels[slot].empty() ? id : stage_.cast().labels[slot];
+        const std::string& label =
+            stage_.cast().labels[slot].empty() ? id : stage_.cast().labels[slot];
         return json_object({{"id", json_text(id)},
                             {"label", json_text(label)},
                             {"labelWidth", json_of(text_width(label))},
@@ -201,9 +222,10 @@ private:
         const std::string name(is_static ? "static" : name_of(state.motion));
         return index_in(
             conditions_,
-            state.pocket ? json_object({{"name", json_text(name + " in " + scene_.walls[*state.pocket].id)},
-                                        {"pocket", place(stage_.pose(slot, state).position)}})
-                         : json_object({{"name", json_text(name)}}));
+            state.pocket
+                ? json_object({{"name", json_text(name + " in " + scene_.walls[*state.pocket].id)},
+                               {"pocket", place(stage_.pose(slot, state).position)}})
+                : json_object({{"name", json_text(name)}}));
     }
 
     std::string state(std::size_t slot, const BodyState& now) {

@@ -60,9 +60,8 @@ std::string rectangle_text(const Rectangle& area) {
 }
 
 std::string transform_text(Point origin, const Axes& axes) {
-    return attribute("transform",
-                     "matrix(" + pair_text(axes.x) + ' ' + pair_text(axes.y) + ' ' +
-                         pair_text(origin) + ')');
+    return attribute("transform", "matrix(" + pair_text(axes.x) + ' ' + pair_text(axes.y) + ' ' +
+                                      pair_text(origin) + ')');
 }
 
 std::string element(const std::string& name, const std::string& content) {

@@ -123,7 +123,9 @@ void Recorder::on_action(const Action& action, const Snapshot& state) {
     }
 }
 
-void Recorder::on_motion_change(BodyIndex body, const Snapshot& state) { follow(body, state, true); }
+void Recorder::on_motion_change(BodyIndex body, const Snapshot& state) {
+    follow(body, state, true);
+}
 
 void Recorder::finish_tracks(const Snapshot& state) {
     const Space& space = state.scene().space;
@@ -159,7 +161,8 @@ void Recorder::write_notes() {
     note_thinning(hits_, "collisions");
     if (tracks_end_) {
         recording_.notes.push_back("paths end at t = " + significant(*tracks_end_, 6) +
-                                   ", where their " + count_text(plan_.max_arcs) + " pieces run out");
+                                   ", where their " + count_text(plan_.max_arcs) +
+                                   " pieces run out");
     }
 }
 

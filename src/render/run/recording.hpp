@@ -46,7 +46,7 @@ struct RecordingPlan {
     std::size_t max_frames = 0;     ///< 0 keeps the start and the end alone
     std::size_t max_arcs = 0;
     std::size_t max_hits = 0;
-    bool curves = true;         ///< whether velocities foretell the motion that follows them
+    bool curves = true;          ///< whether velocities foretell the motion that follows them
     bool turning_balls = false;  ///< whether the picture shows how balls have turned
 };
 

@@ -76,12 +76,13 @@ SavedRun::SavedRun(const std::vector<std::string>& paths, std::optional<Scene> s
 void SavedRun::open(const std::vector<std::string>& paths) {
     for (const std::string& path : paths) {
         auto table = std::make_unique<TableReader>(path);
-        const bool is_log = table->columns().empty() ? paths.size() > 1
-                                                     : table->find_column("impulse").has_value();
+        const bool is_log =
+            table->columns().empty() ? paths.size() > 1 : table->find_column("impulse").has_value();
         std::unique_ptr<TableReader>& place = is_log ? log_ : rows_;
         if (place) {
-            throw InputError(Problem{
-                "", is_log ? "is a second collision log" : "is a second trajectory", table->name()});
+            throw InputError(
+                Problem{"", is_log ? "is a second collision log" : "is a second trajectory",
+                        table->name()});
         }
         place = std::move(table);
     }
@@ -157,7 +158,8 @@ BodyState SavedRun::state_in_row(const Entry& before, BodyIndex index) const {
             const double period = scene_.space.period[axis];
             if (period > 0) state.wraps[axis] += std::round((move - leap)[axis] / period);
         }
-        if (velocity_.empty() && time_ > *before.time) state.velocity = move / (time_ - *before.time);
+        if (velocity_.empty() && time_ > *before.time)
+            state.velocity = move / (time_ - *before.time);
     }
     if (!scene_.kind_of(index).is_static) read_motion(state);
     return state;

@@ -3,6 +3,9 @@
 namespace carom::render {
 namespace {
 
+/// As a share of an arc's length. A point has no radius, and so no other tolerance.
+constexpr double rounding_slack = 1e-6;
+
 /// The whole periods by which a point lies outside the box.
 Vec3 cell_of(Vec3 point, const Space& space) {
     Vec3 cell;
@@ -20,7 +23,8 @@ double next_crossing(const Arc& arc, double inside, const Space& space) {
     for (int axis = 0; axis < 3; ++axis) {
         const double leg = std::max(std::abs((arc.control - arc.from)[axis]),
                                     std::abs((arc.to - arc.control)[axis]));
-        if (space.period[axis] > 0 && leg > 0) step = std::min(step, space.period[axis] / (8 * leg));
+        if (space.period[axis] > 0 && leg > 0)
+            step = std::min(step, space.period[axis] / (8 * leg));
     }
     const Vec3 cell = cell_of(arc.at(inside), space);
     const auto is_inside = [&](double share) { return cell_of(arc.at(share), space) == cell; };
@@ -58,7 +62,8 @@ void TrackFitter::extend(const Sample& sample) {
     if (latest_.time > anchor_.time) {
         const double t = sample.time - anchor_.time;
         const Vec3 foreseen = anchor_.position + t * (velocity_ + t * half_acceleration_);
-        if (length(sample.position - foreseen) > tolerance_) restart(latest_);
+        const double slack = tolerance_ + rounding_slack * length(foreseen - anchor_.position);
+        if (length(sample.position - foreseen) > slack) restart(latest_);
     }
     if (latest_.time == anchor_.time) {
         const double t = sample.time - anchor_.time;
@@ -73,8 +78,8 @@ void TrackFitter::extend(const Sample& sample) {
 void TrackFitter::restart(const Sample& sample) {
     const Vec3 from = anchor_.position;
     const Vec3 to = latest_.position;
-    const Vec3 control = anchor_.velocity ? from + (latest_.time - anchor_.time) / 2 * velocity_
-                                          : (from + to) / 2;
+    const Vec3 control =
+        anchor_.velocity ? from + (latest_.time - anchor_.time) / 2 * velocity_ : (from + to) / 2;
     if (to != from || length(control - from) > tolerance_) {
         arcs_.push_back({anchor_.time, latest_.time, from, control, to});
     }

@@ -34,7 +34,8 @@ private:
     }
 };
 
-/// The arcs moved into a periodic box, and cut where they cross its sides: the first `most` of them.
+/// The arcs moved into a periodic box, and cut where they cross its sides: the first `most` of
+/// them.
 [[nodiscard]] std::vector<Arc> wrap_arcs(const std::vector<Arc>& arcs, const Space& space,
                                          std::size_t most);
 

@@ -9,6 +9,7 @@ namespace carom::render {
 namespace {
 
 constexpr Color wood = rgb(0x5e3620);
+constexpr Color pale_wood = rgb(0xc98a55);
 constexpr Color pool_cloth = rgb(0x1f8159);
 constexpr Color snooker_cloth = rgb(0x2b8a3e);
 constexpr Color carom_cloth = rgb(0x2468a8);
@@ -141,8 +142,8 @@ private:
         add_sides(rounded_outline({}, size_, rail_width, corner), -apron_depth, wood);
         const std::array<std::pair<double, Color>, 5> bands{{{0, mix(wood, black, 0.35)},
                                                              {0.005, wood},
-                                                             {0.014, mix(wood, rgb(0xc98a55), 0.14)},
-                                                             {0.026, mix(wood, rgb(0xc98a55), 0.22)},
+                                                             {0.014, mix(wood, pale_wood, 0.14)},
+                                                             {0.026, mix(wood, pale_wood, 0.22)},
                                                              {0.098, mix(wood, black, 0.15)}}};
         for (const auto& [inset, color] : bands) {
             add_level(rounded_outline({}, size_, rail_width - inset, std::max(corner - inset, 0.0)),
@@ -154,9 +155,9 @@ private:
     void draw_bed() {
         constexpr int steps = 5;
         add_level(rounded_outline({}, size_, cushion_depth, 0), top_,
-                  {.fill = mix(cloth_, black, 0.26)});
+                  {.fill = mix(cloth_, black, 0.18)});
         for (int step = 1; step <= steps; ++step) {
-            const double shade = 0.26 * square(1 - static_cast<double>(step) / steps);
+            const double shade = 0.18 * square(1 - static_cast<double>(step) / steps);
             add_level(rounded_outline({}, size_, -0.006 * step, 0.012 * step), 0,
                       {.fill = mix(cloth_, black, shade)});
         }
@@ -237,10 +238,19 @@ Box table_box(const Table& table) {
             {table.length + rail_width, table.width + rail_width, table.cushion.height}};
 }
 
-Scenery draw_flat_table(const Box& bounds, const Camera& camera) {
+Scenery draw_flat_table(const Scene& scene, const Camera& camera) {
+    const Box& bounds = *scene.bounds;
+    double frame = 22;  // in page units, and wide enough for the pockets
+    for (const Wall& wall : scene.walls) {
+        const auto* pocket = std::get_if<walls::Pocket>(&wall.shape);
+        if (pocket == nullptr) continue;
+        const Vec3 outside = max_by_axis(bounds.min - pocket->center, pocket->center - bounds.max);
+        frame =
+            std::max(frame, 9 + camera.scale * (std::max(outside.x, outside.y) + pocket->radius));
+    }
     Scenery scenery{.is_dark = true};
-    const std::array<std::pair<double, Color>, 4> bands{{{22, mix(wood, black, 0.3)},
-                                                         {20.5, wood},
+    const std::array<std::pair<double, Color>, 4> bands{{{frame, mix(wood, black, 0.3)},
+                                                         {frame - 1.5, mix(wood, pale_wood, 0.2)},
                                                          {7, mix(pool_cloth, black, 0.25)},
                                                          {0, pool_cloth}}};
     for (const auto& [margin, color] : bands) {

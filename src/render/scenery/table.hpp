@@ -13,6 +13,6 @@ inline constexpr Color pocket_color = rgb(0x0d0e10);
 [[nodiscard]] Box table_box(const Table& table);
 
 /// Cloth and a frame for the bounds of a 2D game.
-[[nodiscard]] Scenery draw_flat_table(const Box& bounds, const Camera& camera);
+[[nodiscard]] Scenery draw_flat_table(const Scene& scene, const Camera& camera);
 
 }  // namespace carom::render

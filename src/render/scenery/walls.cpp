@@ -24,7 +24,8 @@ std::vector<Vec3> clipped(std::vector<Vec3> points, const HalfSpaces& limits) {
             const double over_a = dot(a - origin, normal);
             const double over_b = dot(b - origin, normal);
             if (over_a >= 0) kept.push_back(a);
-            if ((over_a < 0) != (over_b < 0)) kept.push_back(a + over_a / (over_a - over_b) * (b - a));
+            if ((over_a < 0) != (over_b < 0))
+                kept.push_back(a + over_a / (over_a - over_b) * (b - a));
         }
         points = std::move(kept);
     }
@@ -57,7 +58,8 @@ public:
     [[nodiscard]] std::vector<Vec3> corners() const {
         const Vec3 u = size_ * u_;
         const Vec3 v = size_ * v_;
-        return clipped({center_ - u - v, center_ + u - v, center_ + u + v, center_ - u + v}, limits_);
+        return clipped({center_ - u - v, center_ + u - v, center_ + u + v, center_ - u + v},
+                       limits_);
     }
 
     [[nodiscard]] Path grid(const Camera& camera) const {
@@ -68,7 +70,8 @@ public:
             const Vec3 first = center_ - std::fmod(dot(center_, across), pitch) * across;
             for (int i = -lines; i <= lines; ++i) {
                 const Vec3 middle = first + i * pitch * across;
-                const auto ends = clipped({middle - size_ * along, middle + size_ * along}, limits_);
+                const auto ends =
+                    clipped({middle - size_ * along, middle + size_ * along}, limits_);
                 path.add_polyline(camera.project(ends));
             }
         }
@@ -194,7 +197,8 @@ private:
             room = {max_by_axis(room.min, scene_.bounds->min),
                     min_by_axis(room.max, scene_.bounds->max)};
         }
-        const std::vector<Point> points = camera_.project(PlanePatch(plane, scene_, room).corners());
+        const std::vector<Point> points =
+            camera_.project(PlanePatch(plane, scene_, room).corners());
         if (points.empty()) return;
         const Point outward = on_page(camera_.view * -plane.normal);
         const Point along = outward.across();
@@ -255,7 +259,7 @@ Scenery draw_scenery(const Scene& scene, const Box& room, const Camera& camera, 
     const bool is_flat_table =
         is_game && scene.dimensions() == 2 && scene.bounds && !scene.space.repeats();
     Scenery scenery = scene.table     ? draw_table(scene, camera)
-                      : is_flat_table ? draw_flat_table(*scene.bounds, camera)
+                      : is_flat_table ? draw_flat_table(scene, camera)
                                       : Scenery{.floor = find_floor(scene, camera.view)};
     WallPainter painter(scene, room, camera, scenery);
     for (const Wall& wall : scene.walls) {
