@@ -16,6 +16,10 @@ constexpr std::size_t most_contact_outlines = 8;
 /// In page units: what is shorter does not show.
 constexpr double unseen_length = 0.05;
 
+/// In page units. A body that moves less over the run, as those of a settled stack do, gets no
+/// start and no arrow.
+constexpr double least_move = 4;
+
 /// Adds what of an arc may show. One that reaches far off the page is halved until it does not,
 /// since renderers keep coordinates in fixed point.
 void add_visible_part(Path& path, const Arc& arc, const Camera& camera) {
@@ -63,6 +67,21 @@ double top_speed(const Frame& frame) {
     return fastest;
 }
 
+/// About how far a body's surface has moved. A ball's turning does not count.
+double largest_move(const Look& look, const BodyState& from, const BodyState& to) {
+    const Quaternion turn = to.orientation * inverse(from.orientation);
+    const double chord = 2 * length({turn.x, turn.y, turn.z});  // of a unit circle
+    return length(to.position - from.position) +
+           (look.finish == Finish::ball ? 0 : chord * look.radius);
+}
+
+/// Two times, with the digits that tell them apart.
+std::string span_text(double first, double last) {
+    int digits = 4;
+    for (double span = last - first; span > 0 && 2 * span < std::abs(last); span *= 10) ++digits;
+    return significant(first, digits) + " to " + significant(last, digits);
+}
+
 class Composer {
 public:
     explicit Composer(const Stage& stage)
@@ -89,7 +108,7 @@ public:
         if (is_flat && !is_crowd()) add_collisions();
         add_arrows(last, fastest);
         add_labels(last);
-        add_time(significant(first.time, 4) + " to " + significant(last.time, 4));
+        add_time(span_text(first.time, last.time));
         add_legend(has_starts);
         return std::move(drawing_);
     }
@@ -134,12 +153,14 @@ private:
     /// Returns whether any body had moved enough to need one.
     bool add_starts(const Frame& first, const Frame& last) {
         bool any = false;
-        for (const auto& [slot, arcs] : recording_.tracks) {
+        for (const Track& track : recording_.tracks) {
+            const std::size_t slot = track.slot;
             const BodyPainter painter = stage_.painter(slot, first.states[slot]);
-            const Vec3 move = last.states[slot].position - first.states[slot].position;
-            if (arcs.empty() || camera_.scale * length(move) < 1 || !painter.is_in_view()) continue;
-            const Color color = stage_.path_color(stage_.cast().look(slot));
-            new_group("start", slot).push_back(painter.outline(start_style(color)));
+            const Look& look = stage_.cast().look(slot);
+            const double move = largest_move(look, first.states[slot], last.states[slot]);
+            if (camera_.scale * move < least_move || !painter.is_in_view()) continue;
+            new_group("start", slot)
+                .push_back(painter.sketch(start_style(stage_.path_color(look))));
             any = true;
         }
         return any;
@@ -231,7 +252,9 @@ private:
     void add_arrows(const Frame& frame, double fastest) {
         constexpr double longest = 34;
         constexpr double shortest = 6;
-        if (!options_.shows(Part::arrows) || fastest == 0) return;
+        const double elapsed = recording_.frames.back().time - stage_.scene().settings.start_time;
+        const bool is_creep = elapsed > 0 && camera_.scale * fastest * elapsed < least_move;
+        if (!options_.shows(Part::arrows) || fastest == 0 || is_creep) return;
         Marks arrows;
         std::size_t count = 0;
         for (std::size_t slot = 0; slot < frame.states.size(); ++slot) {

@@ -133,7 +133,7 @@ Rectangle extent_of(const Scene& scene, const Recording& recording, const Cast& 
         });
     }
     const bool is_a_dot = extent.size().x <= 0 && extent.size().y <= 0;
-    if (is_a_dot || (!is_along_axis && has_upright_walls(scene))) {
+    if (is_a_dot || (!is_along_axis && !scene.bounds && has_upright_walls(scene))) {
         for (const Vec3 corner : corners_of(room)) see(corner, 0);
     }
     return extent;

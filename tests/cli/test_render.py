@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-ONE_PIXEL_PNG = base64.b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAE"
-                                 "hQGAhKmMIQAAAABJRU5ErkJggg==")
+ONE_PIXEL_PNG = base64.b64decode("iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8"
+                                 "z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==")
 
 # The ball meets xmax at t = 2.5, between two frames, with its centre at (9.5, 4.5).
 BOUNCE = {"simulation": {"duration": 4, "timestep": 1},
@@ -235,6 +235,11 @@ def test_parts_can_be_hidden(draw):
     assert roles == {"walls", "body"} and picture.texts() == []
 
 
+def test_a_late_run_s_times_are_told_apart(draw):
+    late = {**BOUNCE, "simulation": {"start_time": 1e6, "duration": 4}}
+    assert "t = 1000000 to 1000004" in draw(late).texts()
+
+
 def test_a_far_flight_does_not_shrink_the_collision_to_a_dot(draw):
     picture = draw({"bodies": [{"position": [0, 0], "velocity": [1e9, 0]}, {"position": [3, 0]}]})
     assert float(picture.groups("body", "b0")[0].find("{*}circle").get("r")) > 5
@@ -309,7 +314,7 @@ def test_a_crowd_is_thinned_with_a_note(draw):
                     "layouts": [{"type": "lattice", "pattern": "square", "cells": [110, 110],
                                  "temperature": 1}]})
     assert len(picture.groups("body")) == 10_000
-    for note in ("thinned to 10,000 of 12,100 bodies", "paths and collisions of 5 of 12,100 bodies"):
+    for note in ("thinned to 10,000 of 12,100 bodies", "collisions of 5 of 12,100 bodies"):
         assert note in picture.warnings and any(note in text for text in picture.texts())
 
 
@@ -330,12 +335,13 @@ def test_a_long_run_is_thinned_with_a_note(carom, draw):
 def test_the_page_holds_the_run_and_refers_to_nothing(carom):
     page = carom("render", carom.write(BOUNCE), "-o", "-", "--format", "html").stdout
     rows = list(csv.reader(io.StringIO(carom("run", "scenario.json").stdout)))[1:]
-    assert [[time, *state[1:3], *state[4:6]] for time, _, [state], _ in recording_in(page)["frames"]
-            ] == [[float(cell) for cell in row if cell != "ball"] for row in rows]
+    frames = recording_in(page)["frames"]
+    shown = [[time, *state[1:3], *state[4:6]] for time, _, [state], _ in frames]
+    assert shown == [[float(cell) for cell in row if cell != "ball"] for row in rows]
     assert re.findall(r'(?:src|href)="(?!data:)|https?://', page) == []
 
 
-def test_every_gallery_scenario_is_drawn_alike_twice(carom, draw):
+def test_every_gallery_scenario_is_drawn_alike_twice(carom):
     for path in sorted(carom.gallery.rglob("*.json")):
         first, second = (carom("render", path, "-o", "-", "--duration", 0.05).stdout for _ in "12")
         assert first == second and Svg(first).groups("body"), path

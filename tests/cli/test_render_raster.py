@@ -43,7 +43,8 @@ def test_png_and_svg_show_the_same(carom, picture):
     shot = (carom.gallery / "pool" / "nine-ball-break.json").read_text(encoding="utf-8")
     ours = picture(shot, "a.png", "--hide", "title,legend,scale").convert("RGB")
     carom("render", "scenario.json", "-o", "a.svg", "--hide", "title,legend,scale")
-    subprocess.run(["rsvg-convert", "-z", "2", "a.svg", "-o", "b.png"], cwd=carom.folder, check=True)
+    subprocess.run(["rsvg-convert", "-z", "2", "a.svg", "-o", "b.png"], cwd=carom.folder,
+                   check=True)
     theirs = Image.open(carom.folder / "b.png").convert("RGB")
     assert max(ImageStat.Stat(ImageChops.difference(ours, theirs)).rms) < 2
 
@@ -97,7 +98,8 @@ def test_a_missing_library_is_named_and_costs_only_its_formats(carom, library, n
 
 def test_only_a_raster_picture_loads_the_libraries(carom):
     def loaded(*arguments):
-        return set(re.findall(r"lib(cairo|cgif)\.", carom(*arguments, env={"LD_DEBUG": "libs"}).stderr))
+        trace = carom(*arguments, env={"LD_DEBUG": "libs"}).stderr
+        return set(re.findall(r"lib(cairo|cgif)\.", trace))
     path = carom.write(CROSSING)
     assert loaded("run", path) == loaded("render", path, "-o", "a.svg") == set()
     assert loaded("render", path, "-o", "a.gif", "--speed", 50) == {"cairo", "cgif"}

@@ -117,6 +117,21 @@ Mark BodyPainter::outline(const Style& style) const {
     return Figure{polygon(silhouette()), style};
 }
 
+std::vector<Point> BodyPainter::corners_of(const Facet& facet) const {
+    std::vector<Point> corners;
+    if (look_.finish != Finish::flat && (turn_ * facet.normal).z <= 0) return corners;
+    corners.reserve(facet.corners.size());
+    for (const Vec3 corner : facet.corners) corners.push_back(place(turn_ * corner));
+    return corners;
+}
+
+Mark BodyPainter::sketch(const Style& style) const {
+    if (look_.finish != Finish::faceted) return outline(style);
+    Path facets;
+    for (const Facet& facet : look_.facets) facets.add_polygon(corners_of(facet));
+    return Figure{std::move(facets), style};
+}
+
 Style BodyPainter::edge_style() const {
     return {.stroke = mix(look_.color, black, painting::edge_darkness),
             .width = std::min(radius_ / 14, 1.0)};
@@ -179,11 +194,9 @@ void BodyPainter::paint_bands(Marks& marks) const {
 void BodyPainter::paint_facets(Marks& marks) const {
     const bool is_flat = look_.finish == Finish::flat;
     for (const Facet& facet : look_.facets) {
+        const std::vector<Point> corners = corners_of(facet);
+        if (corners.empty()) continue;
         const Vec3 normal = turn_ * facet.normal;
-        if (!is_flat && normal.z <= 0) continue;
-        std::vector<Point> corners;
-        corners.reserve(facet.corners.size());
-        for (const Vec3 corner : facet.corners) corners.push_back(place(turn_ * corner));
         Style style = edge_style();
         style.fill = is_flat ? look_.color : lit(look_.color, dot(normal, painting::light));
         marks.emplace_back(Figure{polygon(corners), style});

@@ -46,6 +46,9 @@ public:
     /// Its silhouette.
     [[nodiscard]] Mark outline(const Style& style) const;
 
+    /// Its silhouette, with the edges that show if it has facets.
+    [[nodiscard]] Mark sketch(const Style& style) const;
+
     void add_shadow(Path& shadows, const Floor& floor) const;
 
     /// On the body if the text fits there, and otherwise above it.
@@ -71,6 +74,9 @@ private:
     void trace(std::vector<Point>& points, const Curve& curve, double from, double to) const;
     [[nodiscard]] std::vector<Point> silhouette() const;
     [[nodiscard]] std::vector<Point> cap(Vec3 axis, double cosine) const;
+
+    /// None if it faces away.
+    [[nodiscard]] std::vector<Point> corners_of(const Facet& facet) const;
 
     [[nodiscard]] Style edge_style() const;
     void paint_ball(Marks& marks) const;

@@ -69,6 +69,10 @@ SavedRun::SavedRun(const std::vector<std::string>& paths, std::optional<Scene> s
         }
     }
     if (velocity_.empty()) notes_.emplace_back("velocities are differences of the saved positions");
+    const auto is_ball = [](const BodyKind& kind) { return kind.is_ball(); };
+    if (orientation_.empty() && !std::all_of(scene_.kinds.begin(), scene_.kinds.end(), is_ball)) {
+        notes_.emplace_back("no orientations were saved: bodies are drawn as they start");
+    }
     frame_size_ = read_instant().size();
     makes_balls_ = false;
 }

@@ -98,7 +98,7 @@ public:
 
     void operator()(const walls::Plane& plane) {
         if (is_edge_on(plane.normal, camera_.view)) return draw_edge_on(plane);
-        const PlanePatch patch(plane, scene_, scene_.bounds.value_or(room_));
+        const PlanePatch patch(plane, scene_, room_);
         const Path outline = polygon(camera_.project(patch.corners()));
         if (dot(plane.normal, camera_.toward_viewer()) < 0) {
             scenery_.in_front.emplace_back(Figure{outline, wall_edge});
@@ -218,7 +218,7 @@ private:
     }
 
     const Scene& scene_;
-    const Box& room_;
+    Box room_;
     const Camera& camera_;
     Scenery& scenery_;
 };
@@ -261,12 +261,18 @@ Scenery draw_scenery(const Scene& scene, const Box& room, const Camera& camera, 
     Scenery scenery = scene.table     ? draw_table(scene, camera)
                       : is_flat_table ? draw_flat_table(scene, camera)
                                       : Scenery{.floor = find_floor(scene, camera.view)};
-    WallPainter painter(scene, room, camera, scenery);
+    std::vector<const WallShape*> shapes;
     for (const Wall& wall : scene.walls) {
         const bool is_drawn = wall.source == WallSource::table ||
                               (wall.source == WallSource::bounds && is_flat_table);
-        if (!is_drawn) std::visit(painter, wall.shape);
+        if (!is_drawn) shapes.push_back(&wall.shape);
     }
+    // Planes are opaque, and everything else stands in front of them.
+    std::stable_partition(shapes.begin(), shapes.end(), [](const WallShape* shape) {
+        return std::holds_alternative<walls::Plane>(*shape);
+    });
+    WallPainter painter(scene, scene.bounds.value_or(room), camera, scenery);
+    for (const WallShape* shape : shapes) std::visit(painter, *shape);
     if (scene.bounds && scene.space.repeats()) painter.draw_seams();
     return scenery;
 }
