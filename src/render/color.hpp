@@ -18,8 +18,6 @@ struct Color {
     [[nodiscard]] constexpr Color faded(double factor) const {
         return {red, green, blue, opacity * factor};
     }
-
-    friend constexpr auto operator<=>(const Color&, const Color&) = default;
 };
 
 /// From 0xRRGGBB.

@@ -75,6 +75,16 @@ double largest_move(const Look& look, const BodyState& from, const BodyState& to
            (look.finish == Finish::ball ? 0 : chord * look.radius);
 }
 
+/// From a body's origin to its silhouette: a ray leaves it at the first tangent that it crosses.
+double distance_to_edge(const BodyPainter& painter, Vec3 heading) {
+    double distance = infinity;
+    for (int degrees = -80; degrees <= 80; degrees += 5) {
+        const Vec3 normal = rotate(rotation_degrees(unit_z, degrees), heading);
+        distance = std::min(distance, painter.reach(normal) / dot(normal, heading));
+    }
+    return std::max(distance, 0.0);
+}
+
 /// Two times, with the digits that tell them apart.
 std::string span_text(double first, double last) {
     int digits = 4;
@@ -263,8 +273,8 @@ private:
             const BodyPainter painter = stage_.painter(slot, state);
             if (length(seen) < shortest || !painter.is_in_view()) continue;
             if (++count > most_arrows) return;
-            const Point from =
-                camera_.project(state.position) + painter.reach(unit(seen)) * on_page(unit(seen));
+            const Point from = camera_.project(state.position) +
+                               distance_to_edge(painter, unit(seen)) * on_page(unit(seen));
             add_arrow(arrows, from, from + on_page(seen), stage_.ink(), 1.4);
         }
         new_group("arrows") = std::move(arrows);

@@ -154,8 +154,8 @@ Framing frame_run(const Scene& scene, const Recording& recording, const Cast& ca
     Box box = nowhere;
     visit_all(scene, recording, cast,
               [&](const Occupied& place) { include(box, place.center, place.radius); });
-    if (box.min.x > box.max.x) box = {};
-    if (box.min == box.max) box = grown(box, 1);
+    // A lone point has no size, and far from the origin rounding may have left a body none.
+    box = grown(box, (box.min == box.max ? 1 : 0) + 64 * epsilon * largest_magnitude(box.min));
 
     bool is_cropped = false;
     if (!recording.hits.empty() && !scene.bounds && !scene.table) {

@@ -1,5 +1,6 @@
 #include "carom/render/stage.hpp"
 
+#include "carom/model/problem.hpp"
 #include "carom/render/digits.hpp"
 #include "carom/render/framing.hpp"
 
@@ -41,6 +42,15 @@ Camera fit_camera(const Framing& framing, const View& view, double padding, doub
             {corner, corner + content + Point{padding > 0 ? spare : 0, 0}}};
 }
 
+/// Renderers keep coordinates in fixed point, which ends at a few million.
+void refuse_extreme_zoom(const Cast& cast, const Camera& camera) {
+    for (const Look& look : cast.looks) {
+        if (camera.scale * look.radius <= 1000 * widest_page) continue;
+        throw InputError(
+            Problem{"", "is too small: a body would be a thousand pages wide", "--region"});
+    }
+}
+
 std::vector<BodyIndex> traced_bodies(const Recording& recording) {
     std::vector<BodyIndex> bodies;
     bodies.reserve(recording.tracks.size());
@@ -62,6 +72,7 @@ Stage::Stage(const Scene& scene, Recording recording, const PictureOptions& opti
     }
     camera_ = fit_camera(framing, options.view, padding_of(scene, options),
                          page_margin + (has_title(scene, options) ? title_height : 0));
+    if (options.region) refuse_extreme_zoom(cast_, camera_);
     scenery_ = draw_scenery(scene, framing.room, camera_, cast_.is_game);
 
     const bool has_footer = options.shows(Part::scale) || options.shows(Part::legend);

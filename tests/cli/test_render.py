@@ -266,6 +266,10 @@ def test_another_engine_s_trajectory_needs_no_scenario(carom, draw):
     assert [earlier.center("body", "a")] == near((1, 1)) and "last saved frame" in earlier.warnings
 
 
+def test_a_body_whose_size_is_lost_to_rounding_is_still_drawn(carom, draw):
+    assert draw(None, "--from", carom.write("t,id,x,y\n0,a,1e25,1e25\n", "run.csv")).groups("body")
+
+
 def test_a_saved_run_can_come_through_a_pipe(carom):
     rows = carom("run", carom.write(BOUNCE), "--fields", "position,radius").stdout
     picture = Svg(carom("render", "--from", "-", "-o", "-", stdin=rows).stdout)
@@ -298,15 +302,22 @@ def test_a_bad_trajectory_is_refused(carom, rows, message):
     (["--view", "iso"], "a 2D scene"),
     (["--region", "0,0,1"], "XMIN,YMIN,XMAX,YMAX"),
     (["--region", "0,0,0,1"], "the first below the second"),
+    (["--region", "0,0,1e-25,1e-25"], "--region: is too small"),
     (["--paths", "nobody"], 'no body "nobody"'),
     (["--hide", "path"], 'did you mean "paths"'),
     (["--width", 10], "--width"),
-    (["--from", "old.svg", "--duration", 1], "")])
+    (["--from", "old.svg"], "--from")])
 def test_bad_usage_is_refused_and_an_old_picture_survives(carom, options, message):
     old = carom.write("old", "old.svg")
     output = ["-o", old] if options and options[0] != "-o" else []
     assert message in carom("render", carom.write(BOUNCE), *output, *options, status=2).stderr
     assert old.read_text() == "old"
+
+
+def test_a_saved_run_cannot_be_changed(carom):
+    carom("run", carom.write(BOUNCE), "--trajectory", "run.csv")
+    done = carom("render", "--from", "run.csv", "--duration", 1, "-o", "a.svg", status=2)
+    assert "--duration: cannot change a saved run" in done.stderr
 
 
 def test_a_crowd_is_thinned_with_a_note(draw):

@@ -170,6 +170,7 @@ def test_users_text_stays_text(replay):
     text = "</script><!--<script>document.title='x'</script><b>&amp;"
     page = replay({"name": text, "description": text, "bodies": [
         {"id": text, "label": text, "color": text, "position": [0, 0]}]})
+    page.rewind()
     page.click("scene", *page.offset_of(0, 0))
     shown = {page.driver.title, page["title"].text, page["description"].text, page.state()["id"]}
     assert shown == {text} and page.driver.find_elements("tag name", "b") == []

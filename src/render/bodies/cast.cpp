@@ -112,8 +112,10 @@ private:
         const bool can_turn = kind.is_ball() && !kind.is_static && (spins || has_friction_);
         const bool dotted = !image && (ball ? ball->dotted : can_turn && !cast_.is_game);
 
-        const auto [place, is_new] = indices_.try_emplace(
-            {scene_.bodies.kinds[body], color, number, dotted, given.image}, cast_.looks.size());
+        const auto [place, is_new] =
+            indices_.try_emplace({scene_.bodies.kinds[body], hex_text(color), color.opacity, number,
+                                  dotted, given.image},
+                                 cast_.looks.size());
         cast_.look_indices.push_back(place->second);
         if (is_new) {
             Look& look = cast_.looks.emplace_back(shape_look(kind, scene_.dimensions()));
@@ -138,7 +140,8 @@ private:
     bool has_friction_ = false;
     std::size_t turn_ = 0;
     std::map<std::string, std::shared_ptr<const Image>> images_;
-    std::map<std::tuple<std::uint32_t, Color, std::string, bool, std::string>, std::size_t>
+    std::map<std::tuple<std::uint32_t, std::string, double, std::string, bool, std::string>,
+             std::size_t>
         indices_;
     Cast cast_;
 };

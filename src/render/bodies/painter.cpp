@@ -235,7 +235,10 @@ Text BodyPainter::label(const std::string& text, Color ink, Color halo) const {
     const Span width = span(unit_x);
     const Span height = span(unit_y);
     const Point middle = center_ + width.shift + height.shift;
-    const double room = 1.6 * std::min(width.half.length(), height.half.length());
+    double room = infinity;
+    for (int degrees = 0; degrees < 180; degrees += 15) {
+        room = std::min(room, 1.6 * span(direction_degrees(degrees)).half.length());
+    }
     const double size =
         std::min(room / std::max(text_width(text), 1.2), 1.3 * painting::label_size);
     if (look_.number.empty() && !look_.image && size >= 0.8 * painting::label_size) {

@@ -240,9 +240,10 @@ class BodyPainter {
   }
 
   paintLabel(text, width) {
-    const [[shiftX, halfX], [shiftY, halfY]] = [this.span(X), this.span(Y)];
+    const [[shiftX], [shiftY, halfY]] = [this.span(X), this.span(Y)];
     const middle = add(this.center, add(shiftX, shiftY));
-    const room = 1.6 * Math.min(norm(halfX), norm(halfY));
+    const halfWidth = (_, i) => norm(this.span(around(X, Y, (i * Math.PI) / 12))[1]);
+    const room = 1.6 * Math.min(...Array.from({ length: 12 }, halfWidth));
     const size = Math.min(room / Math.max(width, 1.2), 1.3 * painting.labelSize);
     if (!this.look.number && !this.image && size >= 0.8 * painting.labelSize) {
       this.write(text, middle, size, this.look.isLight ? painting.numberInk : [...WHITE, 1]);

@@ -1,6 +1,6 @@
 // Shows one frame of the run.
 /* global run, stage, stateOf, countUpTo, BodyPainter, css, project, loadImage, add, subtract,
-   times, norm, unit, apply, onPage */
+   times, norm, unit, apply, onPage, around, cross, Z */
 /* exported SceneView, fitCanvas */
 "use strict";
 
@@ -155,7 +155,10 @@ class SceneView {
     if (!(length > 0.5)) return;
     const heading = unit([x, y, 0]);
     const along = onPage(heading);
-    const tail = add(painter.center, times(painter.reach(heading), along));
+    const toTangent = (angle) =>
+      painter.reach(around(heading, cross(Z, heading), angle)) / Math.cos(angle);
+    const toEdge = Math.min(...[-1.4, -1, -0.5, 0, 0.5, 1, 1.4].map(toTangent));
+    const tail = add(painter.center, times(Math.max(toEdge, 0), along));
     const tip = add(tail, times(length, along));
     const head = times(Math.min(5, length), along);
     const barb = times(0.5, [-head[1], head[0]]);
