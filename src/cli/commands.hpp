@@ -30,18 +30,15 @@ inline std::vector<Command> all_commands() {
 
         validate_command(),
 
-        check_command(),
-        diff_command(),
+        check_command(),    diff_command(),
 
-        sweep_command(),
-        merge_command(),
+        sweep_command(),    merge_command(),
 
         query_command(),
 
         render_command(),
 
-        examples_command(),
-        schema_command(),
+        examples_command(), schema_command(),
     };
 }
 

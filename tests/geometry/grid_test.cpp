@@ -39,7 +39,8 @@ TEST_CASE("the grid finds what a scan of all spheres finds, each once") {
                 const double gap = length(space.shortest(centers[other] - centers[item])) -
                                    radii[item] - radii[other];
                 const auto times = std::count(found.begin(), found.end(), other);
-                if (times > 1 || (gap <= 0 && times == 0) || (gap > 0.01 * side && times > 0)) ++wrong;
+                if (times > 1 || (gap <= 0 && times == 0) || (gap > 0.01 * side && times > 0))
+                    ++wrong;
             }
             CAPTURE(seed, item);
             REQUIRE(wrong == 0);

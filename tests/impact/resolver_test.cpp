@@ -5,23 +5,10 @@
 #include "carom/math/constants.hpp"
 #include "carom/math/random.hpp"
 #include "support/catch.hpp"
+#include "support/clusters.hpp"
 
 namespace carom {
 namespace {
-
-/// Spheres of diameter 1 and mass 1, in contact wherever they touch.
-Cluster touching_spheres(const std::vector<Vec3>& centers, Material material = {}) {
-    Cluster cluster;
-    for (std::uint32_t a = 0; a < centers.size(); ++a) {
-        cluster.bodies.push_back({{}, {}, 1, diagonal(10.0)});
-        for (std::uint32_t b = a + 1; b < centers.size(); ++b) {
-            if (length(centers[b] - centers[a]) > 1 + 1e-9) continue;
-            const Vec3 normal = unit(centers[b] - centers[a]);
-            cluster.contacts.push_back({a, b, normal, normal / 2, -normal / 2, material});
-        }
-    }
-    return cluster;
-}
 
 /// A triangle that grows along +x, row by row.
 std::vector<Vec3> rack_centers(int rows) {
@@ -31,15 +18,6 @@ std::vector<Vec3> rack_centers(int rows) {
             centers.push_back({row * std::sqrt(0.75), place - row / 2.0, 0});
     }
     return centers;
-}
-
-double energy_in(const Cluster& cluster) {
-    double energy = 0;
-    for (const ImpactBody& body : cluster.bodies) {
-        energy += length_squared(body.velocity) / body.inverse_mass / 2 +
-                  dot(body.spin, inverse(body.inverse_inertia) * body.spin) / 2;
-    }
-    return energy;
 }
 
 double fastest_closing(const Cluster& cluster) {
@@ -78,7 +56,7 @@ TEST_CASE("a perfect rack takes six rounds") {
     cluster.bodies.back().velocity = {10, 0, 0};
     CHECK(ImpactResolver().resolve(cluster, {}).rounds == 6);
     CHECK_THAT(cluster.bodies.back().velocity.x, WithinAbs(-2, 1e-13));
-    CHECK_THAT(energy_in(cluster), WithinRel(50.0, 1e-14));
+    CHECK_THAT(energy_of_spheres(cluster), WithinRel(50.0, 1e-14));
 }
 
 TEST_CASE("redundant contacts share the impulse with the least norm, and none pulls") {
@@ -106,10 +84,10 @@ TEST_CASE("an imploding rack stays mirror-symmetric, whether it is factorised or
     for (std::size_t i = 0; i < centers.size(); ++i) {
         cluster.bodies[i].velocity = {-centers[i].x, -2 * centers[i].y, 0};
     }
-    const double energy = energy_in(cluster);
+    const double energy = energy_of_spheres(cluster);
     const ImpactOutcome outcome = ImpactResolver().resolve(cluster, {});
     CHECK(fastest_closing(cluster) <= 3 * outcome.closing_speed);
-    CHECK_THAT(energy_in(cluster), WithinRel(energy, 1e-13));
+    CHECK_THAT(energy_of_spheres(cluster), WithinRel(energy, 1e-13));
     for (int row = 0, first = 0; row < rows; first += ++row) {
         const Vec3 lower = cluster.bodies[first].velocity;
         CHECK(length(cluster.bodies[first + row].velocity - Vec3{lower.x, -lower.y, 0}) < 1e-9);
@@ -130,13 +108,13 @@ TEST_CASE("no cluster gains energy, loses momentum or is left closing") {
         }
         for (ImpactContact& contact : cluster.contacts)
             contact.material = {random.uniform(), {seed % 2 * 0.3}};
-        const double energy = energy_in(cluster);
+        const double energy = energy_of_spheres(cluster);
         const ImpactRules rules{seed % 5 == 0 ? ImpactLaw::sequential : ImpactLaw::simultaneous,
                                 seed % 7 == 0 ? 2 : 1000};
         resolver.resolve(cluster, rules);
         for (const ImpactBody& body : cluster.bodies) momentum -= body.velocity / body.inverse_mass;
         CAPTURE(seed);
-        REQUIRE(energy_in(cluster) <= energy * (1 + 1e-14));
+        REQUIRE(energy_of_spheres(cluster) <= energy * (1 + 1e-14));
         REQUIRE(length(momentum) < 1e-11);
         REQUIRE(fastest_closing(cluster) < 1e-9);
     }

@@ -8,6 +8,7 @@
 #include "carom/math/rotation.hpp"
 #include "carom/model/presets.hpp"
 #include "support/catch.hpp"
+#include "support/clusters.hpp"
 
 // The cushions, the cue and the hertz law.
 namespace carom {
@@ -49,29 +50,6 @@ StruckMotion slow_mathavan(const Table& table, StruckMotion ball) {
 }
 
 actions::Strike plain_strike() { return {.speed = 2, .cue = {.mass = 3, .end_mass = 0.03}}; }
-
-/// Spheres of radius 1/2 at these places, with a contact wherever two touch.
-Cluster touching_spheres(const std::vector<Vec3>& places, Material material = {}) {
-    Cluster cluster;
-    for (std::uint32_t b = 0; b < places.size(); ++b) {
-        cluster.bodies.push_back({.inverse_mass = 1, .inverse_inertia = diagonal(10)});
-        for (std::uint32_t a = 0; a < b; ++a) {
-            if (length(places[b] - places[a]) > 1.001) continue;
-            const Vec3 normal = unit(places[b] - places[a]);
-            cluster.contacts.push_back({a, b, normal, normal / 2, -normal / 2, material, 0.25});
-        }
-    }
-    return cluster;
-}
-
-double energy_of_spheres(const Cluster& cluster) {
-    double energy = 0;
-    for (const ImpactBody& body : cluster.bodies) {
-        energy += length_squared(body.velocity) / body.inverse_mass / 2 +
-                  length_squared(body.spin) / body.inverse_inertia.z.z / 2;
-    }
-    return energy;
-}
 
 bool finishes_by_hertz(Cluster& cluster, std::uint32_t max_rounds = 1000) {
     return HertzLaw().resolve(cluster, 1e-12, max_rounds, false).finished;

@@ -16,8 +16,10 @@ namespace {
 void time_breaks(const char* name, double gap, std::uint64_t racks) {
     Scenario scenario;
     scenario.table = TableSpec{.preset = TablePreset::pool_8ft};
-    scenario.bodies = {{.id = "cue", .position = {0.58, 0.62}, .velocity = VectorSpec::polar(10, -1.7)}};
-    scenario.layouts.push_back({RackSpec{.pattern = RackPattern::eight_ball, .gap = gap, .jitter = gap / 2}});
+    scenario.bodies = {
+        {.id = "cue", .position = {0.58, 0.62}, .velocity = VectorSpec::polar(10, -1.7)}};
+    scenario.layouts.push_back(
+        {RackSpec{.pattern = RackPattern::eight_ball, .gap = gap, .jitter = gap / 2}});
     std::vector<Scene> scenes;
     for (std::uint64_t seed = 1; seed <= racks; ++seed) {
         scenario.simulation.seed = seed;
@@ -38,8 +40,9 @@ void time_breaks(const char* name, double gap, std::uint64_t racks) {
         }
     });
     const auto count = static_cast<double>(racks);
-    std::printf("%s: %.1f us a break, %.0f events, %.0f collisions, %s\n", name, seconds / count * 1e6,
-                events / count, collisions / count, digest_text(digest.value()).c_str());
+    std::printf("%s: %.1f us a break, %.0f events, %.0f collisions, %s\n", name,
+                seconds / count * 1e6, events / count, collisions / count,
+                digest_text(digest.value()).c_str());
 }
 
 }  // namespace

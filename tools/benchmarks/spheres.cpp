@@ -43,10 +43,11 @@ void time_gas(std::uint64_t cells, double packing, double collisions) {
     const auto events = static_cast<double>(solver->tally().events - before.events);
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    std::printf("%8u balls, packing %.2f: %.2f M collisions/s, %.2f events each, peak %.0f B/ball, %s\n",
-                scene.body_count(), packing, timed / seconds / 1e6, events / timed,
-                1024.0 * static_cast<double>(usage.ru_maxrss) / scene.body_count(),
-                digest_text(digest_of(*solver)).c_str());
+    std::printf(
+        "%8u balls, packing %.2f: %.2f M collisions/s, %.2f events each, peak %.0f B/ball, %s\n",
+        scene.body_count(), packing, timed / seconds / 1e6, events / timed,
+        1024.0 * static_cast<double>(usage.ru_maxrss) / scene.body_count(),
+        digest_text(digest_of(*solver)).c_str());
 }
 
 }  // namespace
