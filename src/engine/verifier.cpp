@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "carom/engine/frame_clock.hpp"
 #include "carom/engine/totals.hpp"
 #include "carom/model/problem.hpp"
 
@@ -15,6 +16,18 @@ constexpr double event_overlap = 1e-6;
 
 /// Lasting contact in the step solver may sink by 1% of a body's width.
 constexpr double step_overlap = 0.02;
+
+/// A pile's overlaps are repaired at the end of each step, and may be this deep before.
+constexpr double unrepaired_overlap = 0.5;
+
+double allowed_overlap(const Snapshot& state) {
+    const Settings& settings = state.scene().settings;
+    if (settings.solver == SolverKind::event) return event_overlap;
+    const double steps = std::round((state.time() - settings.start_time) / settings.timestep);
+    const FrameClock clock(settings.start_time, settings.timestep);
+    return clock[static_cast<std::uint64_t>(steps)] == state.time() ? step_overlap
+                                                                    : unrepaired_overlap;
+}
 
 /// Sums over a million bodies, or a hundred million impacts, round to about 1e-12 of their size.
 constexpr double conservation_tolerance = 1e-9;
@@ -113,10 +126,8 @@ void Verifier::look_at_bodies(const Snapshot& state) {
 }
 
 void Verifier::check_places(const Snapshot& state) {
-    const bool event = state.scene().settings.solver == SolverKind::event;
     if (const auto escape = inspector_->find_escape()) fail_at(state, *escape);
-    if (const auto overlap =
-            inspector_->find_overlap({given_overlap_, event ? event_overlap : step_overlap})) {
+    if (const auto overlap = inspector_->find_overlap({given_overlap_, allowed_overlap(state)})) {
         fail_at(state, overlap->description + " by " + number_text(overlap->depth));
     }
 }
@@ -135,7 +146,9 @@ void Verifier::check_energy(const Snapshot& state, const Totals& totals) {
         fail_at(state, "the energy has risen by " + number_text(energy - least_energy_) + " to " +
                            number_text(totals.energy()));
     }
-    least_energy_ = std::min(least_energy_, energy);
+    // The step solver counts what a step may add as it begins, before the energy shows it.
+    if (state.scene().settings.solver == SolverKind::event)
+        least_energy_ = std::min(least_energy_, energy);
 }
 
 void Verifier::check_momentum(const Snapshot& state, const Totals& totals) const {

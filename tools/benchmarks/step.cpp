@@ -49,7 +49,8 @@ bool run_choice(const std::string& choice, int repeats) {
         compare("Pyramid", box_pyramid(200, 100), teams, repeats);
     }
     if (wants("growth")) {
-        for (const int per_side : {100, 1000}) compare("Gas", disc_gas(per_side, 120), {own}, repeats);
+        for (const int per_side : {100, 1000})
+            compare("Gas", disc_gas(per_side, 120), {own}, repeats);
     }
     return ran;
 }

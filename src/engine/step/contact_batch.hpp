@@ -23,8 +23,7 @@ struct Row {
     Lanes normal_mass;  ///< 0 where a link has no such point, which makes the lane idle
     Lanes tangent_mass;
     Lanes allowance;
-    Lanes total;
-    Lanes least;
+    Lanes extra;  ///< the least normal impulse when iterating; the total of them over substeps
 };
 
 template <int D>
@@ -122,7 +121,7 @@ struct Sides {
     CAROM_INLINE void press(Row<D>& row) {
         replace(row, 0,
                 larger(row.impulse[0] - row.normal_mass * (opening(row, 0) + row.allowance),
-                       row.least));
+                       row.extra));
     }
 
     /// Opposes the slip, within the friction cone. Both tangents take one mass, so that the
@@ -186,7 +185,7 @@ struct Pass {
                    Lanes::all(-softness.fastest_push) * row.normal_mass);
         const Lanes excess = sides.opening(row, 0) + larger(speed, {});
         sides.replace(row, 0, larger(row.impulse[0] - yield - row.normal_mass * excess, {}));
-        row.total += row.impulse[0];
+        row.extra += row.impulse[0];
     }
 };
 

@@ -94,7 +94,7 @@ public:
                 for (std::uint32_t left = link.points; left != 0; left &= left - 1, ++row) {
                     PointLoad& point = load.points[std::countr_zero(left)];
                     point.impulse = row->impulse[0][lane];
-                    point.total = row->total[lane];
+                    point.total = row->extra[lane];
                     point.friction = {};
                     for (int tangent = 1; tangent < D; ++tangent) {
                         for (int k = 0; k < D; ++k) {
@@ -102,7 +102,7 @@ public:
                                 row->impulse[tangent][lane] * batch.directions[tangent][k][lane];
                         }
                     }
-                    row->total.set(lane, 0);
+                    row->extra.set(lane, 0);
                 }
                 report(link, load);
             }
@@ -265,7 +265,7 @@ private:
             row->tangent_mass.set(lane,
                                   1 / (std::max(mobility[1], mobility[2]) + std::abs(coupling)));
             row->allowance.set(lane, point.allowance);
-            row->least.set(lane, point.least);
+            row->extra.set(lane, point.least);
         }
     }
 

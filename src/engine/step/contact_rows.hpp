@@ -60,7 +60,7 @@ void add_links(const Pair& pair, const Link& link, std::vector<Link>& links);
 struct PointLoad {
     Touch touch;
     double allowance = 0;  ///< the speed at which it may close; in `substep`, its gap
-    double least = 0;      ///< the least normal impulse
+    double least = 0;      ///< the least normal impulse; must be 0 for `substep`
     double impulse = 0;    ///< along the normal; the solve starts from it
     Vec3 friction;         ///< the tangential impulse on b, likewise
     double total = 0;      ///< the normal impulses of all substeps

@@ -5,6 +5,10 @@ namespace {
 
 constexpr std::size_t islands_per_task = 8;
 
+// What `flags_` holds while bodies are sorted; 0 for one that is not awake.
+constexpr char is_awake_flag = 1;
+constexpr char is_still_flag = 2;
+
 /// The longest span of at most `limit` that goes into `whole` a whole number of times.
 double even_part(double whole, double limit) {
     return limit < whole ? whole / std::ceil(whole / limit) : whole;
@@ -71,21 +75,21 @@ bool ContinuousStepper::wake_near_piles(std::span<const NearPair> near) {
 }
 
 void ContinuousStepper::wake(BodyIndex seed) {
-    woken_.clear();
+    changed_.clear();
     const auto rouse = [&](BodyIndex index) {
         if (world_.bodies[index].role != Role::asleep) return;
         rouse_body(index);
-        woken_.push_back(index);
+        changed_.push_back(index);
     };
     rouse(seed);
-    for (std::size_t next = 0; next < woken_.size(); ++next) {
-        const BodyIndex index = woken_[next];
+    for (std::size_t next = 0; next < changed_.size(); ++next) {
+        const BodyIndex index = changed_[next];
         for (const PairIndex place : world_.bodies[index].pairs) {
             const Pair& pair = world_.pairs[place];
             if (pair.lasting || pair.piled) rouse(pair.other(index));
         }
     }
-    for (const BodyIndex index : woken_) announce_motion_change(index);
+    for (const BodyIndex index : changed_) announce_motion_change(index);
 }
 
 void ContinuousStepper::rouse_body(BodyIndex index) {
@@ -105,8 +109,6 @@ void ContinuousStepper::put_to_sleep(BodyIndex index) {
 /// still in every part.
 void ContinuousStepper::sort_and_sleep(std::span<const NearPair> near) {
     crowds_.sort(world_, near);
-    constexpr char is_awake_flag = 1;
-    constexpr char is_still_flag = 2;
     pool_.for_each(world_.body_count, bodies_per_task, [&](std::size_t index, int) {
         Body& body = world_.bodies[index];
         flags_[index] = 0;
@@ -123,7 +125,11 @@ void ContinuousStepper::sort_and_sleep(std::span<const NearPair> near) {
         if (flags_[index] == is_awake_flag) restless_[crowds_.crowd_of(index)] = 1;
     }
 
-    woken_.clear();  // now those that fall asleep
+    find_islands_and_sleepers(near);
+}
+
+void ContinuousStepper::find_islands_and_sleepers(std::span<const NearPair> near) {
+    changed_.clear();
     islands_.clear(world_);
     for (const NearPair& pair : near) {
         if (crowds_.is_in_pile(pair.a)) {
@@ -133,7 +139,7 @@ void ContinuousStepper::sort_and_sleep(std::span<const NearPair> near) {
             const std::span<const BodyIndex> bodies = islands_[islands_.size() - 1].bodies;
             if (std::ranges::all_of(
                     bodies, [&](BodyIndex index) { return flags_[index] == is_still_flag; })) {
-                woken_.insert(woken_.end(), bodies.begin(), bodies.end());
+                changed_.insert(changed_.end(), bodies.begin(), bodies.end());
             }
             for (const BodyIndex index : bodies) flags_[index] = 0;
         }
@@ -142,16 +148,16 @@ void ContinuousStepper::sort_and_sleep(std::span<const NearPair> near) {
         if (flags_[index] != is_still_flag) continue;
         if (crowds_.is_in_pile(index) ? restless_[crowds_.crowd_of(index)] == 0
                                       : world_.gravity == 0) {
-            woken_.push_back(index);
+            changed_.push_back(index);
         }
     }
     // A body that merely starts at rest has not changed its motion.
-    std::erase_if(woken_, [&](BodyIndex index) {
+    std::erase_if(changed_, [&](BodyIndex index) {
         const bool moved = world_.gravity > 0 || world_.bodies[index].path.from.velocity != Vec3{};
         put_to_sleep(index);
         return !moved;
     });
-    for (const BodyIndex index : woken_) announce_motion_change(index);
+    for (const BodyIndex index : changed_) announce_motion_change(index);
 }
 
 void ContinuousStepper::open_islands() {

@@ -65,6 +65,7 @@ private:
     void wake(BodyIndex seed);
     void rouse_body(BodyIndex index);
     void sort_and_sleep(std::span<const NearPair> near);
+    void find_islands_and_sleepers(std::span<const NearPair> near);
     void put_to_sleep(BodyIndex index);
     void open_islands();
     void book(const Island& island, const IslandSolver::Plan& plan);
@@ -100,9 +101,9 @@ private:
     Islands islands_;
     Islands brought_;  ///< to the time of the event in hand
     std::vector<IslandSolver::Plan> plans_;
-    std::vector<char> flags_;     ///< by body, within one function
-    std::vector<char> restless_;  ///< by crowd
-    std::vector<BodyIndex> woken_;
+    std::vector<char> flags_;         ///< by body, for the task in hand
+    std::vector<char> restless_;      ///< by crowd
+    std::vector<BodyIndex> changed_;  ///< waking, or falling asleep
     std::vector<Touching> touching_;
     std::vector<Collision> rows_;
 };

@@ -1,7 +1,6 @@
 #include "carom/engine/step/gap.hpp"
 
-#include <utility>
-
+#include "carom/geometry/outermost.hpp"
 #include "carom/geometry/query.hpp"
 
 namespace carom::step {
@@ -18,10 +17,6 @@ constexpr double stale_overlap = 0.1;
 constexpr int most_remeasurements = 8;
 constexpr double settled_normal = 1e-9;   ///< rad
 constexpr double quick_tolerance = 1e-5;  ///< of the size; far below the overlap allowed in a pile
-
-/// The climb to a curved shape's outermost point gains the ratio of its curvature to the bowl's.
-constexpr int most_climbs = 200;
-constexpr double settled_climb = 1e-12;  ///< of the size
 
 const Convex& core_of_ball(int dimensions) {
     static const Convex in_plane(shapes::Point{}, 2);
@@ -135,31 +130,13 @@ Gap gap_between(const Facing& facing, Vec3 guess, double limit, Care care) {
 }
 
 void outermost_points(const Facing& facing, std::vector<Vec3>& points) {
-    const Kind& kind = facing.a;
-    points.clear();
-    if (!kind.convex) {
-        points.emplace_back();
+    if (!facing.a.convex) {
+        points.assign(1, {});
         return;
     }
     const Pose pose = facing.pose_a();
-    if (const Polytope* polytope = kind.convex->polytope()) {
-        for (const Vec3 vertex : polytope->vertices) points.push_back(pose.to_world(vertex));
-        return;
-    }
-    // A point is locally outermost when it is the support point of its own direction from the
-    // centre. Climbing from the eight diagonals finds them on every rim, tip and end.
-    const Vec3 centre = pose.to_local(facing.offset);
-    const double depth = kind.convex->dimensions() == 3 ? kind.radius : 0;
-    for (int corner = 0; corner < (depth > 0 ? 8 : 4); ++corner) {
-        const Vec3 diagonal{corner & 1 ? kind.radius : -kind.radius,
-                            corner & 2 ? kind.radius : -kind.radius, corner & 4 ? depth : -depth};
-        Vec3 point = kind.convex->core_support(diagonal);
-        for (int climb = 0; climb < most_climbs; ++climb) {
-            const Vec3 before = std::exchange(point, kind.convex->core_support(point - centre));
-            if (length(point - before) <= settled_climb * kind.size) break;
-        }
-        points.push_back(pose.to_world(point));
-    }
+    carom::outermost_points(*facing.a.convex, pose.to_local(facing.offset), points);
+    for (Vec3& point : points) point = pose.to_world(point);
 }
 
 }  // namespace carom::step

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "carom/geometry/outermost.hpp"
 #include "carom/geometry/query.hpp"
 #include "carom/math/random.hpp"
 #include "carom/model/contact.hpp"
@@ -56,7 +57,11 @@ Overlap circle_overlap(const Scene& scene, BodyIndex body, const walls::Circle& 
     double farthest = length(inward) + kind.radius;
     if (!kind.is_ball() && farthest > circle.radius) {
         const Vec3 center = placed(scene, body).pose.to_local(circle.center);
-        farthest = kind.solid->convex.bounding_radius(center);
+        std::vector<Vec3> points;
+        outermost_points(kind.solid->convex, center, points);
+        farthest = 0;
+        for (const Vec3 point : points) farthest = std::max(farthest, length(point - center));
+        farthest += kind.solid->convex.rounding();
     }
     return {farthest - circle.radius, unit(inward)};
 }

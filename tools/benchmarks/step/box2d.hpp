@@ -20,7 +20,8 @@ inline void run_box2d(const Scene& scene, Finish& finish) {
     fixture.restitutionThreshold = 0;
 
     const auto [low, high] = *scene.bounds;
-    const std::array corners{to_box2d(low), to_box2d({low.x, high.y}), to_box2d(high), to_box2d({high.x, low.y})};
+    const std::array corners{to_box2d(low), to_box2d({low.x, high.y}), to_box2d(high),
+                             to_box2d({high.x, low.y})};
     b2ChainShape walls;
     walls.CreateLoop(corners.data(), corners.size());
     b2BodyDef definition;
@@ -46,7 +47,8 @@ inline void run_box2d(const Scene& scene, Finish& finish) {
         bodies.emplace_back(world.CreateBody(&definition))->CreateFixture(&fixture);
     }
     finish.seconds = cpu_seconds([&] {
-        for (int step = 0; step < steps_of(scene); ++step) world.Step(static_cast<float>(scene.settings.timestep), 8, 3);
+        for (int step = 0; step < steps_of(scene); ++step)
+            world.Step(static_cast<float>(scene.settings.timestep), 8, 3);
     });
     for (std::size_t index = 0; index < bodies.size(); ++index) {
         const b2Body& body = *bodies[index];

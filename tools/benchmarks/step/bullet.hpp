@@ -22,7 +22,8 @@ inline std::unique_ptr<btCollisionShape> bullet_shape(const BodyKind& kind) {
         return std::make_unique<btCapsuleShapeZ>(capsule->radius, capsule->length);
     }
     if (const auto* cylinder = std::get_if<shapes::Cylinder>(&shape)) {
-        return std::make_unique<btCylinderShapeZ>(to_bullet({cylinder->radius, cylinder->radius, cylinder->length / 2}));
+        return std::make_unique<btCylinderShapeZ>(
+            to_bullet({cylinder->radius, cylinder->radius, cylinder->length / 2}));
     }
     // A hull keeps Bullet's margin, which lies outside it and spares most searches for a depth.
     auto hull = std::make_unique<btConvexHullShape>();
@@ -47,7 +48,8 @@ inline void run_bullet(const Scene& scene, Finish& finish) {
         if (mass > 0) shape.calculateLocalInertia(mass, inertia);
         btRigidBody::btRigidBodyConstructionInfo plan(mass, nullptr, &shape, inertia);
         const auto [w, x, y, z] = state.orientation;
-        plan.m_startWorldTransform = btTransform(btQuaternion(x, y, z, w), to_bullet(state.position));
+        plan.m_startWorldTransform =
+            btTransform(btQuaternion(x, y, z, w), to_bullet(state.position));
         plan.m_friction = btScalar(std::sqrt(scene.kinds[0].material.friction.coefficient));
         plan.m_restitution = btScalar(std::sqrt(scene.kinds[0].material.restitution));
         btRigidBody& body = *bodies.emplace_back(std::make_unique<btRigidBody>(plan));
@@ -57,7 +59,8 @@ inline void run_bullet(const Scene& scene, Finish& finish) {
     };
     for (const BodyKind& kind : scene.kinds) shapes.push_back(bullet_shape(kind));
     for (BodyIndex index = 0; index < scene.body_count(); ++index) {
-        add(btScalar(scene.kind_of(index).mass), *shapes[scene.bodies.kinds[index]], scene.initial_state(index));
+        add(btScalar(scene.kind_of(index).mass), *shapes[scene.bodies.kinds[index]],
+            scene.initial_state(index));
     }
     // Slabs for walls, which unlike Bullet's planes have bounds for the broad phase.
     for (const Wall& wall : scene.walls) {
@@ -67,12 +70,14 @@ inline void run_bullet(const Scene& scene, Finish& finish) {
         add(0, *shapes.back(), {scene.bounds->min + size / 2 - product_by_axis(normal, size)});
     }
     finish.seconds = cpu_seconds([&] {
-        for (int step = 0; step < steps_of(scene); ++step) world.stepSimulation(btScalar(scene.settings.timestep), 0);
+        for (int step = 0; step < steps_of(scene); ++step)
+            world.stepSimulation(btScalar(scene.settings.timestep), 0);
     });
     for (BodyIndex index = 0; index < scene.body_count(); ++index) {
         const btRigidBody& body = *bodies[index];
         const btQuaternion turn = body.getOrientation();
-        finish.bodies[index] = {from_bullet(body.getCenterOfMassPosition()), from_bullet(body.getLinearVelocity()),
+        finish.bodies[index] = {from_bullet(body.getCenterOfMassPosition()),
+                                from_bullet(body.getLinearVelocity()),
                                 from_bullet(body.getAngularVelocity()),
                                 unit(Quaternion{turn.w(), turn.x(), turn.y(), turn.z()})};
     }

@@ -43,8 +43,10 @@ inline Engine carom_engine(std::string name, StepOptions options, bool wall_cloc
                 const auto solver = make_step_solver(options);
                 solver->reset(scene, nullptr);
                 const auto began = std::chrono::steady_clock::now();
-                finish.seconds = cpu_seconds([&] { solver->advance_to(*scene.settings.duration, false); });
-                const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - began;
+                finish.seconds =
+                    cpu_seconds([&] { solver->advance_to(*scene.settings.duration, false); });
+                const std::chrono::duration<double> waited =
+                    std::chrono::steady_clock::now() - began;
                 if (wall_clock) finish.seconds = waited.count();
                 for (BodyIndex index = 0; index < scene.body_count(); ++index) {
                     finish.bodies[index] = solver->body(index);
@@ -54,16 +56,20 @@ inline Engine carom_engine(std::string name, StepOptions options, bool wall_cloc
 
 inline double deepest_overlap(const Finish& finish) {
     Inspector inspector(finish.scene());
-    for (BodyIndex index = 0; index < finish.bodies.size(); ++index) inspector.move(index, finish.bodies[index]);
+    for (BodyIndex index = 0; index < finish.bodies.size(); ++index)
+        inspector.move(index, finish.bodies[index]);
     const auto fault = inspector.find_overlap({});
     return fault ? fault->depth : 0;
 }
 
-/// Times the engines in turn, `repeats` times over, and prints each one's median beside the first's.
-inline void compare(const char* title, const Scene& scene, const std::vector<Engine>& engines, int repeats) {
+/// Times the engines in turn, `repeats` times over, and prints each one's median beside the
+/// first's.
+inline void compare(const char* title, const Scene& scene, const std::vector<Engine>& engines,
+                    int repeats) {
     Finish start;
     start.start = &scene;
-    for (BodyIndex index = 0; index < scene.body_count(); ++index) start.bodies.push_back(scene.initial_state(index));
+    for (BodyIndex index = 0; index < scene.body_count(); ++index)
+        start.bodies.push_back(scene.initial_state(index));
     std::vector<Finish> finishes(engines.size(), start);
     std::vector<std::vector<double>> times(engines.size());
     for (int repeat = 0; repeat < repeats; ++repeat) {
@@ -76,10 +82,11 @@ inline void compare(const char* title, const Scene& scene, const std::vector<Eng
     for (std::size_t which = 0; which < engines.size(); ++which) {
         const Finish& finish = finishes[which];
         const double seconds = median(times[which]);
-        std::printf("  %-22s %8.1f ns per body and step (%5.2f)  energy %+.1e  overlap %.4f  %s\n",
-                    engines[which].name.c_str(), 1e9 * seconds / scene.body_count() / steps_of(scene),
-                    seconds / median(times[0]), totals_of(finish).energy() / totals_of(start).energy() - 1,
-                    deepest_overlap(finish), digest_text(digest_of(finish)).c_str());
+        std::printf(
+            "  %-22s %8.1f ns per body and step (%5.2f)  energy %+.1e  overlap %.4f  %s\n",
+            engines[which].name.c_str(), 1e9 * seconds / scene.body_count() / steps_of(scene),
+            seconds / median(times[0]), totals_of(finish).energy() / totals_of(start).energy() - 1,
+            deepest_overlap(finish), digest_text(digest_of(finish)).c_str());
     }
     std::fflush(stdout);
 }
