@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "carom/engine/step/survey.hpp"
+
 namespace carom::step {
 namespace {
 
@@ -11,11 +13,36 @@ constexpr double repaired_share = 0.5;
 /// No push is longer than this share of the size: contact points hold only for small moves.
 constexpr double longest_repair = 0.1;
 
-constexpr int rounds_per_iteration = 4;
+constexpr int rounds_per_iteration = 8;
+constexpr double most_mass_ratio = 2;
 
 double mobility(const Body& body, Vec3 arm, Vec3 normal) {
     const Vec3 lever = transpose_times(body.rotation, cross(arm, normal));
     return body.kind->inverse_mass + dot(lever, body.kind->inverse_inertia * lever);
+}
+
+/// After a push: whether a pair in the pile may be too deep. If so, its points are up to date.
+bool may_overlap(const World& world, Pair& pair) {
+    const Body& a = world.bodies[pair.a];
+    const Body& b = world.bodies[pair.b];
+    const auto takes_part = [](const Body& body) {
+        return !body.moves() || (body.in_pile && is_awake(body.role));
+    };
+    const double least =
+        pair.least_gap(b.path.from.position - a.path.from.position, a.swing + b.swing);
+    if (least >= -tolerated_overlap * pair.size || !takes_part(a) || !takes_part(b) ||
+        world.is_pocket(pair))
+        return false;
+    measure_in_pile(world, pair, infinity);
+    return true;
+}
+
+/// Repair moves a body as if it were at most `most_mass_ratio` times as heavy as the other.
+/// Otherwise a light one, caught under it, would only be pushed to and fro.
+double lightening(const Body& body, const Body& other) {
+    return body.moves() && other.moves()
+               ? std::max(1.0, body.kind->mass / (most_mass_ratio * other.kind->mass))
+               : 1;
 }
 
 double deepest_overlap(const World& world, const Pair& pair) {
@@ -41,13 +68,9 @@ OverlapRepair::Outcome OverlapRepair::run(World& world, std::span<const PairInde
         suspects_.clear();
         for (const BodyIndex body : moved_) {
             for (const PairIndex index : world.bodies[body].pairs) {
-                const Pair& pair = world.pairs[index];
-                const Body& a = world.bodies[pair.a];
-                const Body& b = world.bodies[pair.b];
-                if (!pair.piled || (pair.b == body && a.visit == search_)) continue;
-                const double least =
-                    pair.least_gap(b.path.from.position - a.path.from.position, a.swing + b.swing);
-                if (least < -tolerated_overlap * pair.size) suspects_.push_back(index);
+                Pair& pair = world.pairs[index];
+                if (pair.b == body && world.bodies[pair.a].visit == search_) continue;
+                if (may_overlap(world, pair)) suspects_.push_back(index);
             }
         }
     }
@@ -62,6 +85,10 @@ OverlapRepair::Outcome OverlapRepair::run(World& world, std::span<const PairInde
 
 void OverlapRepair::push_apart(World& world, const Pair& pair, Outcome& outcome) {
     const double tolerated = tolerated_overlap * pair.size;
+    const Body& a = world.bodies[pair.a];
+    const Body& b = world.bodies[pair.b];
+    const double ease_a = lightening(a, b);
+    const double ease_b = lightening(b, a);
     for (const ContactPoint& point : pair.manifold->used()) {
         const Touch touch = touch_of(point, world.facing(pair), pair.normal);
         if (-touch.gap <= tolerated) {
@@ -71,11 +98,11 @@ void OverlapRepair::push_apart(World& world, const Pair& pair, Outcome& outcome)
         const double way =
             std::min(-touch.gap - repaired_share * tolerated, longest_repair * pair.size);
         const Vec3 push = way /
-                          (mobility(world.bodies[pair.a], touch.arm_a, touch.normal) +
-                           mobility(world.bodies[pair.b], touch.arm_b, touch.normal)) *
+                          (ease_a * mobility(a, touch.arm_a, touch.normal) +
+                           ease_b * mobility(b, touch.arm_b, touch.normal)) *
                           touch.normal;
-        move(world, pair.a, touch.arm_a, -push, outcome);
-        move(world, pair.b, touch.arm_b, push, outcome);
+        move(world, pair.a, touch.arm_a, -ease_a * push, outcome);
+        move(world, pair.b, touch.arm_b, ease_b * push, outcome);
     }
 }
 

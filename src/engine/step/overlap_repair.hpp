@@ -20,7 +20,8 @@ public:
         bool complete = true;  ///< none is left that is twice as deep as is tolerated
     };
 
-    /// Starts from these pairs, and follows the pushes outward through the piled pairs.
+    /// Starts from these pairs, and follows the pushes outward. It may find new contact points for
+    /// the pairs of the bodies that it moves, and it visits those bodies with new searches.
     Outcome run(World& world, std::span<const PairIndex> overlapping);
 
 private:

@@ -14,6 +14,11 @@ constexpr double longest_fall = 0.02;
 /// A small pile can afford more substeps: as many as make this many solves of a link in a step.
 constexpr double cheap_solves = 8000;
 constexpr double most_cheap_substeps = 64;
+constexpr double most_substeps = 4096;
+
+/// A contact sinks as the mass on it times the square of the substep. Beyond this ratio of masses,
+/// the substeps are shortened to make up for it.
+constexpr double bearable_mass_ratio = 10;
 
 // The effort rises while more than a few steady contacts have sunk nearly as far as is tolerated,
 // or repair fails, and eases while hardly any has sunk half as far. Each change of stiffness
@@ -60,10 +65,17 @@ void Pile::gather(std::span<const NearPair> near, Tally& tally) {
             tally.max_overlap = std::max(tally.max_overlap, member.depth);
         }
     }
+    const std::uint64_t last_search = world_.searches;
     const OverlapRepair::Outcome repaired = repair_.run(world_, overlapping_);
     tally.max_overlap = std::max(tally.max_overlap, repaired.deepest);
     tally.energy_added += std::max(repaired.energy_added, 0.0);
     adapt_effort(repaired.complete);
+    pool_.for_each(
+        overlapping_.empty() ? 0 : near.size(), pairs_per_task, [&](std::size_t index, int) {
+            const NearPair& pair = near[index];
+            if (std::max(world_.bodies[pair.a].visit, world_.bodies[pair.b].visit) > last_search)
+                examine(members_[index] = {pair});
+        });
     strides_ = 0;
     find_longest_stride();
 }
@@ -75,6 +87,7 @@ void Pile::examine(Member& member) const {
     }
     Pair& pair = world_.pairs[member.near.pair];
     measure_in_pile(world_, pair, member.near.margin);
+    pair.piled = false;
     if (!pair.has_points) return;
 
     const Facing facing = world_.facing(pair);
@@ -92,6 +105,9 @@ void Pile::examine(Member& member) const {
     pair.piled = member.points != 0;
     if (least > parting_gap * pair.size) pair.logged = pair.lasting = false;
     member.depth = -least;
+    if (facing.b.inverse_mass > 0)
+        member.mass_ratio =
+            std::max(facing.a.mass * facing.b.inverse_mass, facing.b.mass * facing.a.inverse_mass);
     member.strain = -least / (tolerated_overlap * pair.size);
     member.is_steady = pair.apart + pair.shift != facing.offset;
 }
@@ -153,6 +169,7 @@ void Pile::lay_out() {
     }
     link_count_ = 0;
     is_grounded_ = false;
+    mass_ratio_ = 1;
     for (const Member& member : members_) {
         if (member.points == 0) continue;
         const NearPair& near = member.near;
@@ -166,6 +183,7 @@ void Pile::lay_out() {
         is_fixed ? add_links(world_.pairs[near.pair], link, section.links)
                  : section.links.push_back(link);
         ++link_count_;
+        mass_ratio_ = std::max(mass_ratio_, member.mass_ratio);
         is_grounded_ = is_grounded_ || (is_fixed && near.lasting);
     }
     responses_.resize(slots);
@@ -182,7 +200,10 @@ void Pile::lay_out() {
 
 int Pile::substeps_for(double span) const {
     const double cheap = std::min(cheap_solves / (link_count_ + 1), most_cheap_substeps);
-    const double per_step = effort_ * std::max<double>(world_.contact_iterations(), cheap);
+    const double asked = world_.contact_iterations();
+    const double stiffening = std::sqrt(std::max(1.0, mass_ratio_ / bearable_mass_ratio));
+    const double per_step =
+        std::max(asked, std::min(effort_ * std::max(asked * stiffening, cheap), most_substeps));
     const double step = std::min(world_.scene->settings.timestep,
                                  time_to_cover(longest_fall * mean_size_, 0, world_.gravity));
     return static_cast<int>(std::max(1.0, std::ceil(per_step * span / step - 0.01)));

@@ -70,6 +70,7 @@ private:
         std::uint32_t points = 0;  ///< those that may close
         double depth = 0;          ///< of its overlap
         double strain = 0;         ///< the same, as a share of what is tolerated
+        double mass_ratio = 1;
         bool is_steady =
             false;  ///< its points were kept, so load and not motion has made the overlap
     };
@@ -100,6 +101,7 @@ private:
     double longest_stride_ = infinity;
     double effort_ = 1;  ///< multiplies the substeps; it rises while contacts sink
 
+    double mass_ratio_ = 1;  ///< the largest at any contact
     double mean_size_ = 0;
     double span_ = 0;
     int substeps_ = 1;
