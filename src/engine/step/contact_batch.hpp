@@ -8,6 +8,16 @@
 /// The inner loop of the contact solvers, for four links at once and in `D` dimensions.
 namespace carom::step {
 
+/// Sends for a record that will soon be needed.
+template <class Record>
+CAROM_INLINE void prefetch(const Record& record) {
+    constexpr std::size_t cache_line = 64;
+#pragma GCC unroll 16
+    for (std::size_t offset = 0; offset < sizeof(Record); offset += cache_line) {
+        __builtin_prefetch(reinterpret_cast<const char*>(&record) + offset);
+    }
+}
+
 /// The number of axes that a body can turn about.
 template <int D>
 inline constexpr int turn_axes = D == 2 ? 1 : 3;
@@ -151,6 +161,9 @@ struct Pass {
         substep,  ///< of a pile; `allowance` holds gaps
     };
 
+    /// A large pile waits on memory more than on arithmetic.
+    static constexpr int batches_ahead = 6;
+
     Job job;
     std::span<const Batch<D>> batches;
     Row<D>* rows;
@@ -161,6 +174,12 @@ struct Pass {
     CAROM_INLINE void run() const {
         for (const Batch<D>& batch : batches) {
             const std::span<Row<D>> points(rows + batch.first_row, batch.row_count);
+            if (batches.data() + batches.size() - &batch > batches_ahead) {
+                const Batch<D>& later = (&batch)[batches_ahead / 2];
+                prefetch((&batch)[batches_ahead]);
+                for (const Row<D>& row : std::span(rows + later.first_row, later.row_count))
+                    prefetch(row);
+            }
             Sides<D> sides(batch, velocities);
             if (job == Job::apply) {
                 for (const Row<D>& row : points) sides.apply(row);

@@ -10,15 +10,6 @@ namespace {
 /// Links that find no colour free, as on a body with a hundred contacts, get a batch each.
 constexpr int colour_count = 64;
 
-template <class Record>
-void prefetch(const Record& record) {
-    constexpr std::size_t cache_line = 64;
-    for (std::size_t offset = 0; offset < sizeof(Record) + cache_line - 1; offset += cache_line) {
-        __builtin_prefetch(reinterpret_cast<const char*>(&record) +
-                           std::min(offset, sizeof(Record) - 1));
-    }
-}
-
 #if CAROM_HAS_AVX2
 template <int D>
 CAROM_AVX2 void run_wide(const Pass<D>& pass) {

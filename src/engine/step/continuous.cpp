@@ -82,8 +82,9 @@ void ContinuousStepper::wake(BodyIndex seed) {
         changed_.push_back(index);
     };
     rouse(seed);
-    for (std::size_t next = 0; next < changed_.size(); ++next) {
-        const BodyIndex index = changed_[next];
+    std::size_t next = 0;
+    while (next < changed_.size()) {
+        const BodyIndex index = changed_[next++];
         for (const PairIndex place : world_.bodies[index].pairs) {
             const Pair& pair = world_.pairs[place];
             if (pair.lasting || pair.piled) rouse(pair.other(index));

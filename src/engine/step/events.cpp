@@ -183,8 +183,9 @@ void ContinuousStepper::follow_support(Pair& pair) const {
 /// Resolves the impact of all that touches the bodies in hand.
 void ContinuousStepper::strike(PairIndex trigger, double widest) {
     touching_.assign(1, {trigger, widest});
-    for (std::size_t next = 0; next < brought_.bodies().size(); ++next) {
-        const BodyIndex body = brought_.bodies()[next];
+    std::size_t next = 0;
+    while (next < brought_.bodies().size()) {
+        const BodyIndex body = brought_.bodies()[next++];
         for (const PairIndex index : world_.bodies[body].pairs) {
             Pair& pair = world_.pairs[index];
             const BodyIndex other = pair.other(body);

@@ -132,10 +132,11 @@ void Impacts::add_contacts(const World& world, const Touching& touching, Tally& 
 
 /// A body's contacts with walls come last among its own, so only the latest need a look.
 bool Impacts::repeats_a_contact(const ImpactContact& contact, double size) const {
-    for (auto other = cluster_.contacts.rbegin(); other != cluster_.contacts.rend(); ++other) {
-        if (other->a != contact.a || other->b != immovable) break;
-        if (length(other->normal - contact.normal) <= same_contact &&
-            length(other->arm_a - contact.arm_a) <= same_contact * size) {
+    for (std::size_t place = cluster_.contacts.size(); place-- > 0;) {
+        const ImpactContact& other = cluster_.contacts[place];
+        if (other.a != contact.a || other.b != immovable) break;
+        if (length(other.normal - contact.normal) <= same_contact &&
+            length(other.arm_a - contact.arm_a) <= same_contact * size) {
             return true;
         }
     }

@@ -21,11 +21,11 @@ constexpr double most_substeps = 4096;
 constexpr double bearable_mass_ratio = 10;
 
 // The effort rises while more than a few steady contacts have sunk nearly as far as is tolerated,
-// or repair fails, and eases while hardly any has sunk half as far. Each change of stiffness
+// or repair fails, and eases while hardly any has sunk a third as far. Each change of stiffness
 // shakes the pile, so the two are far apart.
 constexpr double few_contacts = 0.002;
 constexpr double sunk_strain = 0.9;
-constexpr double sound_strain = 0.4;
+constexpr double sound_strain = 0.3;
 constexpr double effort_rise = 1.1;
 constexpr double effort_ease = 0.03;
 

@@ -18,7 +18,7 @@ constexpr double bobbing_damping = 1.5;
 // A pile is quiet while no contact has moved this share of its size since it was packed. It is
 // packed again after so many strides all the same, since only then can it be logged or sleep.
 constexpr double quiet_move = 0.02;
-constexpr int most_quiet_strides = 16;
+constexpr int most_quiet_strides = 32;
 
 /// Round bodies would roll and spin in the hollows of a pile for ever. There, and only there, their
 /// spin falls by this times g / radius in unit time, if they have friction.

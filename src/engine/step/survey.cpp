@@ -10,7 +10,7 @@ namespace {
 constexpr double deflection = 0.25;
 
 /// In a pile, contact points are kept until the shapes have moved this share of their size.
-constexpr double reused_move = 0.03;
+constexpr double reused_move = 0.012;
 
 /// Marks a body as awake even if it does not move.
 constexpr double least_slack = std::numeric_limits<double>::min();
