@@ -16,16 +16,26 @@ struct Space {
 
     /// The shortest of the offsets that are the same as `offset` but for whole periods.
     [[nodiscard]] Vec3 shortest(Vec3 offset) const {
-        for (int axis = 0; axis < 3; ++axis) {
-            if (period[axis] > 0 && std::abs(offset[axis]) > period[axis] / 2) {
-                offset[axis] -= period[axis] * std::round(offset[axis] / period[axis]);
-            }
-        }
-        return offset;
+        const auto along = [](double value, double length) {
+            if (std::abs(value) <= length / 2 || length == 0) return value;
+            if (std::abs(value) < 1.5 * length) return value - std::copysign(length, value);
+            return value - length * std::round(value / length);
+        };
+        return {along(offset.x, period.x), along(offset.y, period.y), along(offset.z, period.z)};
+    }
+
+    /// Whether `position` is in the periodic box.
+    [[nodiscard]] bool holds(Vec3 position) const {
+        const auto within = [](double value, double low, double length) {
+            return length == 0 || (value >= low && value < low + length);
+        };
+        return within(position.x, origin.x, period.x) && within(position.y, origin.y, period.y) &&
+               within(position.z, origin.z, period.z);
     }
 
     /// The image of `position` in the periodic box. One that is inside keeps its bits.
     [[nodiscard]] Vec3 wrap(Vec3 position) const {
+        if (holds(position)) return position;
         for (int axis = 0; axis < 3; ++axis) {
             const double low = origin[axis];
             const double high = low + period[axis];

@@ -5,18 +5,28 @@
 
 namespace carom {
 
-bool vectors_enabled() {
+namespace {
+
+/// The doubles in the widest vector that may be used.
+int vector_width() {
 #if CAROM_HAS_AVX2
-    static const bool enabled = [] {
-        const char* choice = std::getenv("CAROM_VECTORS");
-        if (choice != nullptr && std::string_view(choice) == "off") return false;
+    static const int width = [] {
+        const char* variable = std::getenv("CAROM_VECTORS");
+        const std::string_view choice = variable != nullptr ? variable : "";
         __builtin_cpu_init();
-        return static_cast<bool>(__builtin_cpu_supports("avx2"));
+        if (choice == "off" || !__builtin_cpu_supports("avx2")) return 1;
+        return choice == "avx2" || !__builtin_cpu_supports("avx512f") ? 4 : 8;
     }();
-    return enabled;
+    return width;
 #else
-    return false;
+    return 1;
 #endif
 }
+
+}  // namespace
+
+bool vectors_enabled() { return vector_width() >= 4; }
+
+bool widest_vectors_enabled() { return vector_width() >= 8; }
 
 }  // namespace carom

@@ -15,7 +15,7 @@ CONDITIONS = {
     "plain": ({}, []),
     "vectors-off": ({"CAROM_VECTORS": "off",
                      "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2,-FMA,-FMA4"}, []),
-    "threads-and-locale": ({"LC_ALL": "de_DE.UTF-8"}, ["--threads", "3"]),
+    "avx2-threads-locale": ({"CAROM_VECTORS": "avx2", "LC_ALL": "de_DE.UTF-8"}, ["--threads", "3"]),
 }
 
 

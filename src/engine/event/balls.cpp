@@ -183,8 +183,8 @@ void Balls::place(BodyIndex ball, const BodyState& state) {
 void Balls::wrap(BodyIndex ball, double now) {
     if (wraps_.empty()) return;
     const Vec3 position = path(ball, now).position;
+    if (scene_->space.holds(position)) return;
     const Vec3 wrapped = scene_->space.wrap(position);
-    if (wrapped == position) return;
     advance(ball, now);
     records_[ball].position = wrapped;
     const Vec3 periods = periods_between(scene_->space, wrapped, position);

@@ -114,7 +114,7 @@ private:
                 break;
             case EventType::shell_exit:
                 balls.wrap(ball, world_.now);
-                world_.neighbourhoods.renew(ball, balls.path(ball, world_.now).position);
+                world_.neighbourhoods.renew(ball, balls.path(ball, world_.now));
                 break;
         }
         calendar_.schedule(ball, predictor_.predict(ball));

@@ -18,7 +18,7 @@ namespace carom::event {
 class ListPool {
 public:
     using Handle = std::uint32_t;
-    static constexpr std::uint32_t group = 4;
+    static constexpr std::uint32_t group = 8;
 
     /// Forgets all lists, and expects `count` of about this capacity.
     void reset(std::size_t count, std::uint32_t capacity) {

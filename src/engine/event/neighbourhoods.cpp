@@ -23,6 +23,9 @@ constexpr double most_first_slack = 8;
 /// A ball with this many times the usual neighbours halves its slack; with that share, doubles it.
 constexpr std::size_t crowding = 4;
 
+/// A new anchor lies this share of the slack ahead of its ball, which keeps its course for a while.
+constexpr double anchor_lead = 0.4;
+
 /// The slack of a ball that is not in play.
 constexpr float absent = -1;
 
@@ -138,7 +141,7 @@ void Neighbourhoods::enter(BodyIndex ball, Vec3 position) {
     shells_[ball].anchor = position;
     shells_[ball].slack = balls_->is_static(ball) ? 0 : usual_slack_;
     if (has_shells_) {
-        find_neighbours(ball);
+        find_neighbours(ball, position, {});
         return;
     }
     for (BodyIndex other = 0; other < shells_.size(); ++other) {
@@ -155,10 +158,9 @@ void Neighbourhoods::leave(BodyIndex ball) {
     shells_[ball].slack = absent;
 }
 
-void Neighbourhoods::renew(BodyIndex ball, Vec3 position) {
+void Neighbourhoods::renew(BodyIndex ball, const Path& path) {
     Shell& shell = shells_[ball];
     grid_.erase(ball, shell.anchor, shell_radius(ball));
-    shell.anchor = position;
 
     // A ball that flies off alone widens its shell, and so needs ever fewer renewals.
     const std::size_t company =
@@ -171,16 +173,23 @@ void Neighbourhoods::renew(BodyIndex ball, Vec3 position) {
     } else if (shell.slack < usual_slack_ && company < usual_count_) {
         shell.slack = std::min(2 * shell.slack, usual_slack_);
     }
-    find_neighbours(ball);
+    const double speed = balls_->paths_curve() ? 0 : length(path.velocity);
+    find_neighbours(ball, path.position,
+                    speed > 0 ? (anchor_lead / speed) * path.velocity : Vec3{});
 }
 
-void Neighbourhoods::find_neighbours(BodyIndex ball) {
+/// The anchor goes `lead` times the slack from `position`.
+void Neighbourhoods::find_neighbours(BodyIndex ball, Vec3 position, Vec3 lead) {
     Shell& shell = shells_[ball];
-    grid_.find_near(shell.anchor, shell_radius(ball), found_);
+    const auto search = [&] {
+        shell.anchor = position + shell.slack * lead;
+        grid_.find_near(shell.anchor, shell_radius(ball), found_);
+    };
+    search();
     while (found_.size() > crowding * usual_count_ &&
            shell.slack / 2 > least_slack * std::min(balls_->radius(ball), mean_radius_)) {
         shell.slack /= 2;
-        grid_.find_near(shell.anchor, shell_radius(ball), found_);
+        search();
     }
     grid_.insert(ball, shell.anchor, shell_radius(ball));
     relink(ball);

@@ -55,7 +55,7 @@ public:
     }
 
     /// Gives a ball that has been entered a new shell, around where it is now.
-    void renew(BodyIndex ball, Vec3 position);
+    void renew(BodyIndex ball, const Path& path);
     void enter(BodyIndex ball, Vec3 position);
     void leave(BodyIndex ball);
 
@@ -63,7 +63,7 @@ private:
     void plan_shells(const Scene& scene);
     void index_barriers(const Scene& scene);
     [[nodiscard]] double shell_radius(BodyIndex ball) const;
-    void find_neighbours(BodyIndex ball);
+    void find_neighbours(BodyIndex ball, Vec3 position, Vec3 lead);
     void find_barriers(BodyIndex ball);
     void relink(BodyIndex ball);
 

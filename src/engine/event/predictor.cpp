@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "carom/math/processor.hpp"
-
 namespace carom::event {
 
 namespace {
@@ -22,7 +20,7 @@ void Predictor::reset(const World& world) {
     const bool equal_radii =
         std::all_of(scene.kinds.begin(), scene.kinds.end(),
                     [&](const BodyKind& kind) { return kind.radius == scene.kinds[0].radius; });
-    scan_function_ = choose_scan(vectors_enabled(), world.periodic, equal_radii);
+    scan_function_ = choose_scan(world.periodic, equal_radii);
     scan_.balls = world.balls.size() > 0 ? &world.balls[0] : nullptr;
     scan_.kinds = world.balls.kinds();
     scan_.period = scene.space.period;

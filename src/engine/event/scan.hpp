@@ -32,8 +32,19 @@ struct ScanResult {
 
 using ScanFunction = ScanResult (*)(const Scan&);
 
-/// The innermost loop of a gas: four neighbours at once and without branches if `wide`, else one at
-/// a time. Both give the same bits.
-[[nodiscard]] ScanFunction choose_scan(bool wide, bool periodic, bool equal_radii);
+/// D loses digits with the square of the range. Within 100 radius sums, the gap at the predicted
+/// contact is still right to 1e-12 of them.
+inline constexpr double farthest_squared = 1e4;
+
+/// The innermost loop of a gas, in the widest vectors that the processor has.
+///
+/// With offset r, relative velocity v and radius sum R, let b = r.v, c = r.r - R^2 and
+/// D = b^2 - (v.v) c. The balls meet if b < 0 and D > 0, after c / (sqrt(D) - b).
+[[nodiscard]] ScanFunction choose_scan(bool periodic, bool equal_radii);
+
+// One, four and eight neighbours at a time; the last two on x86-64 only. All give the same bits.
+[[nodiscard]] ScanFunction choose_scan_plain(bool periodic, bool equal_radii);
+[[nodiscard]] ScanFunction choose_scan_avx2(bool periodic, bool equal_radii);
+[[nodiscard]] ScanFunction choose_scan_avx512(bool periodic, bool equal_radii);
 
 }  // namespace carom::event

@@ -24,7 +24,8 @@ struct World {
     std::vector<double> passed_speeds;
 
     /// The margins at a contact of a ball on this path, where the smaller radius is `radius`.
-    [[nodiscard]] Margins margins(BodyIndex ball, const Path& path, double radius) const {
+    [[nodiscard, gnu::always_inline]] Margins margins(BodyIndex ball, const Path& path,
+                                                      double radius) const {
         // An idle contact is looked at after sinking a hundredth of the default tolerance.
         constexpr double sink_share = 1e-11;
 

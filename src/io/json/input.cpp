@@ -192,7 +192,8 @@ std::optional<bool> Input::flag() const {
         if (same_word(*text, "true") || same_word(*text, "yes")) return true;
         if (same_word(*text, "false") || same_word(*text, "no")) return false;
     }
-    if (const auto number = any_number(*json_); number == 0 || number == 1) return number == 1;
+    const std::optional<double> number = any_number(*json_);
+    if (number && (*number == 0 || *number == 1)) return *number == 1;
     return expected("true or false");
 }
 

@@ -3,7 +3,6 @@
 
 #include "carom/engine/event/calendar.hpp"
 #include "carom/engine/event/scan.hpp"
-#include "carom/math/processor.hpp"
 #include "carom/math/random.hpp"
 #include "support/catch.hpp"
 
@@ -64,8 +63,8 @@ TEST_CASE("the vector scan and its plain twin give the same bits") {
                         1e-14,
                         {6, 7, 0},
                         {1.0 / 6, 1.0 / 7, 0}};
-        const ScanResult plain = choose_scan(false, periodic, equal_radii)(scan);
-        const ScanResult wide = choose_scan(vectors_enabled(), periodic, equal_radii)(scan);
+        const ScanResult plain = choose_scan_plain(periodic, equal_radii)(scan);
+        const ScanResult wide = choose_scan(periodic, equal_radii)(scan);
         REQUIRE((wide.time == plain.time && wide.place == plain.place &&
                  wide.set_aside == plain.set_aside));
         hits += plain.time < infinity ? 1 : 0;
