@@ -128,6 +128,15 @@ void list_candidates(const Facing& facing, const Gap& gap, Workbench& bench) {
     candidates.clear();
     if (facing.b.form == Form::bowl) {
         outermost_points(facing, bench.spare);
+        if (facing.a.convex && facing.a.convex->polytope() == nullptr && facing.offset != Vec3{}) {
+            // A rim has one outermost point, but lies flat in a bowl on many.
+            bench.of_a.place(
+                facing.a.convex->feature(transpose_times(facing.rotation_a, -facing.offset)),
+                facing.pose_a());
+            if (bench.of_a.points.size() > 2)
+                bench.spare.insert(bench.spare.end(), bench.of_a.points.begin(),
+                                   bench.of_a.points.end());
+        }
         for (const Vec3 point : bench.spare) {
             const double width = facing.b.radius - rounding - length(point - facing.offset);
             if (width <= gap.width + facing.size() / 4) candidates.push_back({point, width});
