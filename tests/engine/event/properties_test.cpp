@@ -31,7 +31,7 @@ struct TwinImpact {
 };
 
 /// The slow twin's prediction: every ball against every wall and every near image of every other.
-TwinImpact next_by_all_pairs(const Scene& scene, const std::vector<BodyState>& balls) {
+TwinImpact next_among_near_images(const Scene& scene, const std::vector<BodyState>& balls) {
     TwinImpact next;
     const int images = !scene.space.repeats() ? 1 : scene.dimensions() == 2 ? 9 : 27;
     for (BodyIndex a = 0; a < balls.size(); ++a) {
@@ -59,6 +59,21 @@ TwinImpact next_by_all_pairs(const Scene& scene, const std::vector<BodyState>& b
         }
     }
     return next;
+}
+
+/// A fast ball can pass the near images before it hits anything, so the twin goes in stages.
+TwinImpact next_by_all_pairs(const Scene& scene, std::vector<BodyState> balls) {
+    double fastest = 0;
+    for (const BodyState& ball : balls) fastest = std::max(fastest, length(ball.velocity));
+    const double stage = scene.bounds->max.x / (2 * fastest);
+    for (int stages = 0;; ++stages) {
+        TwinImpact next = next_among_near_images(scene, balls);
+        if (next.time <= stage) {
+            next.time += stages * stage;
+            return next;
+        }
+        for (BodyState& ball : balls) ball.position += stage * ball.velocity;
+    }
 }
 
 /// Restarts the twin from the solver's state at each impact, so that chaos cannot part them, and
