@@ -9,6 +9,7 @@
 #include "carom/engine/simulation.hpp"
 #include "carom/engine/statistics.hpp"
 #include "carom/engine/verifier.hpp"
+#include "carom/io/escape.hpp"
 
 namespace carom::cli {
 namespace {
@@ -19,6 +20,16 @@ void warn_of_capped_impacts(std::uint64_t count) {
         std::to_string(count) + (count == 1 ? " impact" : " impacts") +
         " reached the iteration cap and ended without rebound. Unless the bodies are jammed, raise "
         "--max-iterations");
+}
+
+/// For someone watching a shot: the trajectory alone does not say.
+void tell_what_dropped(const Scene& scene, const Summary& summary) {
+    if (!scene.table || !scene.table->pockets || ::isatty(STDERR_FILENO) != 1) return;
+    std::string ids;
+    for (const BodyIndex body : summary.tally.pocketed)
+        ids += (ids.empty() ? "" : ", ") + scene.bodies.ids[body];
+    std::fprintf(stderr, "carom: pocketed %s\n",
+                 ids.empty() ? "nothing" : printable_text(ids).c_str());
 }
 
 Status run_scenario(const Arguments& arguments) {
@@ -47,6 +58,7 @@ Status run_scenario(const Arguments& arguments) {
     outputs.commit();
 
     if (!quiet) warn_of_capped_impacts(summary.tally.capped_impacts);
+    if (!quiet) tell_what_dropped(scenario.scene, summary);
     if (wants_statistics) std::fputs(statistics.report().c_str(), stderr);
     return Status::done;
 }

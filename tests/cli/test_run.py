@@ -209,6 +209,17 @@ def test_bad_options_write_nothing(carom, options, message):
     assert os.listdir(carom.folder) == ["scenario.json"]
 
 
+def test_a_shot_tells_a_terminal_what_dropped(carom):
+    shot = carom.write({"table": "pool-7ft",
+                        "bodies": [{"id": "9", "position": [0.9906, 0.4], "velocity": [0, -1]}]})
+    screen, terminal = pty.openpty()
+    subprocess.run([carom.binary, "run", shot], stdout=subprocess.DEVNULL, stderr=terminal,
+                   check=True)
+    os.close(terminal)
+    assert os.read(screen, 1000) == b"carom: pocketed 9\r\n"
+    os.close(screen)
+
+
 def test_a_long_run_shows_progress_on_a_terminal(carom):
     screen, terminal = pty.openpty()
     command = [carom.binary, "run", carom.gallery / "random-gas.json", "--duration", "1e7",

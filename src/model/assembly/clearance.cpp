@@ -228,12 +228,22 @@ const std::vector<WallOverlap>& WallProbe::overlaps_of(BodyIndex body, double re
 
 void WallProbe::collect_segments() {
     segments_collected_ = true;
+    // Walls repeat with a periodic box, so a body near its edge can lie on an image.
+    std::vector<Vec3> shifts{Vec3{}};
+    for (const Vec3 period : {scene_.space.period.x * unit_x, scene_.space.period.y * unit_y}) {
+        if (period == Vec3{}) continue;
+        for (const Vec3 shift : std::vector(shifts))
+            shifts.insert(shifts.end(), {shift - period, shift + period});
+    }
     for (WallIndex index = 0; index < scene_.walls.size(); ++index) {
         const auto* line = std::get_if<walls::Polyline>(&scene_.walls[index].shape);
         if (line == nullptr) continue;
         const std::vector<Vec3>& points = line->points;
         for (std::size_t i = 0; i + (line->closed ? 0 : 1) < points.size(); ++i) {
-            segments_.push_back({points[i], points[(i + 1) % points.size()], index});
+            for (const Vec3 shift : shifts) {
+                segments_.push_back(
+                    {points[i] + shift, points[(i + 1) % points.size()] + shift, index});
+            }
         }
     }
     if (segments_.size() <= few_things) {
