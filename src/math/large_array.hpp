@@ -33,6 +33,9 @@ using LargeArray = std::vector<Item, LargeAllocator<Item>>;
 inline constexpr std::size_t cache_line = 64;
 
 /// Starts to load the cache line that holds `address`.
-inline void prefetch(const void* address) { __builtin_prefetch(address); }
+inline void prefetch(const void* address) {
+    __builtin_prefetch(address);
+    __asm__ __volatile__("");  // or g++ drops calls to functions that do nothing but prefetch
+}
 
 }  // namespace carom

@@ -62,11 +62,12 @@ void TouchingGroup::link_balls(const World& world, const Member& member, std::ui
         radius / 1024 + 2 * world.margins(member.ball, member.path, radius).touching;
     for (const BodyIndex other : world.neighbourhoods.balls_near(member.ball)) {
         if (places_[other] < places_[member.ball]) continue;  // it has looked at this pair already
-        const Path path = balls.path(other, world.now);
-        const Vec3 offset = world.relative(member.path, path).position;
+        const Vec3 offset =
+            world.shortest(balls.path(other, world.now).position - member.path.position);
         const double reach = radius + balls.radius(other);
         if (other != cause && length_squared(offset) > square(reach + widest_gap)) continue;
 
+        const Path path = balls.path(other, world.now);
         const double distance = length(offset);
         const Margins margins = world.margins(member.ball, member.path, other, path);
         if (other != cause && distance - reach > margins.touching) continue;
