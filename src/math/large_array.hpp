@@ -38,4 +38,13 @@ inline void prefetch(const void* address) {
     __asm__ __volatile__("");  // or g++ drops calls to functions that do nothing but prefetch
 }
 
+/// Starts to load all of a record.
+template <class Record>
+[[gnu::always_inline]] inline void prefetch_all(const Record& record) {
+#pragma GCC unroll 32
+    for (std::size_t offset = 0; offset < sizeof(Record); offset += cache_line) {
+        prefetch(reinterpret_cast<const char*>(&record) + offset);
+    }
+}
+
 }  // namespace carom

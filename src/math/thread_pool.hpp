@@ -46,6 +46,14 @@ public:
         });
     }
 
+    /// Calls `work(from, to)` for ranges of `batch` indices that together run up to `count`.
+    template <class Work>
+    void for_ranges(std::size_t count, std::size_t batch, const Work& work) {
+        run((count + batch - 1) / batch, [&](std::size_t task, int /*thread*/) {
+            work(task * batch, std::min(count, (task + 1) * batch));
+        });
+    }
+
 private:
     using Call = void (*)(const void* context, std::size_t task, int thread);
 

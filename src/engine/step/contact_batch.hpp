@@ -4,27 +4,19 @@
 
 #include "carom/engine/step/contact_rows.hpp"
 #include "carom/engine/step/lanes.hpp"
+#include "carom/math/large_array.hpp"
 
-/// The inner loop of the contact solvers, for four links at once and in `D` dimensions.
+/// The inner loop of the contact solvers, in `D` dimensions and for `W` links at once.
 namespace carom::step {
-
-/// Sends for a record that will soon be needed.
-template <class Record>
-CAROM_INLINE void prefetch(const Record& record) {
-    constexpr std::size_t cache_line = 64;
-#pragma GCC unroll 16
-    for (std::size_t offset = 0; offset < sizeof(Record); offset += cache_line) {
-        __builtin_prefetch(reinterpret_cast<const char*>(&record) + offset);
-    }
-}
 
 /// The number of axes that a body can turn about.
 template <int D>
 inline constexpr int turn_axes = D == 2 ? 1 : 3;
 
 /// One contact point of each link. Direction 0 is the normal and the others are tangents.
-template <int D>
+template <int D, int W>
 struct Row {
+    using Lanes = step::Lanes<W>;
     using Lever = std::array<Lanes, turn_axes<D>>;
 
     std::array<Lever, D> lever_a;  ///< L^T (arm x direction)
@@ -36,10 +28,12 @@ struct Row {
     Lanes extra;  ///< the least normal impulse when iterating; the total of them over substeps
 };
 
-template <int D>
+template <int D, int W>
 struct Batch {
-    Slots a;
-    Slots b;
+    using Lanes = step::Lanes<W>;
+
+    Slots<W> a;
+    Slots<W> b;
     std::uint32_t first_link;
     std::uint32_t link_count;
     std::uint32_t first_row;
@@ -50,21 +44,23 @@ struct Batch {
     std::array<std::array<Lanes, D>, D> directions;
 };
 
-/// The twists of four bodies.
-template <int D>
+/// The twists of `W` bodies.
+template <int D, int W>
 struct Twists {
+    using Lanes = step::Lanes<W>;
+
     std::array<Lanes, D> linear;
     std::array<Lanes, turn_axes<D>> angular;
 
     /// A twist is six numbers, moved two at a time. In 2D the first, second and fourth are in use.
-    CAROM_INLINE Twists(const Twist* all, const Slots& slots) {
+    CAROM_INLINE Twists(const Twist* all, const std::uint32_t* slots) {
         Lanes unused;
         gather_two<0>(all, slots, linear[0], linear[1]);
         gather_two<2>(all, slots, D == 3 ? linear[D - 1] : unused, angular[0]);
         if constexpr (D == 3) gather_two<4>(all, slots, angular[1], angular[2]);
     }
 
-    CAROM_INLINE void store(Twist* all, const Slots& slots) const {
+    CAROM_INLINE void store(Twist* all, const std::uint32_t* slots) const {
         scatter_two<0>(all, slots, linear[0], linear[1]);
         scatter_two<2>(all, slots, D == 3 ? linear[D - 1] : Lanes{}, angular[0]);
         if constexpr (D == 3) scatter_two<4>(all, slots, angular[1], angular[2]);
@@ -72,22 +68,24 @@ struct Twists {
 };
 
 /// The two sides of a batch, with what can be done to them along one direction of one row.
-template <int D>
+template <int D, int W>
 struct Sides {
-    const Batch<D>& batch;
-    Twists<D> a;
-    Twists<D> b;
+    using Lanes = step::Lanes<W>;
 
-    CAROM_INLINE Sides(const Batch<D>& of, const Twist* all)
-        : batch(of), a(all, of.a), b(all, of.b) {}
+    const Batch<D, W>& batch;
+    Twists<D, W> a;
+    Twists<D, W> b;
+
+    CAROM_INLINE Sides(const Batch<D, W>& of, const Twist* all)
+        : batch(of), a(all, of.a.data()), b(all, of.b.data()) {}
 
     CAROM_INLINE void store(Twist* all) const {
-        a.store(all, batch.a);
-        b.store(all, batch.b);
+        a.store(all, batch.a.data());
+        b.store(all, batch.b.data());
     }
 
     /// The motion of b's point relative to a's.
-    [[nodiscard]] CAROM_INLINE Lanes opening(const Row<D>& row, int direction) const {
+    [[nodiscard]] CAROM_INLINE Lanes opening(const Row<D, W>& row, int direction) const {
         Lanes sliding = batch.directions[direction][0] * (b.linear[0] - a.linear[0]);
 #pragma GCC unroll 3
         for (int k = 1; k < D; ++k) {
@@ -102,7 +100,7 @@ struct Sides {
     }
 
     /// Gives `impulse` to b and its opposite to a.
-    CAROM_INLINE void push(const Row<D>& row, int direction, const Lanes& impulse) {
+    CAROM_INLINE void push(const Row<D, W>& row, int direction, const Lanes& impulse) {
         const Lanes on_a = impulse * batch.inverse_mass_a;
         const Lanes on_b = impulse * batch.inverse_mass_b;
 #pragma GCC unroll 3
@@ -117,18 +115,18 @@ struct Sides {
         }
     }
 
-    CAROM_INLINE void apply(const Row<D>& row) {
+    CAROM_INLINE void apply(const Row<D, W>& row) {
 #pragma GCC unroll 3
         for (int k = 0; k < D; ++k) push(row, k, row.impulse[k]);
     }
 
-    CAROM_INLINE void replace(Row<D>& row, int direction, const Lanes& impulse) {
+    CAROM_INLINE void replace(Row<D, W>& row, int direction, const Lanes& impulse) {
         push(row, direction, impulse - row.impulse[direction]);
         row.impulse[direction] = impulse;
     }
 
     /// Leaves the point closing no faster than its allowance.
-    CAROM_INLINE void press(Row<D>& row) {
+    CAROM_INLINE void press(Row<D, W>& row) {
         replace(row, 0,
                 larger(row.impulse[0] - row.normal_mass * (opening(row, 0) + row.allowance),
                        row.extra));
@@ -136,7 +134,7 @@ struct Sides {
 
     /// Opposes the slip, within the friction cone. Both tangents take one mass, so that the
     /// friction on a sliding point ends up exactly against its slip.
-    CAROM_INLINE void rub(Row<D>& row) {
+    CAROM_INLINE void rub(Row<D, W>& row) {
         const Lanes most = batch.friction * larger(row.impulse[0], {});
         const Lanes first = row.impulse[1] - row.tangent_mass * opening(row, 1);
         if constexpr (D == 2) {
@@ -153,8 +151,10 @@ struct Sides {
 };
 
 /// One pass over some batches.
-template <int D>
+template <int D, int W>
 struct Pass {
+    using Lanes = step::Lanes<W>;
+
     enum class Job : std::uint8_t {
         apply,    ///< adds the effect of the impulses as they are
         iterate,  ///< `allowance` holds speeds
@@ -162,40 +162,41 @@ struct Pass {
     };
 
     /// A large pile waits on memory more than on arithmetic.
-    static constexpr int batches_ahead = 6;
+    static constexpr int batches_ahead = 24 / W;
 
     Job job;
-    std::span<const Batch<D>> batches;
-    Row<D>* rows;
+    std::span<const Batch<D, W>> batches;
+    Row<D, W>* rows;
     Twist* velocities;
     const Twist* moves = nullptr;
     Softness softness{};
 
     CAROM_INLINE void run() const {
-        for (const Batch<D>& batch : batches) {
-            const std::span<Row<D>> points(rows + batch.first_row, batch.row_count);
+        for (const Batch<D, W>& batch : batches) {
+            const std::span<Row<D, W>> points(rows + batch.first_row, batch.row_count);
             if (batches.data() + batches.size() - &batch > batches_ahead) {
-                const Batch<D>& later = (&batch)[batches_ahead / 2];
-                prefetch((&batch)[batches_ahead]);
-                for (const Row<D>& row : std::span(rows + later.first_row, later.row_count))
-                    prefetch(row);
+                const Batch<D, W>& later = (&batch)[batches_ahead / 2];
+                prefetch_all((&batch)[batches_ahead]);
+                for (const Row<D, W>& row : std::span(rows + later.first_row, later.row_count))
+                    prefetch_all(row);
             }
-            Sides<D> sides(batch, velocities);
+            Sides<D, W> sides(batch, velocities);
             if (job == Job::apply) {
-                for (const Row<D>& row : points) sides.apply(row);
+                for (const Row<D, W>& row : points) sides.apply(row);
             } else if (job == Job::iterate) {
-                for (Row<D>& row : points) sides.press(row);
-                for (Row<D>& row : points) sides.rub(row);
+                for (Row<D, W>& row : points) sides.press(row);
+                for (Row<D, W>& row : points) sides.rub(row);
             } else {
-                const Sides<D> moved(batch, moves);
-                for (Row<D>& row : points) close_gap(row, sides, moved);
-                for (Row<D>& row : points) sides.rub(row);
+                const Sides<D, W> moved(batch, moves);
+                for (Row<D, W>& row : points) close_gap(row, sides, moved);
+                for (Row<D, W>& row : points) sides.rub(row);
             }
             sides.store(velocities);
         }
     }
 
-    CAROM_INLINE void close_gap(Row<D>& row, Sides<D>& sides, const Sides<D>& moved) const {
+    CAROM_INLINE void close_gap(Row<D, W>& row, Sides<D, W>& sides,
+                                const Sides<D, W>& moved) const {
         const Lanes gap = row.allowance + moved.opening(row, 0);
         const Lanes speed = Lanes::all(softness.rate) * gap;
         const Lanes spring = Lanes::all(Softness::recovery) * smaller(speed, {});

@@ -12,14 +12,20 @@ constexpr int colour_count = 64;
 
 #if CAROM_HAS_AVX2
 template <int D>
-CAROM_AVX2 void run_wide(const Pass<D>& pass) {
+CAROM_AVX2 void run_wide(const Pass<D, 4>& pass) {
     pass.run();
 }
 
+template <int D>
+CAROM_AVX512 void run_wide(const Pass<D, 8>& pass) {
+    pass.run();
+}
 #endif
 
-template <int D>
+template <int D, int W>
 class PackedRows final : public ContactRows {
+    using Lanes = step::Lanes<W>;
+
 public:
     void build(const World& world, std::span<const Link> links, std::span<const Response> responses,
                std::uint32_t ground, std::span<std::uint64_t> colours,
@@ -28,8 +34,8 @@ public:
         sort_by_colour(links, ground, colours);
         pack(ground);
         LinkLoad load;
-        for (Batch<D>& batch : batches_) {
-            std::fill_n(rows_.begin() + batch.first_row, batch.row_count, Row<D>{});
+        for (Batch<D, W>& batch : batches_) {
+            std::fill_n(rows_.begin() + batch.first_row, batch.row_count, Row<D, W>{});
             for (std::uint32_t lane = 0; lane < batch.link_count; ++lane) {
                 const Link& link = link_at(batch.first_link + lane);
                 describe(link, load);
@@ -50,7 +56,7 @@ public:
     /// Nonsmooth nonlinear conjugate gradients (Silcowitz-Hansen, Niebe and Erleben): the change
     /// that a pass makes serves as the gradient. It needs about the square root of the passes.
     double converge(std::span<Twist> velocities, double tolerance, int most_passes) override {
-        const std::span<Row<D>> rows(rows_.data(), row_count_);
+        const std::span<Row<D, W>> rows(rows_.data(), row_count_);
         impulse_trends_.assign(rows.size() * D, {});
         velocity_trends_.assign(velocities.size(), {});
         double last_progress = 0;
@@ -78,10 +84,10 @@ public:
 
     void collect(const Report& report) override {
         LinkLoad load;
-        for (const Batch<D>& batch : batches_) {
+        for (const Batch<D, W>& batch : batches_) {
             for (std::uint32_t lane = 0; lane < batch.link_count; ++lane) {
                 const Link& link = link_at(batch.first_link + lane);
-                Row<D>* row = &rows_[batch.first_row];
+                Row<D, W>* row = &rows_[batch.first_row];
                 for (std::uint32_t left = link.points; left != 0; left &= left - 1, ++row) {
                     PointLoad& point = load.points[std::countr_zero(left)];
                     point.impulse = row->impulse[0][lane];
@@ -101,7 +107,7 @@ public:
     }
 
 private:
-    using Job = typename Pass<D>::Job;
+    using Job = typename Pass<D, W>::Job;
 
     /// A quantity before the last pass, and the direction in which the passes are taking it.
     template <class Value>
@@ -116,20 +122,20 @@ private:
         }
     };
 
-    void run(const Pass<D>& pass) const {
+    void run(const Pass<D, W>& pass) const {
 #if CAROM_HAS_AVX2
         if (wide_) return run_wide(pass);
 #endif
-        pass.run();
+        if constexpr (W == 4) pass.run();
     }
 
     /// The energy of the last pass's changes, and the largest change of a point's velocity.
-    [[nodiscard]] std::pair<double, double> measure_pass(std::span<const Row<D>> rows) const {
+    [[nodiscard]] std::pair<double, double> measure_pass(std::span<const Row<D, W>> rows) const {
         const Lanes tiny = Lanes::all(std::numeric_limits<double>::min());
         Lanes energy;
         Lanes largest;
         for (std::size_t index = 0; index < rows.size(); ++index) {
-            const Row<D>& row = rows[index];
+            const Row<D, W>& row = rows[index];
             const Lanes mobility = Lanes::all(1) / larger(row.normal_mass, tiny);
             for (int k = 0; k < D; ++k) {
                 const Lanes impulse = row.impulse[k] - impulse_trends_[index * D + k].before;
@@ -138,20 +144,23 @@ private:
                 largest = larger(largest, larger(speed, -speed));
             }
         }
-        return {energy[0] + energy[1] + energy[2] + energy[3],
-                std::max({largest[0], largest[1], largest[2], largest[3]})};
+        std::pair<double, double> total{0, 0};
+        for (int lane = 0; lane < W; ++lane) {
+            total = {total.first + energy[lane], std::max(total.second, largest[lane])};
+        }
+        return total;
     }
 
     /// Colours put the pairs in no order in memory, so those of later links are sent for early.
     [[nodiscard]] const Link& link_at(std::size_t index) const {
         constexpr std::size_t ahead = 4;
         if (index + 2 * ahead < links_.size()) {
-            prefetch(world_->pairs[links_[index + 2 * ahead].pair]);
+            prefetch_all(world_->pairs[links_[index + 2 * ahead].pair]);
             const Pair& pair = world_->pairs[links_[index + ahead].pair];
-            prefetch(*pair.manifold);
+            prefetch_all(*pair.manifold);
             for (const BodyIndex body : {pair.a, pair.b}) {
-                prefetch(world_->bodies[body].rotation);
-                __builtin_prefetch(&world_->bodies[body]);
+                prefetch_all(world_->bodies[body].rotation);
+                prefetch(&world_->bodies[body]);
             }
         }
         return links_[index];
@@ -192,8 +201,8 @@ private:
             while (starts_[key] <= index) ++key;  // sorting has moved each start to its end
             const std::uint32_t colour = key / Manifold::capacity;
             if (colour != last_colour || colour == colour_count ||
-                batches_.back().link_count == Lanes::width) {
-                Batch<D>& batch = batches_.emplace_back();
+                batches_.back().link_count == W) {
+                Batch<D, W>& batch = batches_.emplace_back();
                 batch.a.fill(ground);
                 batch.b.fill(ground);
                 batch.first_link = index;
@@ -202,7 +211,7 @@ private:
                 row_count_ += batch.row_count;
             }
             last_colour = colour;
-            Batch<D>& batch = batches_.back();
+            Batch<D, W>& batch = batches_.back();
             batch.a[batch.link_count] = link.a;
             batch.b[batch.link_count++] = link.b;
         }
@@ -215,7 +224,7 @@ private:
         return D == 2 ? Vec3{response.root.z.x * torque.z} : transpose_times(response.root, torque);
     }
 
-    void fill_lane(Batch<D>& batch, int lane, const Link& link, const LinkLoad& load,
+    void fill_lane(Batch<D, W>& batch, int lane, const Link& link, const LinkLoad& load,
                    std::span<const Response> responses) {
         const Response& a = responses[link.a];
         const Response& b = responses[link.b];
@@ -230,7 +239,7 @@ private:
             batch.directions[k / D][k % D].set(lane, directions[k / D][k % D]);
         }
 
-        Row<D>* row = &rows_[batch.first_row];
+        Row<D, W>* row = &rows_[batch.first_row];
         for (std::uint32_t left = link.points; left != 0; left &= left - 1, ++row) {
             const PointLoad& point = load.points[std::countr_zero(left)];
             std::array<Twist, 3> levers{};  // a's as the linear part, and b's as the angular
@@ -263,8 +272,8 @@ private:
     const World* world_ = nullptr;
     bool wide_ = vectors_enabled();
     std::vector<Link> links_;
-    std::vector<Batch<D>> batches_;
-    std::vector<Row<D>> rows_;  ///< the first `row_count_` are in use
+    std::vector<Batch<D, W>> batches_;
+    std::vector<Row<D, W>> rows_;  ///< the first `row_count_` are in use
     std::uint32_t row_count_ = 0;
 
     std::vector<std::uint32_t> keys_;
@@ -274,11 +283,23 @@ private:
     std::vector<Trend<Twist>> velocity_trends_;
 };
 
+template <int W>
+std::unique_ptr<ContactRows> make_rows(int dimensions) {
+    if (dimensions == 2) return std::make_unique<PackedRows<2, W>>();
+    return std::make_unique<PackedRows<3, W>>();
+}
+
 }  // namespace
 
-std::unique_ptr<ContactRows> ContactRows::make(int dimensions) {
-    if (dimensions == 2) return std::make_unique<PackedRows<2>>();
-    return std::make_unique<PackedRows<3>>();
+std::unique_ptr<ContactRows> ContactRows::for_islands(int dimensions) {
+    return make_rows<4>(dimensions);
+}
+
+std::unique_ptr<ContactRows> ContactRows::for_piles(int dimensions) {
+#if CAROM_HAS_AVX2
+    if (widest_vectors_enabled()) return make_rows<8>(dimensions);
+#endif
+    return make_rows<4>(dimensions);
 }
 
 void describe_link(const World& world, const Link& link, LinkLoad& load) {

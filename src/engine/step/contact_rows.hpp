@@ -89,7 +89,7 @@ void describe_link(const World& world, const Link& link, LinkLoad& load);
 /// Stores a link's impulses in its manifold, as forces.
 void keep_forces(Pair& pair, const Link& link, const LinkLoad& load, double force_per_impulse);
 
-/// Contacts with Coulomb friction, solved by projected Gauss-Seidel, four at a time.
+/// Contacts with Coulomb friction, solved by projected Gauss-Seidel, several at a time.
 ///
 /// Links are coloured so that no two of a colour share a body, and packed by colour into batches.
 /// The order depends on nothing but the links, and so do the results.
@@ -98,7 +98,12 @@ public:
     using Describe = std::function<void(const Link&, LinkLoad&)>;
     using Report = std::function<void(const Link&, const LinkLoad&)>;
 
-    [[nodiscard]] static std::unique_ptr<ContactRows> make(int dimensions);
+    /// Always four at a time: `converge` sums by lane, so its bits would depend on their number.
+    [[nodiscard]] static std::unique_ptr<ContactRows> for_islands(int dimensions);
+
+    /// Four or eight at a time, as the processor allows. Not for `converge`.
+    [[nodiscard]] static std::unique_ptr<ContactRows> for_piles(int dimensions);
+
     virtual ~ContactRows() = default;
 
     /// `ground` is the slot of all fixed things. `colours` has a zero for each slot, and is left

@@ -65,7 +65,7 @@ Island Islands::operator[](std::size_t index) const {
 }
 
 IslandSolver::IslandSolver(World& world)
-    : world_(world), rows_(ContactRows::make(world.scene->dimensions())) {}
+    : world_(world), rows_(ContactRows::for_islands(world.scene->dimensions())) {}
 
 IslandSolver::Plan IslandSolver::open(const Island& island, double now, double end) {
     for (const PairIndex pair : island.pairs) world_.refresh(world_.pairs[pair]);

@@ -160,7 +160,7 @@ void Pile::lay_out() {
         Section& section = sections_[slab];
         slots += std::exchange(section.ground, slots) + 1;
         section.links.clear();
-        if (!section.rows) section.rows = ContactRows::make(world_.scene->dimensions());
+        if (!section.rows) section.rows = ContactRows::for_piles(world_.scene->dimensions());
     }
     slot_bodies_.assign(slots, no_body);
     slots_.assign(world_.bodies.size(), no_body);

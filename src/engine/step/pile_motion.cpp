@@ -2,8 +2,10 @@
 #include <numeric>
 #include <utility>
 
+#include "carom/engine/step/lanes.hpp"
 #include "carom/engine/step/lasting.hpp"
 #include "carom/engine/step/pile.hpp"
+#include "carom/math/large_array.hpp"
 
 namespace carom::step {
 namespace {
@@ -29,6 +31,22 @@ bool rolls(const Kind& kind) {
            (kind.rounding > 0 || kind.convex->polytope() == nullptr);
 }
 
+/// Ending a substep is little work for each body.
+constexpr std::size_t slots_per_task = 1024;
+
+/// The change of velocity over a substep is that of gravity and of all the impulses. Adding it
+/// again starts the next from the same forces, with no pass over the contacts.
+void end_substep(double substep, std::size_t count, Twist* __restrict velocities,
+                 Twist* __restrict last_velocities, Twist* __restrict moves) {
+    using Two = Lanes<2>;
+    for (std::size_t part = 0; part < count * sizeof(Twist) / sizeof(Two); ++part) {
+        const Two velocity = Two::read(velocities, part);
+        (Two::read(moves, part) + Two::all(substep) * velocity).write(moves, part);
+        (velocity + (velocity - Two::read(last_velocities, part))).write(velocities, part);
+        velocity.write(last_velocities, part);
+    }
+}
+
 }  // namespace
 
 /// Sections of even slabs share no body, nor do those of odd ones.
@@ -44,8 +62,12 @@ void Pile::for_each_section(const Work& work) {
 
 template <class Work>
 void Pile::for_each_slot(const Work& work) {
-    pool_.for_each(slot_bodies_.size(), bodies_per_task,
-                   [&](std::size_t slot, int) { work(static_cast<std::uint32_t>(slot)); });
+    constexpr std::size_t ahead = 4;  // slots put the bodies in no order in memory
+    pool_.for_each(slot_bodies_.size(), bodies_per_task, [&](std::size_t slot, int) {
+        if (slot + ahead < slot_bodies_.size() && slot_bodies_[slot + ahead] != no_body)
+            prefetch_all(world_.bodies[slot_bodies_[slot + ahead]]);
+        work(static_cast<std::uint32_t>(slot));
+    });
 }
 
 void Pile::plan(double span, Tally& tally) {
@@ -72,14 +94,11 @@ void Pile::run_substeps() {
     for (int done = 0; done < substeps_; ++done) {
         for_each_section(
             [&](Section& section) { section.rows->substep(velocities_, moves_, softness); });
-        // The change over this substep is that of gravity and of all the impulses. Adding it again
-        // starts the next from the same forces, with no pass over the contacts.
-        for_each_slot([&](std::uint32_t slot) {
-            const Twist velocity = velocities_[slot];
-            moves_[slot] = moves_[slot] + substep * velocity;
-            velocities_[slot] = velocity + (velocity - last_velocities_[slot]);
-            last_velocities_[slot] = velocity;
-        });
+        pool_.for_ranges(slot_bodies_.size(), slots_per_task,
+                         [&](std::size_t from, std::size_t to) {
+                             end_substep(substep, to - from, &velocities_[from],
+                                         &last_velocities_[from], &moves_[from]);
+                         });
     }
 }
 
