@@ -16,6 +16,9 @@ constexpr double longest_repair = 0.1;
 constexpr int rounds_per_iteration = 8;
 constexpr double most_mass_ratio = 2;
 
+/// A moved body has about ten pairs to measure again, which is worth sharing among threads early.
+constexpr std::size_t moved_per_task = 16;
+
 double mobility(const Body& body, Vec3 arm, Vec3 normal) {
     const Vec3 lever = transpose_times(body.rotation, cross(arm, normal));
     return body.kind->inverse_mass + dot(lever, body.kind->inverse_inertia * lever);
@@ -56,7 +59,8 @@ double deepest_overlap(const World& world, const Pair& pair) {
 
 }  // namespace
 
-OverlapRepair::Outcome OverlapRepair::run(World& world, std::span<const PairIndex> overlapping) {
+OverlapRepair::Outcome OverlapRepair::run(World& world, ThreadPool& pool,
+                                          std::span<const PairIndex> overlapping) {
     Outcome outcome;
     suspects_.assign(overlapping.begin(), overlapping.end());
     const int rounds = rounds_per_iteration * world.contact_iterations();
@@ -65,14 +69,7 @@ OverlapRepair::Outcome OverlapRepair::run(World& world, std::span<const PairInde
         moved_.clear();
         for (const PairIndex index : suspects_) push_apart(world, world.pairs[index], outcome);
 
-        suspects_.clear();
-        for (const BodyIndex body : moved_) {
-            for (const PairIndex index : world.bodies[body].pairs) {
-                Pair& pair = world.pairs[index];
-                if (pair.b == body && world.bodies[pair.a].visit == search_) continue;
-                if (may_overlap(world, pair)) suspects_.push_back(index);
-            }
-        }
+        find_suspects(world, pool);
     }
     for (const PairIndex index : suspects_) {
         const Pair& pair = world.pairs[index];
@@ -81,6 +78,25 @@ OverlapRepair::Outcome OverlapRepair::run(World& world, std::span<const PairInde
         outcome.complete = outcome.complete && depth < 2 * tolerated_overlap * pair.size;
     }
     return outcome;
+}
+
+void OverlapRepair::find_suspects(World& world, ThreadPool& pool) {
+    const std::size_t tasks = (moved_.size() + moved_per_task - 1) / moved_per_task;
+    if (suspects_by_task_.size() < tasks) suspects_by_task_.resize(tasks);
+    pool.for_ranges(moved_.size(), moved_per_task, [&](std::size_t from, std::size_t to) {
+        std::vector<PairIndex>& found = suspects_by_task_[from / moved_per_task];
+        found.clear();
+        for (const BodyIndex body : std::span(moved_).subspan(from, to - from)) {
+            for (const PairIndex index : world.bodies[body].pairs) {
+                Pair& pair = world.pairs[index];
+                if (pair.b == body && world.bodies[pair.a].visit == search_) continue;  // a's
+                if (may_overlap(world, pair)) found.push_back(index);
+            }
+        }
+    });
+    suspects_.clear();
+    for (const std::vector<PairIndex>& found : std::span(suspects_by_task_).first(tasks))
+        suspects_.insert(suspects_.end(), found.begin(), found.end());
 }
 
 void OverlapRepair::push_apart(World& world, const Pair& pair, Outcome& outcome) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "carom/engine/step/world.hpp"
+#include "carom/math/thread_pool.hpp"
 
 namespace carom::step {
 
@@ -22,13 +23,15 @@ public:
 
     /// Starts from these pairs, and follows the pushes outward. It may find new contact points for
     /// the pairs of the bodies that it moves, and it visits those bodies with new searches.
-    Outcome run(World& world, std::span<const PairIndex> overlapping);
+    Outcome run(World& world, ThreadPool& pool, std::span<const PairIndex> overlapping);
 
 private:
+    void find_suspects(World& world, ThreadPool& pool);
     void push_apart(World& world, const Pair& pair, Outcome& outcome);
     void move(World& world, BodyIndex index, Vec3 arm, Vec3 push, Outcome& outcome);
 
     std::vector<PairIndex> suspects_;
+    std::vector<std::vector<PairIndex>> suspects_by_task_;
     std::vector<BodyIndex> moved_;
     std::uint64_t search_ = 0;
 };

@@ -66,7 +66,7 @@ void Pile::gather(std::span<const NearPair> near, Tally& tally) {
         }
     }
     const std::uint64_t last_search = world_.searches;
-    const OverlapRepair::Outcome repaired = repair_.run(world_, overlapping_);
+    const OverlapRepair::Outcome repaired = repair_.run(world_, pool_, overlapping_);
     tally.max_overlap = std::max(tally.max_overlap, repaired.deepest);
     tally.energy_added += std::max(repaired.energy_added, 0.0);
     adapt_effort(repaired.complete);
