@@ -54,7 +54,7 @@ struct RoundContact {
     const Vec3 chord = horizon * relative.velocity_after(horizon / 2);
     const double along = -dot(relative.position, chord);
     const double chord_squared = length_squared(chord);
-    const double share = along <= 0 ? 0 : along >= chord_squared ? 1 : along / chord_squared;
+    const double share = std::min(std::max(0.0, along / chord_squared), 1.0);  // 0 for 0 / 0
     const double stray = length(relative.acceleration) * square(horizon) / 8;
     return length_squared(relative.position + share * chord) <= square(reach + stray);
 }

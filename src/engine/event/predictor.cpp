@@ -47,7 +47,7 @@ Event Predictor::predict(BodyIndex ball) {
     return dated(ball, event);
 }
 
-Event Predictor::predict_curved(BodyIndex ball) {
+[[gnu::flatten]] Event Predictor::predict_curved(BodyIndex ball) {
     const Path path = world_->balls.path(ball, world_->now);
     const Margins margins = world_->margins(ball, path, world_->balls.radius(ball));
     const double reach = world_->balls.radius(ball) + margins.touching;
@@ -55,8 +55,13 @@ Event Predictor::predict_curved(BodyIndex ball) {
     meet_barriers(ball, path, margins, event);
 
     BoundingBox sweep = path.swept_box(reach, event.time);
-    for (const BodyIndex other : world_->neighbourhoods.balls_near(ball)) {
-        if (!world_->periodic && !overlap_without_branches(sweep, sweeps_[other])) continue;
+    const auto is_in_the_way = [&](BodyIndex other) {
+        return overlap_without_branches(sweep, sweeps_[other]);
+    };
+    std::span<const BodyIndex> others = world_->neighbourhoods.balls_near(ball);
+    if (!world_->periodic) others = sieve_.keep(others, is_in_the_way);
+    for (const BodyIndex other : others) {
+        if (!world_->periodic && !is_in_the_way(other)) continue;  // now that the sweep has shrunk
         if (meet_ball(ball, path, margins, other, event)) sweep = path.swept_box(reach, event.time);
     }
     sweeps_[ball] = sweep;

@@ -4,6 +4,7 @@
 
 #include "carom/engine/event/calendar.hpp"
 #include "carom/engine/event/scan.hpp"
+#include "carom/engine/event/sieve.hpp"
 #include "carom/engine/event/world.hpp"
 
 namespace carom::event {
@@ -80,6 +81,7 @@ private:
     /// Where paths curve: what each ball sweeps until its event. A ball that is outside another's
     /// need not look further, for at that event the other will look at it.
     std::vector<BoundingBox> sweeps_;
+    Sieve sieve_;
 };
 
 }  // namespace carom::event

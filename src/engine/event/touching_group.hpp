@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "carom/engine/event/calendar.hpp"
+#include "carom/engine/event/sieve.hpp"
 #include "carom/engine/event/world.hpp"
 #include "carom/impact/cluster.hpp"
 
@@ -48,6 +49,7 @@ private:
     [[nodiscard]] ImpactContact contact_for(const World& world, const Link& link) const;
 
     std::vector<std::uint32_t> places_;  ///< each ball's in `members`, or `immovable`
+    Sieve sieve_;
 };
 
 }  // namespace carom::event
