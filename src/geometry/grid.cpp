@@ -134,7 +134,7 @@ Grid::Place Grid::place_of(const Level& level, Vec3 center) const {
 }
 
 void Grid::double_slots(Level& level) {
-    std::vector<std::uint32_t> chains(2 * level.slots.size(), 0);
+    LargeArray<std::uint32_t> chains(2 * level.slots.size(), 0);
     chains.swap(level.slots);
     for (std::uint32_t at : chains) {
         while (at != 0) {
@@ -282,6 +282,30 @@ void Grid::search_all(const Level& level, Vec3 center, double radius,
             }
         }
     }
+}
+
+/// The cell of `center` and those beside it, on the first level and without wrapping.
+template <class Visit>
+void Grid::for_slots_around(Vec3 center, const Visit& visit) const {
+    if (level_count_ == 0) return;
+    const Level& level = levels_[0];
+    const std::uint64_t key = place_of(level, center).key;
+    const std::int64_t depth = plan_.space.dimensions == 3 ? 1 : 0;
+    for (std::int64_t z = -depth; z <= depth; ++z) {
+        for (const std::int64_t y : {-1, 0, 1}) {
+            const std::uint64_t row = key + y * level.strides[1] + z * level.strides[2];
+            for (const std::int64_t x : {-1, 0, 1})
+                visit(level.slots[(row + x * level.strides[0]) & (level.slots.size() - 1)]);
+        }
+    }
+}
+
+void Grid::prefetch_cells(Vec3 center) const {
+    for_slots_around(center, [](const std::uint32_t& slot) { prefetch(&slot); });
+}
+
+void Grid::prefetch_blocks(Vec3 center) const {
+    for_slots_around(center, [&](std::uint32_t chain) { prefetch_all(blocks_[chain]); });
 }
 
 void Grid::find_near(Vec3 center, double radius, std::vector<std::uint32_t>& items) const {

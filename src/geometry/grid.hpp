@@ -39,6 +39,10 @@ public:
     /// some that narrowly miss it. The same calls give the same order on every machine.
     void find_near(Vec3 center, double radius, std::vector<std::uint32_t>& items) const;
 
+    // Hints that a search near `center` is coming. The second reads what the first sends for.
+    void prefetch_cells(Vec3 center) const;
+    void prefetch_blocks(Vec3 center) const;
+
 private:
     using Cell = std::array<std::int32_t, 3>;
 
@@ -50,7 +54,7 @@ private:
         Vec3 cell_size;       ///< in `unit`s
         Cell period{};        ///< in cells; 0 along an axis that does not repeat
         std::array<std::uint64_t, 3> strides{};  ///< a cell's key is its dot product with these
-        std::vector<std::uint32_t> slots;        ///< chains of blocks, by the key's low bits
+        LargeArray<std::uint32_t> slots;         ///< chains of blocks, by the key's low bits
         std::size_t block_count = 0;
     };
 
@@ -66,6 +70,8 @@ private:
     [[nodiscard]] Place place_of(const Level& level, Vec3 center) const;
     std::uint32_t add_block(Level& level, const Place& place);
     void double_slots(Level& level);
+    template <class Visit>
+    void for_slots_around(Vec3 center, const Visit& visit) const;
     bool search_cells(const Level& level, Vec3 center, double radius,
                       std::vector<std::uint32_t>& items) const;
     void search_all(const Level& level, Vec3 center, double radius,

@@ -14,6 +14,9 @@ constexpr std::uint64_t events_per_ball_and_epoch = 512;
 /// Fewer balls than this stay in the processor's nearest cache by themselves.
 constexpr BodyIndex least_balls_to_prefetch = 256;
 
+/// Finding the grid's cells ahead of time is work done twice, which pays only from about here.
+constexpr BodyIndex least_balls_to_prefetch_grid = 100'000;
+
 class EventSolver final : public Solver {
 public:
     void reset(const Scene& scene, Observer* observer) override {
@@ -137,6 +140,7 @@ private:
             prefetch(&world_.balls[ball]);
             prefetch(&neighbourhoods.shell(ball));
             prefetch(&calendar_.event_of(ball));
+            if (!world_.passed_speeds.empty()) prefetch(&world_.passed_speeds[ball]);
         });
         for_both(4, [&](BodyIndex ball) {
             const auto* list = static_cast<const char*>(neighbourhoods.list_address(ball));
@@ -147,6 +151,12 @@ private:
             for (const BodyIndex other : neighbourhoods.balls_near(ball))
                 prefetch(&world_.balls[other]);
         });
+        if (world_.balls.size() < least_balls_to_prefetch_grid) return;
+        const auto leaves_shell = [&](std::size_t ahead) {
+            return calendar_.event_of(upcoming[ahead].ball).type() == EventType::shell_exit;
+        };
+        if (leaves_shell(4)) neighbourhoods.prefetch_cells(upcoming[4].ball);
+        if (leaves_shell(2)) neighbourhoods.prefetch_renewal(upcoming[2].ball);
     }
 
     /// The ball found moving last time is likely to be moving still, so this is seldom a search.

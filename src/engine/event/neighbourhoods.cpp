@@ -99,6 +99,7 @@ void Neighbourhoods::plan_shells(const Scene& scene) {
 
 void Neighbourhoods::index_barriers(const Scene& scene) {
     barrier_lists_.resize(has_shells_ && !barriers_.empty() ? balls_->size() : 0);
+    has_barriers_.assign(barrier_lists_.size(), false);
     barrier_pool_.reset(barrier_lists_.size(), ListPool::group);
     for (ListPool::Handle& list : barrier_lists_) list = barrier_pool_.create(0, 0);
 
@@ -156,6 +157,14 @@ void Neighbourhoods::leave(BodyIndex ball) {
     found_.clear();
     relink(ball);
     shells_[ball].slack = absent;
+}
+
+void Neighbourhoods::prefetch_renewal(BodyIndex ball) const {
+    grid_.prefetch_blocks(shells_[ball].anchor);
+    for (const BodyIndex other : balls_near(ball)) {
+        prefetch(&shells_[other]);
+        prefetch(&marks_[other]);
+    }
 }
 
 void Neighbourhoods::renew(BodyIndex ball, const Path& path) {
@@ -231,6 +240,8 @@ void Neighbourhoods::find_barriers(BodyIndex ball) {
     found_.insert(found_.end(), all_barriers_.begin(), all_barriers_.end());
     std::erase_if(
         found_, [&](std::uint32_t index) { return !barriers_[index].lies_within(anchor, radius); });
+    if (found_.empty() && !has_barriers_[ball]) return;
+    has_barriers_[ball] = !found_.empty();
     barrier_pool_.assign(barrier_lists_[ball], found_, 0);
 }
 

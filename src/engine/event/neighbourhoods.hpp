@@ -35,10 +35,15 @@ public:
         return lists_[shells_[ball].list];
     }
 
+    /// False for most balls of a large scene, at the cost of one bit that stays in the cache.
+    [[nodiscard]] bool is_near_barriers(BodyIndex ball) const {
+        return !barriers_.empty() && (!has_shells_ || has_barriers_[ball]);
+    }
+
     /// Calls `visit` with each barrier near the ball whose box meets `box`, which it may shrink.
     template <class Visit>
     void for_barriers_near(BodyIndex ball, const BoundingBox& box, Visit visit) const {
-        if (barriers_.empty()) return;
+        if (!is_near_barriers(ball)) return;
         if (has_shells_) {
             for (const std::uint32_t index : barrier_pool_[barrier_lists_[ball]]) {
                 if (overlap(box, barriers_[index].box)) visit(index);
@@ -53,6 +58,10 @@ public:
             }
         }
     }
+
+    // Two stages of sending for what `renew` will read, the second well after the first.
+    void prefetch_cells(BodyIndex ball) const { grid_.prefetch_cells(shells_[ball].anchor); }
+    void prefetch_renewal(BodyIndex ball) const;
 
     /// Gives a ball that has been entered a new shell, around where it is now.
     void renew(BodyIndex ball, const Path& path);
@@ -81,7 +90,7 @@ private:
     Grid grid_;
     std::vector<std::uint32_t> found_;
     std::vector<std::uint32_t> changed_;
-    std::vector<std::uint8_t> marks_;  ///< zero between calls
+    LargeArray<std::uint8_t> marks_;  ///< zero between calls
 
     // Without shells.
     BarrierIndex barrier_index_;
@@ -94,6 +103,7 @@ private:
     bool has_barrier_grid_ = false;
     ListPool barrier_pool_;
     std::vector<ListPool::Handle> barrier_lists_;  ///< empty if there are no barriers
+    std::vector<bool> has_barriers_;               ///< whether a ball's list has any
 };
 
 }  // namespace carom::event

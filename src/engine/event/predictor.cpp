@@ -39,7 +39,7 @@ Event Predictor::predict(BodyIndex ball) {
     const Path path = world_->balls.path(ball, world_->now);
     const Margins margins = world_->margins(ball, path, world_->balls.radius(ball));
     Event event = end_phase_first(ball, leave_straight_shell(ball, path));
-    if (!world_->barriers.empty()) meet_barriers(ball, path, margins, event);
+    if (world_->neighbourhoods.is_near_barriers(ball)) meet_barriers(ball, path, margins, event);
     if (!scan_balls(ball, path, margins, 0, event)) {
         for (const BodyIndex other : world_->neighbourhoods.balls_near(ball))
             meet_ball(ball, path, margins, other, event);

@@ -23,7 +23,9 @@ public:
         const Path path{world_->balls[ball].position, world_->balls[ball].velocity, {}};
         const Margins margins = world_->margins(ball, path, world_->balls.radius(ball));
         event = leave_straight_shell(ball, path);
-        if (!world_->barriers.empty() && meet_barriers(ball, path, margins, event)) return false;
+        if (world_->neighbourhoods.is_near_barriers(ball) &&
+            meet_barriers(ball, path, margins, event))
+            return false;
         if (!scan_balls(ball, path, margins, 1, event)) return false;
         event.time += world_->now;
         return true;

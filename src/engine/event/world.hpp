@@ -21,7 +21,7 @@ struct World {
 
     /// For each ball, the closing speed that the law let pass in its last cluster. Empty until
     /// then.
-    std::vector<double> passed_speeds;
+    LargeArray<double> passed_speeds;
 
     /// The margins at a contact of a ball on this path, where the smaller radius is `radius`.
     [[nodiscard, gnu::always_inline]] Margins margins(BodyIndex ball, const Path& path,
