@@ -148,8 +148,12 @@ private:
             prefetch(list + cache_line);
         });
         for_both(2, [&](BodyIndex ball) {
-            for (const BodyIndex other : neighbourhoods.balls_near(ball))
-                prefetch(&world_.balls[other]);
+            // By whole groups, whose number is easier for the processor to guess.
+            const std::span<const BodyIndex> others = neighbourhoods.balls_near(ball);
+            for (std::size_t done = 0; done < others.size(); done += ListPool::group) {
+                for (const BodyIndex other : std::span(others.data() + done, ListPool::group))
+                    prefetch(&world_.balls[other]);
+            }
         });
         if (world_.balls.size() < least_balls_to_prefetch_grid) return;
         const auto leaves_shell = [&](std::size_t ahead) {
