@@ -83,12 +83,14 @@ std::span<Collision> Impacts::resolve(World& world, std::span<const BodyIndex> b
     if (own_cap)
         rules.max_iterations = least_resting_rounds + resting_rounds_per_body * bodies.size();
 
-    if (resolver_.resolve(cluster_, rules).capped && !own_cap) ++tally.capped_impacts;
+    const ImpactOutcome outcome = resolver_.resolve(cluster_, rules);
+    if (outcome.capped && !own_cap) ++tally.capped_impacts;
 
     for (const BodyIndex index : bodies) {
         Body& body = world.bodies[index];
         body.path.from.velocity = cluster_.bodies[body.slot].velocity;
         body.path.from.spin = cluster_.bodies[body.slot].spin;
+        body.passed_speed = outcome.closing_speed;
     }
     rows_.clear();
     std::size_t next = 0;
@@ -99,8 +101,11 @@ std::span<Collision> Impacts::resolve(World& world, std::span<const BodyIndex> b
             blow.add({contact.normal, contact.arm_a, contact.arm_b}, contact.impulse,
                      contact.approach_speed);
         }
-        if (blow.impulse == 0) continue;
+        // An impulse that changes no speed by more than the law ignores is rounding.
         Pair& pair = world.pairs[pairs[index].pair];
+        const double mobility =
+            world.bodies[pair.a].kind->inverse_mass + world.bodies[pair.b].kind->inverse_mass;
+        if (!(blow.impulse * mobility > outcome.closing_speed)) continue;
         pair.logged = true;
         rows_.push_back(collision_of(world, pair, blow));
         tally.virial += virial_of(world, pair, blow.weighted.normal);

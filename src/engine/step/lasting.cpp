@@ -52,8 +52,9 @@ double slow_speed(const World& world, const Pair& pair, double pressing) {
     const double step = world.scene->settings.timestep;
     const double a = pressing + pressing_by_motion(world, pair);
     const double slow = std::min(a * step, std::sqrt(2 * a * lowest_bounce * pair.size));
-    const double noise =
-        speed_noise * (surface_speed(world.bodies[pair.a]) + surface_speed(world.bodies[pair.b]));
+    const Body& first = world.bodies[pair.a];
+    const Body& second = world.bodies[pair.b];
+    const double noise = speed_noise(first, second, surface_speed(first) + surface_speed(second));
     if (elastic) return elastic_patience * slow + noise;
     return std::max(slow, pair.hits > few_hits ? lowest_bounce * pair.size / step : 0) + noise;
 }

@@ -6,9 +6,15 @@
 /// contact points fresh.
 namespace carom::step {
 
-/// Closing speeds below this share of the bodies' speeds are rounding. It is above what the impact
-/// laws let pass, so that prediction never sees as closing what a law has left.
-inline constexpr double speed_noise = 1e-10;
+/// The closing speed that is only rounding, between two bodies whose speeds add up to `speeds`.
+///
+/// Prediction must not see as closing what an impact law has left. The law's threshold follows the
+/// fastest body of the cluster before the impact, which may have been far faster than these are.
+/// Setting two slow bodies to rest can add twice as much again.
+[[nodiscard]] inline double speed_noise(const Body& a, const Body& b, double speeds) {
+    constexpr double rounding_share = 1e-10;
+    return std::max(rounding_share * speeds, 4 * std::max(a.passed_speed, b.passed_speed));
+}
 
 /// The speed up to which a pair meets without an impact, if forces press it together with this
 /// acceleration. Infinite for a pair that has chattered too long in this stride.

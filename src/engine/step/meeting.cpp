@@ -61,8 +61,9 @@ public:
         if (least > 0 && now + safe_span(now, pair_.normal, least) > end_) return std::nullopt;
 
         arrival_ = world_.gap_within(pair_, arrival_gap);
-        noise_ = speed_noise * (length(a_.path.heading_at(now)) + length(b_.path.heading_at(now)) +
-                                a_.swing_rate + b_.swing_rate);
+        noise_ = speed_noise(a_, b_,
+                             length(a_.path.heading_at(now)) + length(b_.path.heading_at(now)) +
+                                 a_.swing_rate + b_.swing_rate);
         const Probe first = probe(now, pair_.normal);
         pair_.gap = first.gap;
         pair_.normal = first.normal;

@@ -31,6 +31,7 @@ void World::reset(const Scene& start) {
 
 void World::place(Body& body, const BodyState& state, double time) const {
     body.rotation = to_matrix(state.orientation);
+    body.passed_speed = 0;
     const Vec3 origin = state.position + product_by_axis(state.wraps, scene->space.period);
     body.path = {.from = {origin + body.rotation * body.kind->center, state.velocity, state.spin,
                           state.orientation},

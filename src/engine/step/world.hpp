@@ -46,6 +46,7 @@ struct Body {
     double held_until = 0;         ///< when its island must be solved again
     std::vector<PairIndex> pairs;  ///< not kept for a fixed one
     double kinetic_integral = 0;   ///< up to the start of the path; periodic runs
+    double passed_speed = 0;       ///< the closing speed that the law let pass in its last impact
 
     [[nodiscard]] bool moves() const { return role != Role::fixed; }
     [[nodiscard]] double swing_at(double time) const {
