@@ -42,6 +42,7 @@ struct Workbench {
     Outline of_b;
     std::vector<Vec3> spare;
     std::vector<Candidate> candidates;
+    std::vector<Candidate> all_candidates;
 };
 
 /// Keeps the part of an outline that is behind a plane (Sutherland and Hodgman).
@@ -122,6 +123,18 @@ void add_common_corners(const Facing& facing, Vec3 normal, Workbench& bench) {
     }
 }
 
+/// Drops each point that lies behind a deeper one, more above it than beside it, as the upper
+/// corners of a plate do. It cannot land first, but would take the place of one that can.
+void drop_shielded(std::vector<Candidate>& candidates, std::vector<Candidate>& all) {
+    all = candidates;
+    std::erase_if(candidates, [&](const Candidate& one) {
+        return std::ranges::any_of(all, [&](const Candidate& other) {
+            const double above = one.gap - other.gap;
+            return above > 0 && 2 * above * above > length_squared(one.point - other.point);
+        });
+    });
+}
+
 void list_candidates(const Facing& facing, const Gap& gap, Workbench& bench) {
     std::vector<Candidate>& candidates = bench.candidates;
     const double rounding = facing.a.rounding;
@@ -141,6 +154,7 @@ void list_candidates(const Facing& facing, const Gap& gap, Workbench& bench) {
             const double width = facing.b.radius - rounding - length(point - facing.offset);
             if (width <= gap.width + facing.size() / 4) candidates.push_back({point, width});
         }
+        drop_shielded(candidates, bench.all_candidates);
     } else if (facing.a.convex && facing.b.form == Form::plane) {
         bench.of_a.place(facing.a.convex->feature(transpose_times(facing.rotation_a, gap.normal)),
                          facing.pose_a());
