@@ -18,6 +18,9 @@ constexpr double dependent_pivot = 1e-13;
 /// the factor.
 constexpr double least_share = 1e-8;
 
+/// A solution is sound if its energy is right to this share. Masses of 1e12 to 1 still are.
+constexpr double sound_share = 1e-2;
+
 /// The method ends in about one pass per row. Rounding can make degenerate rows cycle.
 constexpr std::size_t passes_per_row = 8;
 
@@ -143,6 +146,17 @@ void ActiveSet::solve(std::span<const double> b, double tolerance, std::span<dou
         if (!satisfy(worst, x)) settled_[worst] = 1;
         update_violations(b, x);
     }
+}
+
+/// At the solution x.Ax = x.b, which is twice the energy taken.
+bool ActiveSet::is_sound(std::span<const double> b, std::span<const double> x) const {
+    double work = 0;
+    double error = 0;
+    for (std::size_t row = 0; row < size_; ++row) {
+        work += x[row] * b[row];
+        error += x[row] * (std::abs(violations_[row]) + epsilon * at(row, row) * x[row]);
+    }
+    return error <= sound_share * work;
 }
 
 void ActiveSet::find_null_space(double tolerance, std::vector<double>& basis) {

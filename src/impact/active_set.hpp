@@ -20,6 +20,9 @@ public:
     /// some are left violated.
     void solve(std::span<const double> b, double tolerance, std::span<double> x);
 
+    /// After `solve`: false if the matrix was so nearly singular that rounding has ruined x.
+    [[nodiscard]] bool is_sound(std::span<const double> b, std::span<const double> x) const;
+
     /// After `solve`: an orthonormal basis, vector after vector, of the changes to x that leave Ax
     /// as it is and involve only rows that are within `tolerance` of exact.
     void find_null_space(double tolerance, std::vector<double>& basis);

@@ -13,6 +13,11 @@ constexpr std::size_t largest_dense_group = 96;
 /// It is still some fifty roundings of the largest speed.
 constexpr double solved_share = 1.0 / 64;
 
+/// A row that is jammed between two fixed things, and straight but for an angle a, takes an impulse
+/// of 1/a to stop it from straightening, and a^2 is soon lost in rounding. Its contacts then yield
+/// by this share of their mobility, which leaves them closing at under 2e-6 of the speed.
+constexpr double jam_softness = 1e-11;
+
 /// An impulse below this share of the group's largest is what rounding left of a zero.
 constexpr double impulse_rounding = 1e-13;
 
@@ -37,6 +42,11 @@ void NormalImpulses::solve(ContactSystem& system, ContactGroup group,
         }
     }
     dense_.solve(wanted, solved_share * closing_speed, impulses);
+    if (!dense_.is_sound(wanted, impulses)) {
+        for (std::size_t i = 0; i < size; ++i) matrix[i * size + i] *= 1 + jam_softness;
+        dense_.solve(wanted, solved_share * closing_speed, impulses);
+        return;
+    }
     dense_.find_null_space(closing_speed, null_space_);
     if (!null_space_.empty()) shorten(impulses);
 }

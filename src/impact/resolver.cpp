@@ -55,7 +55,7 @@ public:
         while (any_waiting_is_closing()) {
             if (outcome.rounds >= cap) {
                 outcome.capped = true;
-                stop_all_closing();
+                outcome.closing_speed = std::max(closing_speed_, stop_all_closing());
                 break;
             }
             round_.swap(waiting_);
@@ -294,8 +294,9 @@ private:
         return std::max(outcome.rounds, 1U);
     }
 
-    /// The cap: all contacts together, with no rebound.
-    void stop_all_closing() {
+    /// The cap: all contacts together, with no rebound. Returns the fastest closing that is left,
+    /// which is more than rounding only in a jam.
+    double stop_all_closing() {
         if (table_ != nullptr) system_.confine_to_cloth();
         wait_all();
         measure_speeds(waiting_);
@@ -303,6 +304,8 @@ private:
         for (const std::uint32_t contact : waiting_) {
             system_.push(contact, impulses_[contact], speeds_[contact]);
         }
+        measure_speeds(waiting_);
+        return *std::max_element(speeds_.begin(), speeds_.end());
     }
 
     ContactSystem system_;
