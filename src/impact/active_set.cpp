@@ -149,7 +149,8 @@ void ActiveSet::solve(std::span<const double> b, double tolerance, std::span<dou
 }
 
 /// At the solution x.Ax = x.b, which is twice the energy taken.
-bool ActiveSet::is_sound(std::span<const double> b, std::span<const double> x) const {
+bool ActiveSet::is_sound(std::span<const double> b, std::span<const double> x) {
+    update_violations(b, x);
     double work = 0;
     double error = 0;
     for (std::size_t row = 0; row < size_; ++row) {

@@ -20,8 +20,8 @@ public:
     /// some are left violated.
     void solve(std::span<const double> b, double tolerance, std::span<double> x);
 
-    /// After `solve`: false if the matrix was so nearly singular that rounding has ruined x.
-    [[nodiscard]] bool is_sound(std::span<const double> b, std::span<const double> x) const;
+    /// Whether x is a solution. In a nearly singular matrix, rounding can ruin it.
+    [[nodiscard]] bool is_sound(std::span<const double> b, std::span<const double> x);
 
     /// After `solve`: an orthonormal basis, vector after vector, of the changes to x that leave Ax
     /// as it is and involve only rows that are within `tolerance` of exact.

@@ -31,10 +31,15 @@ void NormalImpulses::solve(ContactSystem& system, ContactGroup group,
         impulses[0] = std::max(0.0, wanted[0] / system.coupling(group[0], group[0]));
         return;
     }
-    if (size > largest_dense_group) {
+    if (size > largest_dense_group || !solve_dense(system, group, wanted, closing_speed, impulses))
         sparse_.solve(system, group, wanted, solved_share * closing_speed, impulses);
-        return;
-    }
+}
+
+/// Returns false if rounding has ruined the solution, even with the contacts softened.
+bool NormalImpulses::solve_dense(const ContactSystem& system, ContactGroup group,
+                                 std::span<const double> wanted, double closing_speed,
+                                 std::span<double> impulses) {
+    const std::size_t size = group.size();
     const std::span<double> matrix = dense_.start(size);
     for (std::size_t i = 0; i < size; ++i) {
         for (std::size_t j = 0; j <= i; ++j) {
@@ -45,10 +50,15 @@ void NormalImpulses::solve(ContactSystem& system, ContactGroup group,
     if (!dense_.is_sound(wanted, impulses)) {
         for (std::size_t i = 0; i < size; ++i) matrix[i * size + i] *= 1 + jam_softness;
         dense_.solve(wanted, solved_share * closing_speed, impulses);
-        return;
+        return dense_.is_sound(wanted, impulses);
     }
     dense_.find_null_space(closing_speed, null_space_);
-    if (!null_space_.empty()) shorten(impulses);
+    if (null_space_.empty()) return true;
+    shortest_.assign(impulses.begin(), impulses.end());
+    shorten(shortest_);
+    if (dense_.is_sound(wanted, shortest_))
+        std::copy(shortest_.begin(), shortest_.end(), impulses.begin());
+    return true;
 }
 
 /// With N the null space, the candidates are q + N z >= 0, where q = p - N N^T p is at right angles

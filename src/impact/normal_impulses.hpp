@@ -21,12 +21,16 @@ public:
                double closing_speed, std::span<double> impulses);
 
 private:
+    bool solve_dense(const ContactSystem& system, ContactGroup group,
+                     std::span<const double> wanted, double closing_speed,
+                     std::span<double> impulses);
     void shorten(std::span<double> impulses);
 
     ActiveSet dense_;
     ActiveSet nearest_;
     ProjectedGradients sparse_;
     std::vector<double> null_space_;
+    std::vector<double> shortest_;
     std::vector<double> shortfalls_;
     std::vector<double> multipliers_;
 };

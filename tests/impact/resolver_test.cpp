@@ -120,6 +120,34 @@ TEST_CASE("no cluster gains energy, loses momentum or is left closing") {
     }
 }
 
+TEST_CASE("the cap adds no energy to a jam, however nearly straight its rows are") {
+    ImpactResolver resolver;
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+        Random random(seed);
+        const double crookedness = std::pow(10, random.uniform(-10, -4));
+        std::vector<Vec3> places;
+        for (const double x : {0, 1, 2, 3}) {
+            for (const double y : {0, 1, 2, 3})
+                places.push_back(Vec3{x, y, 0} + crookedness * random.in_ball(3));
+        }
+        Cluster cluster = touching_spheres(places);
+        for (std::uint32_t ball = 0; ball < places.size(); ++ball) {
+            cluster.bodies[ball].velocity = random.in_ball(3);
+            for (const Vec3 normal : {unit_x, unit_y, -unit_x, -unit_y}) {
+                if (dot(normal, places[ball] - Vec3{1.5, 1.5, 0}) > 1)
+                    cluster.contacts.push_back({.a = ball, .normal = normal});
+            }
+        }
+        const double energy = energy_of_spheres(cluster);
+        const ImpactOutcome outcome = resolver.resolve(cluster, {ImpactLaw::simultaneous, 3});
+        CAPTURE(seed);
+        REQUIRE(outcome.capped);
+        REQUIRE(energy_of_spheres(cluster) < energy);
+        REQUIRE(fastest_closing(cluster) <= outcome.closing_speed);
+        REQUIRE(outcome.closing_speed < 1e-5);
+    }
+}
+
 TEST_CASE("a least separation is given where there is room, and refused to a wedged ball") {
     Cluster cluster = touching_spheres({{0, 0, 0}, {1, 0, 0}});
     cluster.contacts[0].least_separation = 0.1;
