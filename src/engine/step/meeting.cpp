@@ -122,7 +122,7 @@ private:
         const Facing facing{*a_.kind, a.rotation, *b_.kind, b.rotation,
                             b.position - a.position + pair_.shift};
         const Vec3 heading = heading_at(time);
-        const double left = end_ - time;
+        const double left = std::max(0.0, end_ - time);
         const double reach =
             left * (length(heading) + a_.swing_rate + b_.swing_rate +
                     left / 2 * length(b_.path.bend_at(time) - a_.path.bend_at(time)));
@@ -132,20 +132,35 @@ private:
         return {time, gap.width, dot(gap.normal, slip), gap.normal};
     }
 
+    /// Surfaces that would touch after `wait` at their present pace may be curving past each other.
+    /// If a parabola for the gap dips no deeper than rounding, they miss, and this is the time
+    /// until the gap is as wide again. Otherwise it is 0.
+    [[nodiscard]] double length_of_graze(const Probe& at, double wait) const {
+        const double rounding = world_.gap_within(pair_, 0);
+        const double speed = length(heading_at(at.time)) + a_.swing_rate + b_.swing_rate;
+        if (square(speed * wait) <= rounding * pair_.size) return 0;  // too short a way to curve
+        const Probe later = probe(at.time + 2 * wait, at.normal);
+        const double slowing = (at.closing - later.closing) / (2 * wait);
+        const bool misses = square(at.closing) <= 2 * slowing * (at.gap + rounding);
+        return misses ? 2 * at.closing / slowing : 0;
+    }
+
     [[nodiscard]] std::optional<Meeting> advance(Probe at) const {
         for (int probes = 0; probes < most_probes; ++probes) {
             // Shapes that overlap already meet when they go deeper.
             double level = std::min(at.gap, 0.0);
+            double graze = 0;
             if (at.gap <= arrival_ && (at.closing > noise_ || world_.is_pocket(pair_))) {
-                const double time =
-                    at.time + (at.closing > noise_ ? (at.gap - level) / at.closing : 0);
-                return time <= end_ ? std::optional(Meeting{time, at.normal}) : std::nullopt;
+                const double wait = at.closing > noise_ ? (at.gap - level) / at.closing : 0;
+                if (at.time + wait > end_) return std::nullopt;
+                graze = length_of_graze(at, wait);
+                if (graze == 0) return Meeting{at.time + wait, at.normal};
             }
             if (at.gap <= arrival_ && at.closing >= -noise_) level -= arrival_;
 
             const double safe = safe_span(at.time, at.normal, at.gap - level);
             if (at.time == end_ || !(at.time + safe <= end_)) return std::nullopt;
-            const double span = std::max(safe, bold_span(at, at.gap - level));
+            const double span = graze > 0 ? graze : std::max(safe, bold_span(at, at.gap - level));
             const Probe next = probe(std::min(at.time + span, end_), at.normal);
             if (next.gap < level - arrival_) return refine(at, next, level);
             at = next;

@@ -57,6 +57,18 @@ TEST_CASE("the step solver logs what the event solver does, in a rough and lossy
     }
 }
 
+TEST_CASE("round shapes that only graze pass untouched, and a hair nearer they collide") {
+    const Shape shape = GENERATE(Shape{shapes::Sphere{0.5}}, Shape{shapes::Capsule{0.5, 1}});
+    const double start = GENERATE(-2.0, -2.0137);
+    const double overlap = GENERATE(0.0, 1e-11);
+    Scenario scenario{.simulation = {.sample_interval = 1, .duration = 2}};
+    scenario.defaults.restitution = 0.5;
+    scenario.bodies = {{.position = {start, 1 - overlap, 0}, .velocity = {2, 0, 0}},
+                       {.position = {0, 0, 0}, .shape = shape}};
+    CAPTURE(start, overlap, shape.index());
+    CHECK(run_with(SolverKind::step, scenario).log.size() == (overlap > 0 ? 1 : 0));
+}
+
 TEST_CASE("what the law lets pass in a lossy rack is not a second impact") {
     Scenario scenario{.simulation = {.sample_interval = 1, .duration = 2}};
     scenario.defaults.restitution = 0.3;
