@@ -108,6 +108,33 @@ def test_a_box_slides_over_flush_tiles_without_a_bump(carom):
     assert end["position"] + end["velocity"] == approx([6, 1.5, 3, 0], abs=1e-3)
 
 
+@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("places, velocity, ends", [
+    ([[-2, 0], [0, 1]], [1, 0], {0: [1, 0]}),
+    ([[-2, 0], [0, 0], [0, -1], [0, 1]], [1, 0], {1: [1, 0]}),
+    ([[-2, 0], [0, 0], [1, 0], [0, 1], [1, 1]], [1, 0], {2: [1, 0]}),
+    ([[-2, -2], [0, 0], [1, 1]], [1, 1], {2: [1, 1]})],
+    ids=["past a corner", "through a wall", "along a double row", "corner into corner"])
+def test_corners_collide_only_if_one_is_headed_into_the_other(carom, dimensions, places, velocity,
+                                                              ends):
+    depth = [0] * (dimensions - 2)
+    bodies = [{"position": place + depth} for place in places]
+    bodies[0]["velocity"] = velocity + depth
+    final = carom.simulate({"simulation": {"duration": 3}, "bodies": bodies,
+                            "defaults": {"shape": box(*[1] * dimensions)}})[1]
+    for index in range(len(places)):
+        assert final[f"b{index}"]["velocity"] == approx(ends.get(index, [0, 0]) + depth, abs=1e-9)
+
+
+def test_a_pulse_passes_under_the_upper_storey_of_a_stack(carom):
+    bodies = [{"position": [-2, 0.5], "velocity": [1, 0]}]
+    bodies += [{"position": [x, y]} for y in (0.5, 1.5) for x in (0, 1)]
+    scenario = on_floor(bodies, 1.1, shape=box(1, 1), restitution=1)
+    speeds = [body["velocity"][0] for body in carom.simulate(scenario)[1].values()]
+    assert speeds == approx([0, 0, 1, 0, 0], abs=1e-3)
+    assert len(log_of(carom, scenario, "--duration", 0.9)) == 5  # one for what each stands on
+
+
 def test_a_stack_wakes_when_its_support_is_moved(carom):
     scenario = on_floor([{"position": [0, y + 0.5]} for y in range(2)], 4, shape=box(1, 1))
     scenario["actions"] = [{"type": "set", "at": 2.005, "body": "b0", "position": [5, 0.5]}]

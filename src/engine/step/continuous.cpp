@@ -5,6 +5,9 @@ namespace {
 
 constexpr std::size_t islands_per_task = 8;
 
+/// Of a pair's speeds; ten times the tolerance of an island's solve.
+constexpr double trace_share = 1e-7;
+
 // What `flags_` holds while bodies are sorted; 0 for one that is not awake.
 constexpr char is_awake_flag = 1;
 constexpr char is_still_flag = 2;
@@ -192,11 +195,20 @@ void ContinuousStepper::book(const Island& island, const IslandSolver::Plan& pla
                      point.force * (plan.until - now_), pair.manifold->approach_speed);
         }
         tally_.virial += virial_of(world_, pair, blow.weighted.normal);
-        if (pair.logged || blow.impulse == 0) continue;
+        if (pair.logged || is_trace(pair, blow.impulse)) continue;
         if (!continues_along_wall(pair)) rows_.push_back(collision_of(world_, pair, blow));
         pair.logged = true;
     }
     if (!has_enough_collisions()) publish(rows_);
+}
+
+/// Neighbours that merely touch are left with a trace of force, from an island's unfinished solve.
+bool ContinuousStepper::is_trace(const Pair& pair, double impulse) const {
+    const Body& a = world_.bodies[pair.a];
+    const Body& b = world_.bodies[pair.b];
+    const double speeds =
+        length(a.path.from.velocity) + length(b.path.from.velocity) + world_.gravity * span_;
+    return impulse * (a.kind->inverse_mass + b.kind->inverse_mass) <= trace_share * speeds;
 }
 
 /// Passing from one segment of a polyline to the next begins no new contact.

@@ -69,6 +69,7 @@ private:
     void put_to_sleep(BodyIndex index);
     void open_islands();
     void book(const Island& island, const IslandSolver::Plan& plan);
+    [[nodiscard]] bool is_trace(const Pair& pair, double impulse) const;
     [[nodiscard]] bool continues_along_wall(const Pair& pair) const;
     void predict_all();
 
@@ -81,7 +82,6 @@ private:
     bool meet(PairIndex index, Vec3 normal);
     [[nodiscard]] bool pile_can_mend(const Pair& pair, Vec3 normal) const;
     void bring_to_now(BodyIndex index);
-    void follow_support(Pair& pair) const;
     void strike(PairIndex trigger, double widest);
     void replan();
 

@@ -1,4 +1,5 @@
 #include "carom/engine/step/continuous.hpp"
+#include "carom/engine/step/corners.hpp"
 #include "carom/engine/step/lasting.hpp"
 #include "carom/engine/step/meeting.hpp"
 #include "carom/math/portable.hpp"
@@ -9,9 +10,6 @@ namespace {
 
 /// A pile repairs an unforeseen overlap of up to this share of the bodies' size and thickness.
 constexpr double mendable_overlap = 0.05;
-
-/// A shape that rises less than this many slops above the surface beside it is flush with it.
-constexpr double flush_slops = 4;
 
 }  // namespace
 
@@ -114,7 +112,7 @@ bool ContinuousStepper::meet(PairIndex index, Vec3 normal) {
         world_.refresh(pair);
     } else {
         pair.normal = normal;
-        follow_support(pair);
+        follow_support(world_, pair);
         world_.measure(pair, infinity, Care::exact);
     }
     ++pair.hits;
@@ -123,9 +121,12 @@ bool ContinuousStepper::meet(PairIndex index, Vec3 normal) {
     if (pair.gap <= std::max(pair.slop(), world_.touching_gap(pair))) {
         const double slow =
             pair.lasting ? gentle_speed(world_, pair) : slow_speed(world_, pair, pressing);
-        if (fastest_closing(world_, pair, widest) > slow) {
+        const auto closes_fast = [&] { return fastest_closing(world_, pair, widest) > slow; };
+        const bool passes =
+            closes_fast() && passes_by_corners(world_, pair);  // may turn the normal
+        if (!passes && closes_fast()) {
             strike(index, widest);
-        } else if (!pair.lasting) {
+        } else if (!passes && !pair.lasting) {
             make_lasting(world_, pair);
         }
     }
@@ -159,27 +160,6 @@ void ContinuousStepper::bring_to_now(BodyIndex index) {
     }
 }
 
-/// A body that slides from one surface onto another, flush with it, meets the edge of the second
-/// head on. The normal of the surface that it slides on then separates the two just as well, and is
-/// the right one.
-void ContinuousStepper::follow_support(Pair& pair) const {
-    const Facing facing = world_.facing(pair);
-    if (!facing.a.convex || !facing.b.convex) return;
-    for (const BodyIndex slider : {pair.a, pair.b}) {
-        for (const PairIndex index : world_.bodies[slider].pairs) {
-            const Pair& support = world_.pairs[index];
-            if (!support.lasting) continue;
-            const Vec3 normal =
-                (support.a == slider) == (pair.a == slider) ? support.normal : -support.normal;
-            if (facing.b.form == Form::segment && std::abs(normal.z) > contact_slop) continue;
-            if (gap_along(facing, normal) >= -flush_slops * pair.slop()) {
-                pair.normal = normal;
-                return;
-            }
-        }
-    }
-}
-
 /// Resolves the impact of all that touches the bodies in hand.
 void ContinuousStepper::strike(PairIndex trigger, double widest) {
     touching_.assign(1, {trigger, widest});
@@ -194,6 +174,8 @@ void ContinuousStepper::strike(PairIndex trigger, double widest) {
             if (!pair.lasting && !touches_at(world_, pair, now_)) continue;
             bring_to_now(other);
             world_.refresh(pair);
+            // If the impact drives one corner into the other, that is a meeting of its own.
+            if (passes_by_corners(world_, pair)) continue;
             touching_.push_back(
                 {index, std::max(world_.touching_gap(pair), pair.lasting ? pair.slop() : 0)});
         }

@@ -103,6 +103,12 @@ double gap_along(const Facing& facing, Vec3 direction) {
                               farthest(facing.a, facing.rotation_a, direction));
 }
 
+Gap gap_after(const Facing& facing, Vec3 move) {
+    Facing moved = facing;
+    moved.offset += move;
+    return gap_of_convex(moved, {}, 0, infinity, Care::quick);
+}
+
 Gap gap_of_bounds(double radius, const Kind& b, Vec3 offset, Vec3 guess) {
     switch (b.form) {
         case Form::plane: return {-dot(b.axis, offset) - radius, -b.axis, -radius * b.axis};

@@ -36,6 +36,9 @@ enum class Care : std::uint8_t { quick, exact };
 /// equally good. A width above `limit` may be only a lower bound, with a meaningless point.
 [[nodiscard]] Gap gap_between(const Facing& facing, Vec3 guess, double limit, Care care);
 
+/// The gap between two shapes that are not balls, if b were moved. It makes no use of a guess.
+[[nodiscard]] Gap gap_after(const Facing& facing, Vec3 move);
+
 /// The gap between a sphere and b, whose centre is at `offset`. A solid counts as its bounding
 /// sphere, so this is exact for balls and walls, and otherwise a lower bound.
 [[nodiscard]] Gap gap_of_bounds(double radius, const Kind& b, Vec3 offset, Vec3 guess = unit_x);

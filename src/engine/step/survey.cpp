@@ -1,5 +1,6 @@
 #include "carom/engine/step/survey.hpp"
 
+#include "carom/engine/step/corners.hpp"
 #include "carom/engine/step/lasting.hpp"
 #include "carom/engine/step/overlap_repair.hpp"
 
@@ -87,7 +88,8 @@ void Survey::inspect(PairIndex index, std::vector<NearPair>& near) {
         if (!stays_at_rest(world_, pair)) release(pair);
     } else if (least <= pair.slop() && first.role != Role::asleep && second.role != Role::asleep) {
         world_.measure(pair, pair.slop(), Care::exact);
-        if (pair.has_points && comes_to_rest(world_, pair)) make_lasting(world_, pair);
+        if (pair.has_points && comes_to_rest(world_, pair) && !touches_by_corners(world_, pair))
+            make_lasting(world_, pair);
     }
     const bool is_fresh = pair.apart == b.position - a.position;
     const bool needs_repair = in_pile && is_fresh && pair.gap < -tolerated_overlap * pair.size;
