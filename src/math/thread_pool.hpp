@@ -37,20 +37,19 @@ public:
               });
     }
 
-    /// Calls `work(index, thread)` for every index below `count`, `batch` of them to a task.
+    /// Calls `work(from, to, thread)` for ranges of `batch` indices that run up to `count`.
     template <class Work>
-    void for_each(std::size_t count, std::size_t batch, const Work& work) {
+    void for_ranges(std::size_t count, std::size_t batch, const Work& work) {
         run((count + batch - 1) / batch, [&](std::size_t task, int thread) {
-            const std::size_t end = std::min(count, (task + 1) * batch);
-            for (std::size_t index = task * batch; index < end; ++index) work(index, thread);
+            work(task * batch, std::min(count, (task + 1) * batch), thread);
         });
     }
 
-    /// Calls `work(from, to)` for ranges of `batch` indices that together run up to `count`.
+    /// Calls `work(index, thread)` for every index below `count`, `batch` of them to a task.
     template <class Work>
-    void for_ranges(std::size_t count, std::size_t batch, const Work& work) {
-        run((count + batch - 1) / batch, [&](std::size_t task, int /*thread*/) {
-            work(task * batch, std::min(count, (task + 1) * batch));
+    void for_each(std::size_t count, std::size_t batch, const Work& work) {
+        for_ranges(count, batch, [&](std::size_t from, std::size_t to, int thread) {
+            for (std::size_t index = from; index < to; ++index) work(index, thread);
         });
     }
 

@@ -81,22 +81,15 @@ OverlapRepair::Outcome OverlapRepair::run(World& world, ThreadPool& pool,
 }
 
 void OverlapRepair::find_suspects(World& world, ThreadPool& pool) {
-    const std::size_t tasks = (moved_.size() + moved_per_task - 1) / moved_per_task;
-    if (suspects_by_task_.size() < tasks) suspects_by_task_.resize(tasks);
-    pool.for_ranges(moved_.size(), moved_per_task, [&](std::size_t from, std::size_t to) {
-        std::vector<PairIndex>& found = suspects_by_task_[from / moved_per_task];
-        found.clear();
-        for (const BodyIndex body : std::span(moved_).subspan(from, to - from)) {
-            for (const PairIndex index : world.bodies[body].pairs) {
-                Pair& pair = world.pairs[index];
-                if (pair.b == body && world.bodies[pair.a].visit == search_) continue;  // a's
-                if (may_overlap(world, pair)) found.push_back(index);
-            }
+    const auto look_around = [&](std::size_t place, std::vector<PairIndex>& found) {
+        const BodyIndex body = moved_[place];
+        for (const PairIndex index : world.bodies[body].pairs) {
+            Pair& pair = world.pairs[index];
+            if (pair.b == body && world.bodies[pair.a].visit == search_) continue;  // a's
+            if (may_overlap(world, pair)) found.push_back(index);
         }
-    });
-    suspects_.clear();
-    for (const std::vector<PairIndex>& found : std::span(suspects_by_task_).first(tasks))
-        suspects_.insert(suspects_.end(), found.begin(), found.end());
+    };
+    collector_.collect(pool, moved_.size(), moved_per_task, suspects_, look_around);
 }
 
 void OverlapRepair::push_apart(World& world, const Pair& pair, Outcome& outcome) {

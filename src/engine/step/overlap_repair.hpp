@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "carom/engine/step/world.hpp"
+#include "carom/math/collector.hpp"
 #include "carom/math/thread_pool.hpp"
 
 namespace carom::step {
@@ -31,7 +32,7 @@ private:
     void move(World& world, BodyIndex index, Vec3 arm, Vec3 push, Outcome& outcome);
 
     std::vector<PairIndex> suspects_;
-    std::vector<std::vector<PairIndex>> suspects_by_task_;
+    Collector<PairIndex> collector_;
     std::vector<BodyIndex> moved_;
     std::uint64_t search_ = 0;
 };

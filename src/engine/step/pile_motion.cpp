@@ -95,7 +95,7 @@ void Pile::run_substeps() {
         for_each_section(
             [&](Section& section) { section.rows->substep(velocities_, moves_, softness); });
         pool_.for_ranges(slot_bodies_.size(), slots_per_task,
-                         [&](std::size_t from, std::size_t to) {
+                         [&](std::size_t from, std::size_t to, int /*thread*/) {
                              end_substep(substep, to - from, &velocities_[from],
                                          &last_velocities_[from], &moves_[from]);
                          });

@@ -44,21 +44,10 @@ std::span<const NearPair> Survey::find_near(double span) {
         seen.slack = span * (swing + span / 2 * world_.gravity) + deflection * length(seen.move) +
                      least_slack;
     });
-    const std::size_t tasks = (world_.pairs.size() + pairs_per_task - 1) / pairs_per_task;
-    if (near_by_task_.size() < tasks) near_by_task_.resize(tasks);
-    pool_.run(tasks, [&](std::size_t task, int /*thread*/) {
-        std::vector<NearPair> near = std::move(near_by_task_[task]);  // off the shared cache line
-        near.clear();
-        const std::size_t end = std::min(world_.pairs.size(), (task + 1) * pairs_per_task);
-        for (std::size_t index = task * pairs_per_task; index < end; ++index) {
-            inspect(static_cast<PairIndex>(index), near);
-        }
-        near_by_task_[task] = std::move(near);
-    });
-    near_.clear();
-    for (std::size_t task = 0; task < tasks; ++task) {
-        near_.insert(near_.end(), near_by_task_[task].begin(), near_by_task_[task].end());
-    }
+    collector_.collect(pool_, world_.pairs.size(), pairs_per_task, near_,
+                       [&](std::size_t index, std::vector<NearPair>& found) {
+                           inspect(static_cast<PairIndex>(index), found);
+                       });
     return near_;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "carom/engine/step/world.hpp"
+#include "carom/math/collector.hpp"
 #include "carom/math/thread_pool.hpp"
 
 namespace carom::step {
@@ -71,7 +72,7 @@ private:
     World& world_;
     ThreadPool& pool_;
     std::vector<Glance> glances_;
-    std::vector<std::vector<NearPair>> near_by_task_;
+    Collector<NearPair> collector_;
     std::vector<NearPair> near_;
 };
 
