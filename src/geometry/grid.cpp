@@ -47,6 +47,14 @@ float with_margin(double radius, Vec3 offset) {
 
 }  // namespace
 
+void Grid::Plan::include(Vec3 center, double radius) {
+    if (count++ == 0) *this = {space, center, center, radius, radius, 1};
+    low = min_by_axis(low, center);
+    high = max_by_axis(high, center);
+    smallest_radius = std::min(smallest_radius, radius);
+    largest_radius = std::max(largest_radius, radius);
+}
+
 void Grid::reset(const Plan& plan) {
     plan_ = plan;
     for (int axis = 0; axis < 3; ++axis) {

@@ -25,6 +25,9 @@ public:
         double smallest_radius = 0;
         double largest_radius = 0;
         std::size_t count = 0;
+
+        /// Widens the plan to take in one more sphere.
+        void include(Vec3 center, double radius);
     };
 
     /// Empties the grid, keeping its memory.

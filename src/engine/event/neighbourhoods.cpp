@@ -60,16 +60,13 @@ void Neighbourhoods::reset(const Scene& scene, const Balls& balls,
 void Neighbourhoods::plan_shells(const Scene& scene) {
     const Balls& balls = *balls_;
     const int dimensions = scene.dimensions();
-    Grid::Plan plan{scene.space, balls[0].position, balls[0].position, infinity, 0, balls.size()};
+    Grid::Plan plan{scene.space};
     double second_radius = 0;
     mean_radius_ = 0;
     for (BodyIndex ball = 0; ball < balls.size(); ++ball) {
         const double radius = balls.radius(ball);
-        plan.low = min_by_axis(plan.low, balls[ball].position);
-        plan.high = max_by_axis(plan.high, balls[ball].position);
-        plan.smallest_radius = std::min(plan.smallest_radius, radius);
         second_radius = std::max(second_radius, std::min(radius, plan.largest_radius));
-        plan.largest_radius = std::max(plan.largest_radius, radius);
+        plan.include(balls[ball].position, radius);
         mean_radius_ += radius / balls.size();
     }
 

@@ -48,8 +48,7 @@ void Neighbours::reset() {
 }
 
 void Neighbours::plan_grids() {
-    const Vec3 far{infinity, infinity, infinity};
-    Grid::Plan bodies{world_.scene->space, far, -far, infinity};
+    Grid::Plan bodies{world_.scene->space};
     Grid::Plan segments = bodies;
     segments.space = {2, horizontal(bodies.space.origin), horizontal(bodies.space.period)};
     for (BodyIndex index = 0; index < world_.bodies.size(); ++index) {
@@ -59,11 +58,7 @@ void Neighbours::plan_grids() {
         Grid::Plan& plan = is_segment ? segments : bodies;
         const double radius =
             is_segment ? body.kind->radius : body.kind->size * (1 + 3 * thinnest_skin);
-        plan.low = min_by_axis(plan.low, body.path.from.position);
-        plan.high = max_by_axis(plan.high, body.path.from.position);
-        plan.smallest_radius = std::min(plan.smallest_radius, radius);
-        plan.largest_radius = std::max(plan.largest_radius, radius);
-        ++plan.count;
+        plan.include(body.path.from.position, radius);
     }
     if (bodies.count == 0) bodies = {bodies.space, {}, {}, 1, 1, 1};
     if (segments.count == 0) segments = {segments.space, {}, {}, 1, 1, 1};

@@ -85,15 +85,6 @@ Overlap segment_overlap(const Scene& scene, BodyIndex body, Vec3 from, Vec3 to, 
     return convex_overlap(placed(scene, body), {sheet, pose, 0});
 }
 
-/// Widens a grid's plan to take in one more sphere.
-void include(Grid::Plan& plan, Vec3 center, double radius) {
-    if (plan.count++ == 0) plan = {plan.space, center, center, radius, radius, 1};
-    plan.low = min_by_axis(plan.low, center);
-    plan.high = max_by_axis(plan.high, center);
-    plan.smallest_radius = std::min(plan.smallest_radius, radius);
-    plan.largest_radius = std::max(plan.largest_radius, radius);
-}
-
 bool is_well_inside(const Table& table, Vec3 center, double margin) {
     return center.x >= margin && center.x <= table.length - margin && center.y >= margin &&
            center.y <= table.width - margin;
@@ -168,9 +159,9 @@ Neighbours::Neighbours(const Scene& scene, const BodySet& absent, const std::opt
     for (BodyIndex body = 0; body < scene_.body_count(); ++body) {
         const double radius = scene_.kind_of(body).radius;
         if (!absent.contains(body)) {
-            include(plan, scene_.space.wrap(center_of(scene_, body)), radius);
+            plan.include(scene_.space.wrap(center_of(scene_, body)), radius);
         } else if (region) {
-            include(plan, body % 2 == 0 ? region->min : region->max, radius);
+            plan.include(body % 2 == 0 ? region->min : region->max, radius);
         }
     }
     grid_.emplace().reset(plan);
@@ -254,7 +245,7 @@ void WallProbe::collect_segments() {
 
     Grid::Plan plan{.space = {.dimensions = 2}};
     for (const auto& [from, to, wall] : segments_)
-        include(plan, (from + to) / 2, length(to - from) / 2);
+        plan.include((from + to) / 2, length(to - from) / 2);
     grid_.emplace().reset(plan);
     for (std::uint32_t i = 0; i < segments_.size(); ++i) {
         const auto& [from, to, wall] = segments_[i];
