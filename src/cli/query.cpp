@@ -101,9 +101,9 @@ Command query_command() {
         .summary = "Find the intersection, distance, depth and time of impact of shape pairs",
         .description =
             "Reads JSON Lines, or one JSON array, of {\"id\": ..., \"a\": SIDE, \"b\": SIDE}. A "
-            "side "
-            "has a shape and either position, orientation and scale or a 4x4 matrix. With velocity "
-            "or spin on a side and duration on the pair, the time of impact is found too.\n"
+            "side has a shape and either position, orientation and scale or a 4x4 matrix. With "
+            "velocity or spin on a side and duration on the pair, the time of impact is found "
+            "too.\n"
             "Each pair is answered at once by one line of JSON; a negative distance is a depth. A "
             "bad line gets an error object, the others are still answered, and the exit status is "
             "2.",

@@ -198,8 +198,7 @@ Command render_command() {
         .summary = "Draw a run as a picture, an animation or a replay page",
         .description =
             "An .svg or .png shows the whole run: the walls or the table, where the bodies start "
-            "and "
-            "end, their paths and their collisions. A .gif plays it. An .html file replays it "
+            "and end, their paths and their collisions. A .gif plays it. An .html file replays it "
             "offline, with controls. A large run is thinned, with a note.\n"
             "PNG needs cairo, and GIF cairo and cgif; they are loaded only then.",
         .operands = {"[SCENARIO]",

@@ -211,7 +211,6 @@ bool TextSource::read_line(std::string& line) {
     if (peek().empty()) return false;
 
     ++line_number_;
-    line_was_ended_ = false;
     for (std::string_view text = peek(); !text.empty(); text = peek()) {
         const char* const bytes = text.data();
         const std::size_t count = text.size();
@@ -224,9 +223,9 @@ bool TextSource::read_line(std::string& line) {
                                      .line = line_number_});
         }
         line.append(bytes, end);
-        line_was_ended_ = end < count;
-        skip(line_was_ended_ ? end + 1 : end);
-        if (line_was_ended_) {
+        const bool ends_line = end < count;
+        skip(ends_line ? end + 1 : end);
+        if (ends_line) {
             after_carriage_return_ = bytes[end] == '\r';
             break;
         }

@@ -56,9 +56,6 @@ public:
     /// Of the last line read, from 1.
     [[nodiscard]] std::size_t line_number() const { return line_number_; }
 
-    /// False if the input ended within the last line read, as a file that was cut off does.
-    [[nodiscard]] bool line_was_ended() const { return line_was_ended_; }
-
 private:
     enum class Encoding : std::uint8_t { unknown, utf8, utf16le, utf16be, utf32le, utf32be };
 
@@ -78,7 +75,6 @@ private:
     std::string text_;
     std::size_t taken_ = 0;  ///< of `text_`
     std::size_t line_number_ = 0;
-    bool line_was_ended_ = true;
     bool after_carriage_return_ = false;
 };
 

@@ -60,20 +60,20 @@ void TouchingGroup::link_balls(const World& world, const Member& member, std::ui
     // A generous bound, so that most neighbours need no margins of their own.
     const double widest_gap =
         radius / 1024 + 2 * world.margins(member.ball, member.path, radius).touching;
-    const auto offset_to = [&](BodyIndex other) {
-        return world.shortest(balls.path(other, world.now).position - member.path.position);
+    const auto offset_to = [&](const Path& path) {
+        return world.shortest(path.position - member.path.position);
     };
     const auto is_near = [&](BodyIndex other) {
         const double farthest =
             other == cause ? infinity : radius + balls.radius(other) + widest_gap;
-        return length_squared(offset_to(other)) <= square(farthest);
+        return length_squared(offset_to(balls.path(other, world.now))) <= square(farthest);
     };
     for (const BodyIndex other :
          sieve_.keep(world.neighbourhoods.balls_near(member.ball), is_near)) {
         if (places_[other] < places_[member.ball]) continue;  // it has looked at this pair already
-        const Vec3 offset = offset_to(other);
-        const double reach = radius + balls.radius(other);
         const Path path = balls.path(other, world.now);
+        const Vec3 offset = offset_to(path);
+        const double reach = radius + balls.radius(other);
         const double distance = length(offset);
         const Margins margins = world.margins(member.ball, member.path, other, path);
         if (other != cause && distance - reach > margins.touching) continue;

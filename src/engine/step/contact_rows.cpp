@@ -126,7 +126,7 @@ private:
 #if CAROM_HAS_AVX2
         if (wide_) return run_wide(pass);
 #endif
-        if constexpr (W == 4) pass.run();
+        if constexpr (W == 4) pass.run();  // eight lanes are made only where they run wide
     }
 
     /// The energy of the last pass's changes, and the largest change of a point's velocity.

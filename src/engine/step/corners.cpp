@@ -19,6 +19,9 @@ constexpr double shorter_way = 0.9;
 /// Well above the rounding of a trial's depth, as a share of its move.
 constexpr double slight_lean = 1e-6;
 
+/// Normals with a smaller cosine than this belong to different faces.
+constexpr double same_face = 0.9;
+
 /// Once a pair has met this often in a stride it is jammed, and keeps the normal that it has.
 constexpr std::uint32_t most_passing_hits = 8;
 
@@ -60,7 +63,7 @@ bool passes_by_corners(const World& world, Pair& pair) {
     // They meet on the face that they would enter least deep. If two faces tie, a slight lean into
     // one shows the other, and they meet head on.
     const Vec3 face = normal_ahead(heading);
-    const bool ties = dot(normal_ahead(heading + slight_lean * face), face) < shorter_way;
+    const bool ties = dot(normal_ahead(heading + slight_lean * face), face) < same_face;
     pair.normal = ties ? heading : face;
     world.measure(pair, infinity, Care::exact);
     return dot(slip, pair.normal) <=

@@ -95,6 +95,11 @@ private:
         return b_.path.heading_at(time) - a_.path.heading_at(time);
     }
 
+    /// A bound on the speed of one surface past the other.
+    [[nodiscard]] double surface_speed_at(double time) const {
+        return length(heading_at(time)) + a_.swing_rate + b_.swing_rate;
+    }
+
     /// How long a gap of `room` along a fixed normal is sure to last.
     [[nodiscard]] double safe_span(double time, Vec3 normal, double room) const {
         const auto narrowing = [&](Vec3 move) {
@@ -111,7 +116,7 @@ private:
     /// The time to the next probe if the nearest points keep their pace.
     [[nodiscard]] double bold_span(const Probe& at, double room) const {
         const Vec3 bend = b_.path.bend_at(at.time) - a_.path.bend_at(at.time);
-        const double speed = length(heading_at(at.time)) + a_.swing_rate + b_.swing_rate;
+        const double speed = surface_speed_at(at.time);
         return std::min(time_to_cover(room, at.closing, -dot(at.normal, bend)),
                         time_to_cover(boldest_step * pair_.size, speed, length(bend)));
     }
@@ -137,7 +142,7 @@ private:
     /// until the gap is as wide again. Otherwise it is 0.
     [[nodiscard]] double length_of_graze(const Probe& at, double wait) const {
         const double rounding = world_.gap_within(pair_, 0);
-        const double speed = length(heading_at(at.time)) + a_.swing_rate + b_.swing_rate;
+        const double speed = surface_speed_at(at.time);
         if (square(speed * wait) <= rounding * pair_.size) return 0;  // too short a way to curve
         const Probe later = probe(at.time + 2 * wait, at.normal);
         const double slowing = (at.closing - later.closing) / (2 * wait);

@@ -45,9 +45,6 @@ struct Look {
     std::vector<Patch> patches;
     std::string number;  ///< written at both ends of a ball's z axis
     std::shared_ptr<const Image> image;
-
-    /// Whether a ball shows how it has turned.
-    [[nodiscard]] bool shows_turning() const { return !patches.empty() || image; }
 };
 
 /// The looks and the labels of a list of bodies.
