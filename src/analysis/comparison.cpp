@@ -1,6 +1,6 @@
 #include "carom/analysis/comparison.hpp"
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "carom/analysis/comparison.hpp"
-#include "carom/io/columns.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/output/columns.hpp"
 #include "carom/io/table/row_source.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom {

@@ -6,7 +6,7 @@
 
 #include "carom/analysis/findings.hpp"
 #include "carom/analysis/tolerance.hpp"
-#include "carom/io/table_reader.hpp"
+#include "carom/io/table/table_reader.hpp"
 #include "carom/math/constants.hpp"
 
 namespace carom {

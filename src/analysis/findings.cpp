@@ -3,7 +3,7 @@
 #include <array>
 #include <charconv>
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <cstdio>
 
-#include "carom/io/escape.hpp"
-#include "carom/io/spelling.hpp"
 #include "carom/io/table/csv_record.hpp"
+#include "carom/io/text/escape.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom::cli {

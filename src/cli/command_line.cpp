@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <span>
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom::cli {

@@ -1,8 +1,8 @@
 #include "carom/analysis/diff.hpp"
 
 #include "carom/cli/commands.hpp"
-#include "carom/io/escape.hpp"
-#include "carom/io/output_file.hpp"
+#include "carom/io/output/output_file.hpp"
+#include "carom/io/text/escape.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom::cli {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "carom/cli/commands.hpp"
-#include "carom/io/embedded_file.hpp"
+#include "carom/io/assets/embedded_file.hpp"
 #include "carom/io/json/parser.hpp"
-#include "carom/io/output_file.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/output/output_file.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom {
 

@@ -9,9 +9,9 @@
 #include "carom/cli/commands.hpp"
 #include "carom/cli/help.hpp"
 #include "carom/engine/verifier.hpp"
-#include "carom/io/escape.hpp"
-#include "carom/io/output_file.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/output/output_file.hpp"
+#include "carom/io/text/escape.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom::cli {

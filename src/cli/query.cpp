@@ -1,6 +1,6 @@
 #include "carom/cli/commands.hpp"
 #include "carom/io/json/parser.hpp"
-#include "carom/io/output_file.hpp"
+#include "carom/io/output/output_file.hpp"
 #include "carom/io/query/pair_answer.hpp"
 #include "carom/io/query/record_splitter.hpp"
 #include "carom/io/query/scad_drawing.hpp"

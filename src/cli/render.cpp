@@ -4,7 +4,7 @@
 #include "carom/cli/commands.hpp"
 #include "carom/cli/run_progress.hpp"
 #include "carom/cli/simulation_options.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/limits.hpp"
 #include "carom/render/picture.hpp"
 

@@ -9,7 +9,7 @@
 #include "carom/engine/simulation.hpp"
 #include "carom/engine/statistics.hpp"
 #include "carom/engine/verifier.hpp"
-#include "carom/io/escape.hpp"
+#include "carom/io/text/escape.hpp"
 
 namespace carom::cli {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "carom/cli/simulation_options.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "carom/cli/command.hpp"
-#include "carom/io/run_writers.hpp"
+#include "carom/io/output/run_writers.hpp"
 #include "carom/io/scenario/load.hpp"
 
 namespace carom::cli {

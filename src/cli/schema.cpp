@@ -1,5 +1,5 @@
 #include "carom/cli/commands.hpp"
-#include "carom/io/output_file.hpp"
+#include "carom/io/output/output_file.hpp"
 #include "carom/io/scenario/load.hpp"
 
 namespace carom::cli {

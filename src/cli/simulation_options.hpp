@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "carom/cli/command.hpp"
-#include "carom/io/output_file.hpp"
+#include "carom/io/output/output_file.hpp"
 #include "carom/io/scenario/load.hpp"
 
 /// The options of every command that simulates.

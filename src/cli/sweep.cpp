@@ -7,7 +7,7 @@
 #include "carom/cli/progress_bar.hpp"
 #include "carom/cli/simulation_options.hpp"
 #include "carom/cli/sweep_files.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom::cli {
 namespace {

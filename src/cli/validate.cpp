@@ -1,6 +1,6 @@
 #include "carom/cli/commands.hpp"
 #include "carom/cli/simulation_options.hpp"
-#include "carom/io/escape.hpp"
+#include "carom/io/text/escape.hpp"
 
 namespace carom::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "carom/render/camera.hpp"
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/math/portable.hpp"
 
 namespace carom::render {

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/render/color_names.hpp"
 
 namespace carom::render {

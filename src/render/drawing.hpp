@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-#include "carom/io/image_file.hpp"
+#include "carom/io/assets/image_file.hpp"
 #include "carom/math/constants.hpp"
 #include "carom/render/color.hpp"
 

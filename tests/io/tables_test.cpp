@@ -3,11 +3,11 @@
 #include <bit>
 #include <cstdio>
 
-#include "carom/io/escape.hpp"
 #include "carom/io/load_scene.hpp"
-#include "carom/io/row_writer.hpp"
+#include "carom/io/output/row_writer.hpp"
 #include "carom/io/table/local_numbers.hpp"
-#include "carom/io/table_reader.hpp"
+#include "carom/io/table/table_reader.hpp"
+#include "carom/io/text/escape.hpp"
 #include "carom/math/random.hpp"
 #include "support/catch.hpp"
 

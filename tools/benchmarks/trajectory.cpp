@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "carom/engine/simulation.hpp"
-#include "carom/io/run_writers.hpp"
+#include "carom/io/output/run_writers.hpp"
 #include "carom/model/build.hpp"
 #include "timing.hpp"
 

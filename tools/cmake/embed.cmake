@@ -4,7 +4,7 @@
 #
 #     namespace carom { std::span<const EmbeddedFile> <function>(); }
 #
-# to get them, sorted by their path below the folder. EmbeddedFile is in carom/io/embedded_file.hpp.
+# to get them, sorted by their path below the folder. EmbeddedFile is in carom/io/assets/embedded_file.hpp.
 # Files that match the regular expression after EXCLUDE are left out.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(carom_embed target function folder)
@@ -36,7 +36,7 @@ foreach(name IN LISTS names)
   string(APPEND entries "    {\"${name}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
 file(WRITE "${source}" "#include <array>
-#include \"carom/io/embedded_file.hpp\"
+#include \"carom/io/assets/embedded_file.hpp\"
 #pragma GCC diagnostic ignored \"-Woverlength-strings\"
 namespace carom {
 std::span<const EmbeddedFile> ${function}() {

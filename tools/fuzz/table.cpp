@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "carom/io/table_reader.hpp"
+#include "carom/io/table/table_reader.hpp"
 #include "carom/model/problem.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

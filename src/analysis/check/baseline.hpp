@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "carom/analysis/comparison.hpp"
-#include "carom/io/columns.hpp"
 #include "carom/io/json/parser.hpp"
-#include "carom/io/output_file.hpp"
+#include "carom/io/output/columns.hpp"
+#include "carom/io/output/output_file.hpp"
 
 /// Baselines: a header, frames and collisions in order of time, and an end, each a line of JSON.
 /// docs/regression.md describes the format.

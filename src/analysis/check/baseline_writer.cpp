@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "carom/analysis/check/baseline.hpp"
-#include "carom/io/escape.hpp"
-#include "carom/io/run_writers.hpp"
+#include "carom/io/output/run_writers.hpp"
+#include "carom/io/text/escape.hpp"
 
 namespace carom {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "carom/io/columns.hpp"
-#include "carom/io/escape.hpp"
-#include "carom/io/summary_values.hpp"
+#include "carom/io/output/columns.hpp"
+#include "carom/io/output/summary_values.hpp"
+#include "carom/io/text/escape.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "carom/analysis/check/check.hpp"
-#include "carom/io/escape.hpp"
+#include "carom/io/text/escape.hpp"
 
 namespace carom {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "carom/analysis/check/baseline.hpp"
 #include "carom/analysis/check/check.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/math/constants.hpp"
 #include "carom/model/problem.hpp"
 

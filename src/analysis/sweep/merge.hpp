@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "carom/io/row_writer.hpp"
+#include "carom/io/output/row_writer.hpp"
 
 namespace carom {
 

@@ -2,10 +2,10 @@
 
 #include <array>
 
-#include "carom/io/columns.hpp"
 #include "carom/io/json/input.hpp"
-#include "carom/io/spelling.hpp"
-#include "carom/io/summary_values.hpp"
+#include "carom/io/output/columns.hpp"
+#include "carom/io/output/summary_values.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom {
 namespace {

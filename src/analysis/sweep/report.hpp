@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "carom/engine/observer.hpp"
-#include "carom/io/row_writer.hpp"
+#include "carom/io/output/row_writer.hpp"
 #include "carom/io/scenario/override.hpp"
 
 namespace carom {

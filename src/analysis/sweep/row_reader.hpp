@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "carom/io/text_source.hpp"
+#include "carom/io/text/text_source.hpp"
 
 namespace carom {
 

@@ -1,6 +1,6 @@
 #include "carom/analysis/sweep/run_queue.hpp"
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "carom/io/text_source.hpp"
+#include "carom/io/text/text_source.hpp"
 
 namespace carom {
 

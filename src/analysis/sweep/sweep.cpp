@@ -5,8 +5,8 @@
 #include <new>
 
 #include "carom/analysis/sweep/fingerprint.hpp"
-#include "carom/io/escape.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/escape.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/build.hpp"
 
 namespace carom {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <utility>
 
-#include "carom/io/escape.hpp"
-#include "carom/io/spelling.hpp"
-#include "carom/io/text_source.hpp"
+#include "carom/io/text/escape.hpp"
+#include "carom/io/text/spelling.hpp"
+#include "carom/io/text/text_source.hpp"
 #include "carom/model/limits.hpp"
 
 namespace carom {

@@ -8,7 +8,7 @@
 
 #include "carom/io/json/input.hpp"
 #include "carom/io/json/tokens.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/limits.hpp"
 
 namespace carom {

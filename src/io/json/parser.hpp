@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "carom/io/json/json.hpp"
-#include "carom/io/text_source.hpp"
+#include "carom/io/text/text_source.hpp"
 #include "carom/model/problem.hpp"
 
 /// JSON as people write it: with `//` and `/* */` comments and trailing commas. A syntax error, a

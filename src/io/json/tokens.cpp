@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "carom/io/json/parser.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom {
 namespace {

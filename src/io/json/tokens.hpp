@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "carom/io/json/json.hpp"
-#include "carom/io/text_source.hpp"
+#include "carom/io/text/text_source.hpp"
 
 namespace carom {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "carom/io/escape.hpp"
+#include "carom/io/text/escape.hpp"
 
 namespace carom {
 

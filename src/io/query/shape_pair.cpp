@@ -3,7 +3,7 @@
 #include <array>
 
 #include "carom/io/scenario/shape_format.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/limits.hpp"
 
 namespace carom {

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "carom/io/scenario/scenario_forms.hpp"
-#include "carom/io/spelling.hpp"
-#include "carom/io/table_reader.hpp"
+#include "carom/io/table/table_reader.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/limits.hpp"
 
 namespace carom {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "carom/io/output/summary_values.hpp"
 #include "carom/io/scenario/object_form.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/io/scenario/value_forms.hpp"
-#include "carom/io/summary_values.hpp"
 
 namespace carom::forms {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "carom/geometry/polytope.hpp"
-#include "carom/io/data_address.hpp"
-#include "carom/io/image_file.hpp"
+#include "carom/io/assets/data_address.hpp"
+#include "carom/io/assets/image_file.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/model/contact.hpp"
 #include "carom/model/solid.hpp"

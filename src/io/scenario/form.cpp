@@ -5,7 +5,7 @@
 
 #include "carom/io/json/parser.hpp"
 #include "carom/io/scenario/object_form.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom::forms {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "carom/io/json/parser.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/build.hpp"
 #include "carom/model/limits.hpp"
 

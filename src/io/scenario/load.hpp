@@ -9,7 +9,7 @@
 #include "carom/io/json/input.hpp"
 #include "carom/io/scenario/override.hpp"
 #include "carom/io/scenario/source_map.hpp"
-#include "carom/io/text_source.hpp"
+#include "carom/io/text/text_source.hpp"
 #include "carom/model/scenario.hpp"
 #include "carom/model/scene.hpp"
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "carom/io/scenario/form.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 /// Forms of JSON objects, which are tables of keys.
 namespace carom::forms {

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "carom/io/json/parser.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "carom/io/mesh_reader.hpp"
+#include "carom/io/assets/mesh_reader.hpp"
 #include "carom/io/scenario/object_form.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/io/scenario/value_forms.hpp"

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "carom/io/scenario/override.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom {
 namespace {

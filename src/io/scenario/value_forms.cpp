@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "carom/io/scenario/object_form.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom::forms {
 namespace {

@@ -2,11 +2,11 @@
 #include <array>
 #include <utility>
 
-#include "carom/io/escape.hpp"
-#include "carom/io/spelling.hpp"
 #include "carom/io/table/csv_record.hpp"
 #include "carom/io/table/local_numbers.hpp"
 #include "carom/io/table/row_source.hpp"
+#include "carom/io/text/escape.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom {
 namespace {

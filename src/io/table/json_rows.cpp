@@ -3,8 +3,8 @@
 
 #include "carom/io/json/input.hpp"
 #include "carom/io/json/parser.hpp"
-#include "carom/io/spelling.hpp"
 #include "carom/io/table/row_source.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom {

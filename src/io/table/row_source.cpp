@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "carom/io/columns.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/output/columns.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom {

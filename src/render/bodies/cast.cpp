@@ -1,7 +1,7 @@
 #include <map>
 #include <tuple>
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 #include "carom/render/bodies/game_balls.hpp"
 #include "carom/render/bodies/look.hpp"

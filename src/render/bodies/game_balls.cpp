@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom::render {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <map>
 
-#include "carom/io/escape.hpp"
+#include "carom/io/text/escape.hpp"
 #include "carom/model/problem.hpp"
 #include "carom/render/formats/jpeg.hpp"
 

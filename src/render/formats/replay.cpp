@@ -1,8 +1,8 @@
 #include "carom/render/formats/replay.hpp"
 
-#include "carom/io/data_address.hpp"
-#include "carom/io/embedded_file.hpp"
-#include "carom/io/escape.hpp"
+#include "carom/io/assets/data_address.hpp"
+#include "carom/io/assets/embedded_file.hpp"
+#include "carom/io/text/escape.hpp"
 #include "carom/render/bodies/paint_order.hpp"
 #include "carom/render/digits.hpp"
 #include "carom/render/formats/svg.hpp"

@@ -1,7 +1,7 @@
 #include "carom/render/formats/svg.hpp"
 
-#include "carom/io/data_address.hpp"
-#include "carom/io/escape.hpp"
+#include "carom/io/assets/data_address.hpp"
+#include "carom/io/text/escape.hpp"
 
 namespace carom::render {
 namespace {

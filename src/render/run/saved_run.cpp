@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/limits.hpp"
 #include "carom/model/problem.hpp"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "carom/engine/observer.hpp"
-#include "carom/io/table_reader.hpp"
+#include "carom/io/table/table_reader.hpp"
 
 namespace carom::render {
 

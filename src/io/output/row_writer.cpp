@@ -1,11 +1,11 @@
-#include "carom/io/row_writer.hpp"
+#include "carom/io/output/row_writer.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <utility>
 
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom {
 

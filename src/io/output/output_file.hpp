@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "carom/io/scratch_name.hpp"
+#include "carom/io/output/scratch_name.hpp"
 
 namespace carom {
 

@@ -1,11 +1,11 @@
-#include "carom/io/escape.hpp"
+#include "carom/io/text/escape.hpp"
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 
-#include "carom/io/text_source.hpp"
+#include "carom/io/text/text_source.hpp"
 
 namespace carom {
 namespace {

@@ -1,10 +1,10 @@
-#include "carom/io/table_reader.hpp"
+#include "carom/io/table/table_reader.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "carom/io/spelling.hpp"
 #include "carom/io/table/row_source.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom {

@@ -7,9 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "carom/io/escape.hpp"
-#include "carom/io/output_file.hpp"
-#include "carom/io/value.hpp"
+#include "carom/io/output/output_file.hpp"
+#include "carom/io/output/value.hpp"
+#include "carom/io/text/escape.hpp"
 
 namespace carom {
 

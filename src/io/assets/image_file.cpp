@@ -1,4 +1,4 @@
-#include "carom/io/image_file.hpp"
+#include "carom/io/assets/image_file.hpp"
 
 #include <sys/stat.h>
 
@@ -6,9 +6,9 @@
 #include <cstring>
 #include <fstream>
 
-#include "carom/io/data_address.hpp"
-#include "carom/io/escape.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/assets/data_address.hpp"
+#include "carom/io/text/escape.hpp"
+#include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom {

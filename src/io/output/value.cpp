@@ -1,6 +1,6 @@
-#include "carom/io/value.hpp"
+#include "carom/io/output/value.hpp"
 
-#include "carom/io/escape.hpp"
+#include "carom/io/text/escape.hpp"
 
 namespace carom {
 namespace {

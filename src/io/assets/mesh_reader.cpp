@@ -1,4 +1,4 @@
-#include "carom/io/mesh_reader.hpp"
+#include "carom/io/assets/mesh_reader.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,8 +9,8 @@
 #include <cstring>
 #include <memory>
 
-#include "carom/io/spelling.hpp"
-#include "carom/io/text_source.hpp"
+#include "carom/io/text/spelling.hpp"
+#include "carom/io/text/text_source.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom {

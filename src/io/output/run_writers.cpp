@@ -1,13 +1,13 @@
-#include "carom/io/run_writers.hpp"
+#include "carom/io/output/run_writers.hpp"
 
 #include <map>
 #include <utility>
 
 #include "carom/engine/totals.hpp"
-#include "carom/io/escape.hpp"
+#include "carom/io/output/summary_values.hpp"
+#include "carom/io/output/xyz_writer.hpp"
 #include "carom/io/scenario/final_state.hpp"
-#include "carom/io/summary_values.hpp"
-#include "carom/io/xyz_writer.hpp"
+#include "carom/io/text/escape.hpp"
 
 namespace carom {
 namespace {

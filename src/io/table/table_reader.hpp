@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "carom/io/text_source.hpp"
+#include "carom/io/text/text_source.hpp"
 
 namespace carom {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "carom/engine/observer.hpp"
-#include "carom/io/columns.hpp"
-#include "carom/io/row_writer.hpp"
+#include "carom/io/output/columns.hpp"
+#include "carom/io/output/row_writer.hpp"
 
 namespace carom {
 

@@ -1,4 +1,4 @@
-#include "carom/io/scratch_name.hpp"
+#include "carom/io/output/scratch_name.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "carom/io/data_address.hpp"
+#include "carom/io/assets/data_address.hpp"
 
 #include <cstdint>
 

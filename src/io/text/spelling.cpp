@@ -1,11 +1,11 @@
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/spelling.hpp"
 
 #include <algorithm>
 #include <charconv>
 #include <numeric>
 #include <vector>
 
-#include "carom/io/escape.hpp"
+#include "carom/io/text/escape.hpp"
 #include "carom/math/constants.hpp"
 
 namespace carom {

@@ -1,4 +1,4 @@
-#include "carom/io/text_source.hpp"
+#include "carom/io/text/text_source.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>

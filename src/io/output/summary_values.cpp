@@ -1,10 +1,10 @@
-#include "carom/io/summary_values.hpp"
+#include "carom/io/output/summary_values.hpp"
 
 #include <algorithm>
 #include <array>
 
-#include "carom/io/escape.hpp"
-#include "carom/io/spelling.hpp"
+#include "carom/io/text/escape.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom {
 namespace {

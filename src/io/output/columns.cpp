@@ -1,4 +1,4 @@
-#include "carom/io/columns.hpp"
+#include "carom/io/output/columns.hpp"
 
 #include <algorithm>
 

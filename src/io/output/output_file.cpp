@@ -1,4 +1,4 @@
-#include "carom/io/output_file.hpp"
+#include "carom/io/output/output_file.hpp"
 
 #include <fcntl.h>
 #include <poll.h>

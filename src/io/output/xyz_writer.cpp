@@ -1,8 +1,8 @@
-#include "carom/io/xyz_writer.hpp"
+#include "carom/io/output/xyz_writer.hpp"
 
 #include <utility>
 
-#include "carom/io/escape.hpp"
+#include "carom/io/text/escape.hpp"
 
 namespace carom {
 namespace {

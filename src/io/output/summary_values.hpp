@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "carom/engine/summary.hpp"
-#include "carom/io/value.hpp"
+#include "carom/io/output/value.hpp"
 #include "carom/model/scene.hpp"
 
 namespace carom {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "carom/io/run_writers.hpp"
+#include "carom/io/output/run_writers.hpp"
 
 namespace carom {
 
