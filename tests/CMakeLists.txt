@@ -28,3 +28,9 @@ foreach(folder math geometry model impact engine io analysis render)
     add_dependencies(unit_tests test_${folder})
   endif()
 endforeach()
+
+# A program written for release 1. The tests of the package also build it against an installation.
+add_executable(test_release1 EXCLUDE_FROM_ALL release1/library/main.cpp)
+target_link_libraries(test_release1 PRIVATE carom::carom)
+add_test(NAME release1 COMMAND test_release1)
+add_dependencies(unit_tests test_release1)

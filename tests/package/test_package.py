@@ -64,6 +64,14 @@ def test_an_outside_project_finds_the_package(carom, prefix):
     assert_the_example_works(carom, "find_package", f"-DCMAKE_PREFIX_PATH={prefix}")
 
 
+def test_a_program_written_for_release_1_still_works(carom, prefix):
+    build = carom.folder / "build"
+    shell("cmake", "-S", carom.root / "tests/release1/library", "-B", build,
+          f"-DCMAKE_PREFIX_PATH={prefix}")
+    shell("cmake", "--build", build)
+    shell(build / "example")
+
+
 def test_an_outside_project_fetches_the_library(carom):
     # A repository of the tree as it is now, so that what is not yet committed is tested too.
     clone = carom.folder / "clone"
