@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "carom/math/matrix.hpp"
@@ -34,9 +35,13 @@ struct ImpactContact {
     /// force presses two bodies together, to put off their next impact.
     double least_separation = 0;
 
+    /// The velocity of an `immovable` b's surface at the contact point. No impulse changes it.
+    Vec3 surface_velocity;
+
     // The law fills these in.
     double approach_speed = 0;  ///< along the normal, when the contact first carried an impulse
     double impulse = 0;         ///< along the normal, summed over the rounds
+    Vec3 total_impulse;         ///< all that b received from a, friction included
 
     /// Records a normal impulse that met this speed of approach.
     void book(double normal_impulse, double closing_speed) {
@@ -61,7 +66,7 @@ struct Cluster {
 inline Vec3 contact_velocity(const Cluster& cluster, const ImpactContact& contact) {
     const ImpactBody& a = cluster.bodies[contact.a];
     const Vec3 of_a = a.velocity + cross(a.spin, contact.arm_a);
-    if (contact.b == immovable) return of_a;
+    if (contact.b == immovable) return of_a - contact.surface_velocity;
     const ImpactBody& b = cluster.bodies[contact.b];
     return of_a - (b.velocity + cross(b.spin, contact.arm_b));
 }
@@ -75,6 +80,21 @@ inline void apply_impulse(Cluster& cluster, const ImpactContact& contact, Vec3 i
     ImpactBody& b = cluster.bodies[contact.b];
     b.velocity += b.inverse_mass * impulse;
     b.spin += b.inverse_inertia * cross(contact.arm_b, impulse);
+}
+
+/// The work that moving walls have done on the bodies: each impulse times its surface's velocity.
+inline double surface_work(const Cluster& cluster) {
+    double work = 0;
+    for (const ImpactContact& contact : cluster.contacts) {
+        if (contact.b == immovable) work -= dot(contact.total_impulse, contact.surface_velocity);
+    }
+    return work;
+}
+
+/// Stops a ball on a table from rising or sinking, and returns the energy that this takes.
+inline double drop_vertical_velocity(ImpactBody& ball) {
+    const double speed = std::exchange(ball.velocity.z, 0);
+    return speed / ball.inverse_mass * speed / 2;
 }
 
 }  // namespace carom

@@ -9,8 +9,10 @@ void ContactSystem::attach(Cluster& cluster, bool balls_only) {
     balls_only_ = balls_only;
     rows_.clear();
     for (const ImpactContact& contact : cluster.contacts) {
-        rows_.push_back({contact.a, contact.b, contact.normal, cross(contact.arm_a, contact.normal),
-                         cross(contact.arm_b, contact.normal)});
+        rows_.push_back(
+            {contact.a, contact.b, contact.normal, cross(contact.arm_a, contact.normal),
+             cross(contact.arm_b, contact.normal),
+             contact.b == immovable ? dot(contact.surface_velocity, contact.normal) : 0});
     }
     if (changes_.size() < cluster.bodies.size()) changes_.resize(cluster.bodies.size());
     link_contacts();
@@ -50,6 +52,7 @@ void ContactSystem::push(std::uint32_t contact, double impulse, double closing_s
     if (!(impulse > 0)) return;
     push_in(cluster_->bodies, rows_[contact], impulse);
     cluster_->contacts[contact].book(impulse, closing_speed);
+    cluster_->contacts[contact].total_impulse += impulse * rows_[contact].normal;
 }
 
 double ContactSystem::coupling(std::uint32_t first, std::uint32_t second) const {

@@ -27,7 +27,7 @@ public:
     [[nodiscard]] bool balls_only() const { return balls_only_; }
 
     [[nodiscard]] double closing_speed(std::uint32_t contact) const {
-        return speed_in(cluster_->bodies, rows_[contact]);
+        return speed_in(cluster_->bodies, rows_[contact]) - rows_[contact].surface_speed;
     }
 
     /// Applies a normal impulse, and books it to the contact.
@@ -60,6 +60,7 @@ private:
         Vec3 normal;
         Vec3 lever_a;
         Vec3 lever_b;
+        double surface_speed;  ///< of an immovable b, along the normal
     };
 
     struct Velocities {

@@ -43,18 +43,20 @@ Vec3 slip_at(const Cluster& cluster, const ImpactContact& contact) {
 
 }  // namespace
 
-void FrictionImpulses::apply(ContactSystem& system, ContactGroup group,
-                             std::span<const double> normal_impulses, double closing_speed) {
+double FrictionImpulses::apply(ContactSystem& system, ContactGroup group,
+                               std::span<const double> normal_impulses, double closing_speed) {
     Cluster& cluster = system.cluster();
     double tolerance = settled_share * closing_speed;
     grips_.clear();
     for (std::size_t i = 0; i < group.size(); ++i) {
-        const ImpactContact& contact = cluster.contacts[group[i]];
+        ImpactContact& contact = cluster.contacts[group[i]];
         if (!contact.material.friction.acts() || !(normal_impulses[i] > 0)) continue;
-        const double slip = length(slip_at(cluster, contact));
+        const Vec3 first_slip = slip_at(cluster, contact);
+        const double slip = length(first_slip);
         tolerance = std::max(tolerance, 16 * epsilon * slip);  // spin can dwarf every velocity
         grips_.push_back({&contact, contact.material.friction.at(slip) * normal_impulses[i],
-                          slip_mobility(cluster, contact, system.balls_only()), Vec3{}});
+                          slip_mobility(cluster, contact, system.balls_only()), first_slip,
+                          Vec3{}});
     }
 
     const int sweeps = grips_.size() == 1 && system.balls_only() ? 1 : most_friction_sweeps;
@@ -69,8 +71,15 @@ void FrictionImpulses::apply(ContactSystem& system, ContactGroup group,
             grip.impulse = impulse;
             changed = changed || length_squared(grip.mobility * change) > square(tolerance);
         }
-        if (!changed) return;
+        if (!changed) break;
     }
+
+    double lost = 0;
+    for (const Grip& grip : grips_) {
+        grip.contact->total_impulse += grip.impulse;
+        lost += dot(grip.impulse, grip.first_slip + slip_at(cluster, *grip.contact)) / 2;
+    }
+    return lost;
 }
 
 }  // namespace carom

@@ -15,14 +15,16 @@ namespace carom {
 /// contact gets min(mu J, slip / k) against the slip, with k = 3.5 / m for spheres.
 class FrictionImpulses {
 public:
-    void apply(ContactSystem& system, ContactGroup group, std::span<const double> normal_impulses,
-               double closing_speed);
+    /// Returns the energy that friction takes.
+    double apply(ContactSystem& system, ContactGroup group, std::span<const double> normal_impulses,
+                 double closing_speed);
 
 private:
     struct Grip {
-        const ImpactContact* contact;
+        ImpactContact* contact;
         double limit;     ///< on the length of the impulse
         double mobility;  ///< the most slip that a unit impulse removes, in any direction
+        Vec3 first_slip;
         Vec3 impulse;
     };
 

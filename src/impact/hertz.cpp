@@ -21,8 +21,8 @@ public:
     HertzOutcome resolve(Cluster& cluster, double closing_speed, std::uint32_t max_rounds,
                          bool on_cloth) {
         begin(cluster, closing_speed);
-        const HertzOutcome outcome = integrate(max_rounds);
-        hand_back(cluster, outcome.finished, on_cloth);
+        HertzOutcome outcome = integrate(max_rounds);
+        outcome.lost = hand_back(cluster, outcome.finished, on_cloth);
         return outcome;
     }
 
@@ -283,7 +283,8 @@ private:
     }
 
     /// The factor takes out the integration's small error in energy, and leaves momentum alone.
-    void hand_back(Cluster& cluster, bool finished, bool on_cloth) {
+    /// Returns the energy lost.
+    double hand_back(Cluster& cluster, bool finished, bool on_cloth) {
         const bool lossless = finished && !lossy_ && !rough_;
         const double keeping = energy_keeping_factor();
         const double factor = lossless ? keeping : std::min(keeping, 1.0);
@@ -291,14 +292,24 @@ private:
             ImpactBody& body = cluster.bodies[i];
             body.velocity += factor * balls_[i].velocity;
             body.spin += factor * balls_[i].spin;
-            if (on_cloth) body.velocity.z = 0;
         }
+        double lost = 0;
         for (const Spring& spring : springs_) {
+            const Vec3 impulse = factor * (spring.impulse * spring.normal + spring.rubbed);
+            spring.contact->total_impulse += impulse;
+            if (!lossless) {
+                const Vec3 end_velocity = contact_velocity(cluster, *spring.contact);
+                lost += dot(impulse, spring.start_velocity + end_velocity) / 2;
+            }
             // What rounding alone presses together has carried nothing.
             if (spring.impulse * spring.mobility <= closing_speed_) continue;
             spring.contact->book(factor * spring.impulse,
                                  std::max(spring.start_speed, spring.first_speed));
         }
+        if (on_cloth) {
+            for (ImpactBody& ball : cluster.bodies) lost += drop_vertical_velocity(ball);
+        }
+        return lost;
     }
 
     std::vector<Ball> balls_;

@@ -10,6 +10,7 @@ namespace carom {
 struct HertzOutcome {
     bool finished = true;
     std::uint32_t rounds = 0;  ///< the most compressions that any one contact went through
+    double lost = 0;           ///< the energy that restitution, friction and the cloth took
 };
 
 /// The hertz law: every contact is a spring with F = k depth^1.5, and all act at once.

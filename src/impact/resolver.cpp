@@ -23,8 +23,9 @@ double largest_speed(const Cluster& cluster, bool balls_only) {
     double most = 0;
     for (const ImpactBody& body : cluster.bodies)
         most = std::max(most, length_squared(body.velocity));
-    if (balls_only) return std::sqrt(most);
     for (const ImpactContact& contact : cluster.contacts) {
+        most = std::max(most, length_squared(contact.surface_velocity));
+        if (balls_only) continue;
         most = std::max(most, length_squared(cross(cluster.bodies[contact.a].spin, contact.arm_a)));
         if (contact.b == immovable) continue;
         most = std::max(most, length_squared(cross(cluster.bodies[contact.b].spin, contact.arm_b)));
@@ -36,6 +37,16 @@ double sum_of_products(std::span<const double> a, std::span<const double> b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
+/// The nose and the cloth act on a ball together. This is their resultant impulse and angular
+/// impulse, each against the ball's mean motion.
+double cushion_loss(const ImpactBody& before, const ImpactBody& after) {
+    const Vec3 impulse = (before.velocity - after.velocity) / before.inverse_mass;
+    const Vec3 angular_impulse = (before.spin - after.spin) / before.inverse_inertia.z.z;
+    return (dot(impulse, before.velocity + after.velocity) +
+            dot(angular_impulse, before.spin + after.spin)) /
+           2;
+}
+
 }  // namespace
 
 /// One impact, round by round. Only contacts next to the last round's impulses can have begun to
@@ -44,8 +55,11 @@ class ImpactResolver::Rounds {
 public:
     ImpactOutcome resolve(Cluster& cluster, const ImpactRules& rules) {
         begin(cluster, rules);
-        for (ImpactContact& contact : cluster.contacts)
+        for (ImpactContact& contact : cluster.contacts) {
             contact.impulse = contact.approach_speed = 0;
+            contact.total_impulse = {};
+        }
+        lost_ = 0;
         const std::uint32_t cap = rules.max_iterations.value_or(
             std::max(least_default_rounds, default_rounds_per_contact * system_.size()));
         const bool lone = system_.size() == 1;
@@ -55,7 +69,8 @@ public:
         while (any_waiting_is_closing()) {
             if (outcome.rounds >= cap) {
                 outcome.capped = true;
-                outcome.closing_speed = std::max(closing_speed_, stop_all_closing());
+                if (!rules.cap_leaves_closing)
+                    outcome.closing_speed = std::max(closing_speed_, stop_all_closing());
                 break;
             }
             round_.swap(waiting_);
@@ -71,10 +86,11 @@ public:
         }
         if (outcome.rounds > 0 || outcome.capped) {
             for (ImpactBody& body : cluster.bodies) {
-                if (length_squared(body.velocity) < closing_speed_ * closing_speed_)
+                if (length_squared(body.velocity) < rounding_speed_ * rounding_speed_)
                     body.velocity = {};
             }
         }
+        outcome.lost = lost_;
         return outcome;
     }
 
@@ -107,7 +123,8 @@ private:
     void begin(Cluster& cluster, const ImpactRules& rules) {
         system_.attach(cluster, rules.balls_only);
         table_ = rules.table;
-        closing_speed_ = closing_threshold * largest_speed(cluster, rules.balls_only);
+        rounding_speed_ = closing_threshold * largest_speed(cluster, rules.balls_only);
+        closing_speed_ = std::max(rounding_speed_, rules.closing_floor);
         wait_all();
     }
 
@@ -155,16 +172,18 @@ private:
 
     void keep_on_cloth(std::uint32_t contact) {
         std::vector<ImpactBody>& bodies = system_.cluster().bodies;
-        bodies[contact_at(contact).a].velocity.z = 0;
-        if (contact_at(contact).b != immovable) bodies[contact_at(contact).b].velocity.z = 0;
+        lost_ += drop_vertical_velocity(bodies[contact_at(contact).a]);
+        if (contact_at(contact).b != immovable)
+            lost_ += drop_vertical_velocity(bodies[contact_at(contact).b]);
     }
 
     /// Turns the impulses that just stop a group, p, into p + s e p. As p leaves its own contacts
     /// at rest, the energy changes by (s^2 (e p).A(e p) - p.Ap) / 2: with one restitution s = 1
     /// loses energy or keeps it, but with several it may gain, and then s is lowered until it does
-    /// not.
+    /// not. The two terms are the impulses of compression and of restitution, each times its mean
+    /// speed.
     void add_rebound(ContactGroup group) {
-        double stopping = 0;
+        double stopping = impulses_[0] * speeds_[0];
         if (group.size() > 1) {
             // At the true minimum p.Ap = p.speeds. Restoring that removes the solver's error from
             // the energy, however badly the masses are matched.
@@ -183,11 +202,13 @@ private:
             wanted_[i] = restitution * impulses_[i];
         }
         double scale = 1;
+        double rebounding = square(contact_at(group[0]).material.restitution) * stopping;
         if (mixed) {
             system_.multiply(group, wanted_, slowing_);
-            const double rebounding = sum_of_products(wanted_, slowing_);
+            rebounding = sum_of_products(wanted_, slowing_);
             if (rebounding > stopping) scale = std::sqrt(stopping / rebounding);
         }
+        lost_ += std::max(stopping - rebounding, 0.0) / 2;
         for (std::size_t i = 0; i < group.size(); ++i) impulses_[i] += scale * wanted_[i];
     }
 
@@ -198,7 +219,7 @@ private:
         add_rebound(group);
         for (std::size_t i = 0; i < group.size(); ++i)
             system_.push(group[i], impulses_[i], speeds_[i]);
-        friction_.apply(system_, group, impulses_, closing_speed_);
+        lost_ += friction_.apply(system_, group, impulses_, closing_speed_);
         for (const std::uint32_t contact : group) {
             if (table_ != nullptr) keep_on_cloth(contact);
             wait_around(contact);
@@ -206,29 +227,40 @@ private:
     }
 
     /// The cushion models take one cushion at a time; `share` of the impulse is booked.
-    void bounce_off(std::uint32_t cushion, double share) {
+    void apply_cushion_model(std::uint32_t cushion, double share) {
         if (!is_closing(cushion)) return;
         ImpactContact& contact = contact_at(cushion);
         ImpactBody& ball = system_.cluster().bodies[contact.a];
         const double speed = system_.closing_speed(cushion);
+        const Vec3 velocity = ball.velocity;
         const double impulse = bounce_off_cushion(*table_, length(contact.arm_a), contact.normal,
                                                   ball.velocity, ball.spin);
         contact.book(share * impulse / ball.inverse_mass, speed);
+        contact.total_impulse += share / ball.inverse_mass * (velocity - ball.velocity);
         wait_around(cushion);
+    }
+
+    void bounce_off(std::uint32_t cushion) {
+        const ImpactBody& ball = system_.cluster().bodies[contact_at(cushion).a];
+        const ImpactBody before = ball;
+        apply_cushion_model(cushion, 1);
+        lost_ += cushion_loss(before, ball);
     }
 
     /// A ball that meets two cushions at once takes the mean of both orders. That keeps symmetry
     /// and, as energy is convex, gains none.
     void bounce_off_both(std::uint32_t first, std::uint32_t second) {
         ImpactBody& ball = system_.cluster().bodies[contact_at(first).a];
+        const ImpactBody before = ball;
         ImpactBody other_way = ball;
-        bounce_off(first, 0.5);
-        bounce_off(second, 0.5);
+        apply_cushion_model(first, 0.5);
+        apply_cushion_model(second, 0.5);
         std::swap(ball, other_way);
-        bounce_off(second, 0.5);
-        bounce_off(first, 0.5);
+        apply_cushion_model(second, 0.5);
+        apply_cushion_model(first, 0.5);
         ball.velocity = (ball.velocity + other_way.velocity) / 2;
         ball.spin = (ball.spin + other_way.spin) / 2;
+        lost_ += cushion_loss(before, ball);
     }
 
     void bounce_off_cushions() {
@@ -241,7 +273,7 @@ private:
                     return other > cushion && contact_at(other).cushion && is_closing(other);
                 });
             if (second == others.end()) {
-                bounce_off(cushion, 1);
+                bounce_off(cushion);
             } else {
                 bounce_off_both(cushion, *second);
             }
@@ -252,7 +284,7 @@ private:
         for (const std::uint32_t& contact : round_) {
             if (is_closing(contact)) {
                 if (contact_at(contact).cushion) {
-                    bounce_off(contact, 1);
+                    bounce_off(contact);
                 } else {
                     bounce({&contact, 1});
                 }
@@ -288,6 +320,7 @@ private:
     std::uint32_t hertz_rounds(std::uint32_t left) {
         const HertzOutcome outcome =
             hertz_.resolve(system_.cluster(), closing_speed_, left, table_ != nullptr);
+        lost_ += outcome.lost;
         wait_all();
         if (!outcome.finished) return left;
         bounce_off_cushions();
@@ -304,7 +337,9 @@ private:
         for (const std::uint32_t contact : waiting_) {
             system_.push(contact, impulses_[contact], speeds_[contact]);
         }
+        lost_ += sum_of_products(impulses_, speeds_) / 2;
         measure_speeds(waiting_);
+        lost_ += sum_of_products(impulses_, speeds_) / 2;
         return *std::max_element(speeds_.begin(), speeds_.end());
     }
 
@@ -313,7 +348,9 @@ private:
     FrictionImpulses friction_;
     HertzLaw hertz_;
     const Table* table_ = nullptr;
-    double closing_speed_ = 0;
+    double rounding_speed_ = 0;  ///< a body slower than this is at rest
+    double closing_speed_ = 0;   ///< a contact faster than this is closing
+    double lost_ = 0;
 
     std::vector<std::uint32_t> round_;    ///< the contacts that this round looks at
     std::vector<std::uint32_t> waiting_;  ///< those that the next will
@@ -337,8 +374,11 @@ ImpactOutcome ImpactResolver::resolve(Cluster& cluster, const ImpactRules& rules
     ImpactOutcome outcome = rounds_->resolve(cluster, rules);
     if (std::any_of(cluster.contacts.begin(), cluster.contacts.end(),
                     [](const ImpactContact& contact) { return contact.least_separation > 0; })) {
-        outcome.energy_added = std::max(0.0, separate(cluster, rules).value_or(0));
+        const double change = separate(cluster, rules).value_or(0);
+        outcome.energy_added = std::max(0.0, change);
+        outcome.lost += std::max(0.0, -change);
     }
+    outcome.work = surface_work(cluster);
     return outcome;
 }
 

@@ -20,13 +20,25 @@ struct ImpactRules {
     std::optional<std::uint32_t> max_iterations;  ///< absent: 1000, or 10 per contact if more
     bool balls_only = true;        ///< every normal passes through the centres of mass
     const Table* table = nullptr;  ///< if set, the bodies lie on its cloth and stay there
+
+    /// A contact that closes no faster than this takes no part. A solver gives its own accuracy.
+    double closing_floor = 0;
+
+    /// The cap only ends the rounds, as in simple engines: what still closes is left closing.
+    bool cap_leaves_closing = false;
 };
 
 struct ImpactOutcome {
     std::uint32_t rounds = 0;
     bool capped = false;       ///< the cap ended it, with no rebound
-    double closing_speed = 0;  ///< no contact is left closing faster than this
+    double closing_speed = 0;  ///< no contact is left closing faster, but by `cap_leaves_closing`
     double energy_added = 0;   ///< by contacts' `least_separation`
+
+    /// The energy taken by restitution, friction, cushions, the cloth and the cap: each impulse
+    /// times the mean relative velocity where it acts. The kinetic energy changes by
+    /// `work + energy_added - lost`.
+    double lost = 0;
+    double work = 0;  ///< done on the bodies by surfaces that move
 };
 
 /// Applies an impact law to a cluster: velocities and contacts in, velocities and impulses out.

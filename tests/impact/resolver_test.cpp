@@ -120,6 +120,61 @@ TEST_CASE("no cluster gains energy, loses momentum or is left closing") {
     }
 }
 
+TEST_CASE("the impulses account for every change of energy and momentum") {
+    ImpactResolver resolver;
+    const ImpactLaw law =
+        GENERATE(ImpactLaw::simultaneous, ImpactLaw::sequential, ImpactLaw::hertz);
+    for (std::uint64_t seed = 0; seed < 12; ++seed) {
+        Random random(seed);
+        Cluster cluster = touching_spheres(rack_centers(3));
+        cluster.contacts.push_back(
+            {.normal = -unit_x, .arm_a = -unit_x / 2, .surface_velocity = random.in_ball(3)});
+        for (ImpactBody& body : cluster.bodies) body.velocity = random.in_ball(3);
+        for (ImpactContact& contact : cluster.contacts)
+            contact.material = {random.uniform(0.5, 1), {seed % 2 * 0.3}};
+        Cluster replay = cluster;
+        const double energy = energy_of_spheres(cluster);
+        const ImpactOutcome outcome = resolver.resolve(cluster, {law, seed % 3 == 0 ? 1 : 1000});
+        CAPTURE(seed);
+        REQUIRE(outcome.lost > 0);
+        REQUIRE_THAT(energy_of_spheres(cluster) - energy,
+                     WithinAbs(outcome.work - outcome.lost, 1e-12));
+        for (const ImpactContact& contact : cluster.contacts)
+            apply_impulse(replay, contact, contact.total_impulse);
+        for (std::size_t i = 0; i < cluster.bodies.size(); ++i) {
+            REQUIRE(length(replay.bodies[i].velocity - cluster.bodies[i].velocity) < 1e-11);
+            REQUIRE(length(replay.bodies[i].spin - cluster.bodies[i].spin) < 1e-11);
+        }
+    }
+}
+
+TEST_CASE("a moving wall sends a ball off at (1 + e) times its own speed") {
+    Cluster cluster = touching_spheres({{0, 0, 0}});
+    cluster.contacts = {{.normal = -unit_x, .material = {0.5}, .surface_velocity = {2, 0, 0}}};
+    const ImpactOutcome outcome = ImpactResolver().resolve(cluster, {});
+    CHECK(cluster.bodies[0].velocity == Vec3{3, 0, 0});
+    CHECK(outcome.work == 6);
+    CHECK(outcome.lost == 1.5);
+}
+
+TEST_CASE("a contact closes only above the caller's floor") {
+    const double speed = GENERATE(0.099, 0.101);
+    Cluster cluster = touching_spheres({{0, 0, 0}, {1, 0, 0}});
+    cluster.bodies[0].velocity.x = speed;
+    ImpactResolver().resolve(cluster, {.closing_floor = 0.1});
+    CHECK(cluster.bodies[speed > 0.1 ? 1 : 0].velocity.x == speed);
+}
+
+TEST_CASE("a cap that only stops leaves the pulse where it has got to") {
+    Cluster cluster = touching_spheres({{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {3, 0, 0}});
+    cluster.bodies[0].velocity.x = 1;
+    const ImpactOutcome outcome =
+        ImpactResolver().resolve(cluster, {.max_iterations = 2, .cap_leaves_closing = true});
+    CHECK(outcome.capped);
+    CHECK(outcome.lost == 0);
+    CHECK(cluster.bodies[2].velocity.x == 1);
+}
+
 TEST_CASE("the cap adds no energy to a jam, however nearly straight its rows are") {
     ImpactResolver resolver;
     for (std::uint64_t seed = 0; seed < 300; ++seed) {
