@@ -29,13 +29,15 @@ function(carom_configure target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${CAROM_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
-# Adds the .cpp files in and below `folder` to a target, as one unity group to a folder.
+# Adds the .cpp files in and below `folder` to a target, as one unity group to a folder. The
+# stages of geometry/ and of engine/step/ inline one another, so each of the two is a single group.
 function(carom_add_folder target folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/*.cpp")
   target_sources(${target} PRIVATE ${sources})
   foreach(source IN LISTS sources)
     get_filename_component(parent "${source}" DIRECTORY)
     file(RELATIVE_PATH group "${CMAKE_CURRENT_SOURCE_DIR}" "${parent}")
+    string(REGEX REPLACE "^(geometry|engine/step)/.*" "\\1" group "${group}")
     string(MAKE_C_IDENTIFIER "${group}" group)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
   endforeach()

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "carom/engine/summary.hpp"
 #include "carom/model/scene.hpp"
@@ -33,6 +34,16 @@ struct Collision {
     double impulse = 0;
 };
 
+/// A pair in lasting (persistent) contact, with all its points of contact taken as one.
+struct ContactForce {
+    CollisionKind kind = CollisionKind::body;
+    BodyIndex a = 0;
+    std::uint32_t b = 0;  ///< as in a Collision
+    Vec3 point;           ///< the centre of pressure
+    Vec3 normal;          ///< from a to b
+    Vec3 force;           ///< the whole of it on b, friction included
+};
+
 /// A run at one instant. States are worked out on request, so looking costs only what is read.
 class Snapshot {
 public:
@@ -42,6 +53,14 @@ public:
     [[nodiscard]] virtual double time() const = 0;
     [[nodiscard]] virtual BodyState body(BodyIndex index) const = 0;
     [[nodiscard]] virtual const Tally& tally() const = 0;
+
+    /// The pairs now in lasting contact, in any order. It needs Interests::contact_forces.
+    [[nodiscard]] virtual std::vector<ContactForce> contact_forces() const { return {}; }
+
+    /// All the impulse taken since the start, from impacts and lasting contact alike. These need
+    /// Interests::loads.
+    [[nodiscard]] virtual Vec3 impulse_on_wall(WallIndex /*wall*/) const { return {}; }
+    [[nodiscard]] virtual Vec3 impulse_on_static_body(BodyIndex /*body*/) const { return {}; }
 };
 
 /// What an observer wants to be told. A run does no work for what nobody wants.
@@ -50,6 +69,8 @@ struct Interests {
     bool impacts = false;
     bool motion_changes = false;
     bool ball_orientations = false;  ///< without it the event solver leaves balls unturned
+    bool contact_forces = false;
+    bool loads = false;
 };
 
 /// The plug-in point. Calls come in order of time, from the thread that runs the simulation, and

@@ -18,6 +18,8 @@ public:
             all_.impacts |= wants.impacts;
             all_.motion_changes |= wants.motion_changes;
             all_.ball_orientations |= wants.ball_orientations;
+            all_.contact_forces |= wants.contact_forces;
+            all_.loads |= wants.loads;
         }
     }
 

@@ -21,6 +21,9 @@ public:
 
     /// Replaces a body's position, velocity and spin now, or takes it out of its pocket.
     virtual void set_body(BodyIndex index, const BodyState& state) = 0;
+
+    /// Passes the work of an action to `Tally::add_work`. `set_body` books none itself.
+    virtual void book_work(double /*work*/) {}
 };
 
 /// `threads` is a limit, and never changes a result.

@@ -30,8 +30,23 @@ struct Tally {
     double max_overlap = 0;  ///< the deepest seen at any contact
     double virial = 0;       ///< over contacts between bodies: impulse on b . (centre b - centre a)
     double kinetic_integral = 0;  ///< of the kinetic energy of translation over time; periodic runs
-    double energy_added = 0;      ///< the most that the solver's own remedies can have added
+    double energy_added = 0;      ///< by the solver's own remedies; it is part of the error
     std::vector<BodyIndex> pocketed;  ///< in the order in which they dropped
+
+    /// The energy account. Each is summed from forces and impulses where they act, and never found
+    /// as a difference of totals, so that what they leave unexplained is the solver's error.
+    double work = 0;      ///< put in from outside, less what pockets have carried off
+    double lost = 0;      ///< to restitution, friction, drag and all else that the model declares
+    double supplied = 0;  ///< the part of `work` that put energy in, before any was taken out
+
+    std::uint64_t hops = 0;               ///< by which the event solver has parted pressed contacts
+    std::uint64_t unconverged_steps = 0;  ///< in which the contact solver was cut short
+    std::uint64_t braked_bodies = 0;      ///< so that a run to rest could end
+
+    void add_work(double amount) {
+        work += amount;
+        if (amount > 0) supplied += amount;
+    }
 };
 
 /// Sums over the bodies that can move and are not in a pocket.

@@ -26,7 +26,7 @@ struct Feature {
 /// capsule's a segment, so that their curvature is exact and costs nothing.
 class Convex {
 public:
-    struct Core;  // geometry/core.hpp
+    struct Core;  // geometry/shapes/core.hpp
 
     /// The image of `shape` under the linear `map`, which may scale, shear, mirror or flatten it.
     /// Sizes must be finite and not negative, and a hull needs a point. In 2D, z is dropped: a

@@ -26,7 +26,12 @@ struct Appearance {
     friend bool operator==(const Appearance&, const Appearance&) = default;
 };
 
-/// All that is constant about a body. Like bodies share one.
+/// What decides how something moves: nothing, since it is static; the scenario, whatever hits it;
+/// or forces. Only a free body has a finite mass in a contact.
+enum class Mobility : std::uint8_t { fixed, driven, free };
+
+/// All that is constant about a body; like bodies share one. Contacts are not between bodies but
+/// between their colliders, which model/collider.hpp makes from this.
 struct BodyKind {
     double radius = 0.5;  ///< of the ball, or of the sphere about the centre of mass that holds it
     double mass = 1;
@@ -35,7 +40,10 @@ struct BodyKind {
     std::shared_ptr<const Solid> solid;  ///< null for a ball
 
     [[nodiscard]] bool is_ball() const { return solid == nullptr; }
-    [[nodiscard]] double inverse_mass() const { return is_static ? 0 : 1 / mass; }
+    [[nodiscard]] Mobility mobility() const { return is_static ? Mobility::fixed : Mobility::free; }
+    [[nodiscard]] double inverse_mass() const {
+        return mobility() == Mobility::free ? 1 / mass : 0;
+    }
 
     friend bool operator==(const BodyKind&, const BodyKind&) = default;
 };

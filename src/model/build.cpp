@@ -64,8 +64,8 @@ SolverKind choose_solver(const Scenario& scenario) {
 
     const assembly::Survey found = assembly::survey(scenario);
     const bool settles = scenario.gravity.value() != Vec3{} && (scenario.drag > 0 || found.lossy);
-    return !found.balls_only || !settings.continuous || settles ? SolverKind::step
-                                                                : SolverKind::event;
+    const bool needs_steps = !found.balls_only || found.resists_turning || !settings.continuous;
+    return needs_steps || settles ? SolverKind::step : SolverKind::event;
 }
 
 int dimensions_of(const Scenario& scenario) { return assembly::find_dimensions(scenario).count; }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "carom/geometry/outline.hpp"
+#include "carom/geometry/shapes/outline.hpp"
 #include "carom/math/hash.hpp"
 #include "carom/model/assembly/clearance.hpp"
 #include "carom/model/assembly/walls.hpp"

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
+#include <variant>
 
 namespace carom {
 
@@ -18,19 +20,77 @@ struct Friction {
     friend constexpr bool operator==(const Friction&, const Friction&) = default;
 };
 
-/// How a surface, or a contact between two, responds to an impact.
+/// How a body's surface, or a contact between two surfaces, responds to impact and to sliding.
 struct Material {
     double restitution = 1;
     Friction friction;
 
+    /// Lengths: the torque against rolling, and that against spin about the normal, is at most this
+    /// times the normal force.
+    double rolling_friction = 0;
+    double spinning_friction = 0;
+
+    [[nodiscard]] constexpr bool resists_turning() const {
+        return rolling_friction > 0 || spinning_friction > 0;
+    }
+
     friend constexpr bool operator==(const Material&, const Material&) = default;
 };
 
-/// Two bodies take the lower restitution and the higher friction; fitted friction outranks any.
-constexpr Material between(const Material& a, const Material& b) {
-    return {std::min(a.restitution, b.restitution),
-            {std::max(a.friction.coefficient, b.friction.coefficient),
-             a.friction.fitted || b.friction.fitted}};
+/// The material of a wall, which may leave any value to the body that touches it.
+struct WallMaterial {
+    std::optional<double> restitution;
+    std::optional<Friction> friction;
+    std::optional<double> rolling_friction;
+    std::optional<double> spinning_friction;
+
+    friend constexpr bool operator==(const WallMaterial&, const WallMaterial&) = default;
+};
+
+using ColliderMaterial = std::variant<Material, WallMaterial>;
+
+/// Calls `visit(name, holders.key...)` for each key of a material. A holder is anything with
+/// members named after the keys: a material, a wall, or the spec of a body or a wall.
+template <class Visit, class... Holders>
+constexpr void for_each_material_key(Visit visit, Holders&... holders) {
+    visit("restitution", holders.restitution...);
+    visit("friction", holders.friction...);
+    visit("rolling_friction", holders.rolling_friction...);
+    visit("spinning_friction", holders.spinning_friction...);
 }
+
+/// `base` with each material key that `given` has laid over its own.
+template <class Holder, class Given>
+[[nodiscard]] constexpr Holder with_material(Holder base, const Given& given) {
+    for_each_material_key(
+        [](const char* /*name*/, auto& own, const auto& other) {
+            if (other) own = *other;
+        },
+        base, given);
+    return base;
+}
+
+/// Just the material keys that a wall or a spec gives.
+template <class Given>
+[[nodiscard]] constexpr WallMaterial given_material(const Given& given) {
+    return with_material(WallMaterial{}, given);
+}
+
+/// The material of a contact between a body and any other collider. Two bodies take the lower
+/// restitution and the higher of each friction, and fitted friction outranks any. A wall's own
+/// value is used as it is; where it has none, the body's.
+[[nodiscard]] constexpr Material pair_material(const Material& body,
+                                               const ColliderMaterial& other) {
+    if (const auto* wall = std::get_if<WallMaterial>(&other)) return with_material(body, *wall);
+    const auto& second = std::get<Material>(other);
+    return {std::min(body.restitution, second.restitution),
+            {std::max(body.friction.coefficient, second.friction.coefficient),
+             body.friction.fitted || second.friction.fitted},
+            std::max(body.rolling_friction, second.rolling_friction),
+            std::max(body.spinning_friction, second.spinning_friction)};
+}
+
+/// Another name for `pair_material`, which programs that use the library may call.
+constexpr Material between(const Material& a, const Material& b) { return pair_material(a, b); }
 
 }  // namespace carom

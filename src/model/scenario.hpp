@@ -48,6 +48,8 @@ struct BodySpec {
     std::optional<bool> is_static;
     std::optional<double> restitution;
     std::optional<Friction> friction;
+    Rare<double> rolling_friction;
+    Rare<double> spinning_friction;
     Rare<std::string> color;
     Rare<std::string> label;
     Rare<std::string> image;
@@ -65,6 +67,8 @@ struct BoundsSpec {
     std::vector<bool> periodic;  ///< no flag, one for every axis, or one per axis
     std::optional<double> restitution;
     std::optional<Friction> friction;
+    std::optional<double> rolling_friction;
+    std::optional<double> spinning_friction;
 };
 
 struct PlaneSpec {
@@ -92,6 +96,8 @@ struct WallSpec {
     std::variant<PlaneSpec, PolylineSpec, CircleSpec, PocketSpec> type;
     std::optional<double> restitution;
     std::optional<Friction> friction;
+    std::optional<double> rolling_friction;
+    std::optional<double> spinning_friction;
 };
 
 enum class RackPattern : std::uint8_t {

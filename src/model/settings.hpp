@@ -44,6 +44,8 @@ struct Settings {
     double contact_tolerance = 1e-9;
     OverlapPolicy overlaps = OverlapPolicy::error;
     std::uint64_t seed = 1;
+    bool sleep = true;
+    std::optional<double> overlap_tolerance;  ///< a share of the size; absent: the solver's own
 };
 
 }  // namespace carom

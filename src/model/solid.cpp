@@ -22,7 +22,10 @@ Mat3 pseudo_inverse(const Mat3& inertia, int dimensions) {
 }  // namespace
 
 Solid::Solid(Shape written, Vec3 scale_by_axis, int dimensions)
-    : shape(std::move(written)), scale(scale_by_axis), convex(shape, dimensions, diagonal(scale)) {
+    : shape(std::move(written)),
+      scale(scale_by_axis),
+      convex(shape, dimensions, diagonal(scale)),
+      parts{{convex, {}}} {
     const MassProperties properties = convex.mass_properties();
     volume = properties.volume;
     center = properties.center;

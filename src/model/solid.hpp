@@ -1,9 +1,17 @@
 #pragma once
 
+#include <vector>
+
 #include "carom/geometry/convex.hpp"
 #include "carom/geometry/shape.hpp"
 
 namespace carom {
+
+/// A convex shape, placed in the frame of the body that it is part of.
+struct ConvexPart {
+    Convex convex;
+    Pose pose;
+};
 
 /// The shape and mass distribution of a body that is not a ball, in the shape's own frame.
 struct Solid {
@@ -12,6 +20,8 @@ struct Solid {
     Shape shape;    ///< as written
     Vec3 scale;     ///< along each local axis
     Convex convex;  ///< the shape, scaled
+
+    std::vector<ConvexPart> parts;  ///< what it collides with; a convex shape is one part
 
     double volume = 0;  ///< the area in 2D; 0 for a shape without thickness
     Vec3 center;        ///< of mass

@@ -58,13 +58,15 @@ struct Wall {
     WallSource source = WallSource::listed;
     std::optional<double> restitution;
     std::optional<Friction> friction;
+    std::optional<double> rolling_friction;
+    std::optional<double> spinning_friction;
 
     [[nodiscard]] bool is_pocket() const { return std::holds_alternative<walls::Pocket>(shape); }
     [[nodiscard]] bool is_cushion() const { return source == WallSource::table && !is_pocket(); }
 
-    /// A wall's own value is used as it is; where it has none, the body's.
+    [[nodiscard]] WallMaterial material() const { return given_material(*this); }
     [[nodiscard]] Material against(const Material& body) const {
-        return {restitution.value_or(body.restitution), friction.value_or(body.friction)};
+        return pair_material(body, material());
     }
 };
 

@@ -87,3 +87,17 @@ def test_it_holds_its_images_and_no_path(carom):
                                    {"position": [2, 0], "image": "lost.png"}]}, "scene/s.json")
     images = [body["image"] for body in carom.simulate(path)[1].values()]
     assert images == ["data:image/png;base64," + png, "lost.png"]
+
+
+def test_keys_of_lasting_contact_reach_the_final_state(carom):
+    _, bodies = carom.simulate({
+        "simulation": {"duration": 0, "sleep": False}, "defaults": {"spinning_friction": 0.02},
+        "bounds": {**BOX, "spinning_friction": 0}, "bodies": [{"id": "a", "position": [4, 4]}],
+        "walls": [{"type": "plane", "point": [0, 1], "normal": [0, 1], "rolling_friction": 0.03}],
+    }, "--set", "bodies.a.rolling_friction=0.01", "--set", "simulation.overlap_tolerance=0.002")
+    final = json.loads((carom.folder / "final.json").read_text())
+    assert (bodies["a"]["rolling_friction"], bodies["a"]["spinning_friction"]) == (0.01, 0.02)
+    assert final["walls"][0]["rolling_friction"] == 0.03
+    assert final["bounds"]["spinning_friction"] == 0
+    settings = {"solver": "step", "sleep": False, "overlap_tolerance": 0.002}
+    assert settings.items() <= final["simulation"].items()

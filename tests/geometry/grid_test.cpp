@@ -1,4 +1,4 @@
-#include "carom/geometry/grid.hpp"
+#include "carom/geometry/broad_phase/grid.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "approx.hpp"
 #include "audit.hpp"
-#include "carom/geometry/support_table.hpp"
+#include "carom/geometry/shapes/support_table.hpp"
 
 namespace carom::test {
 namespace {

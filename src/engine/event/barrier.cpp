@@ -30,45 +30,48 @@ BoundingBox box_of(const Barrier& barrier) {
     return {min_by_axis(barrier.point, end) - margin, max_by_axis(barrier.point, end) + margin};
 }
 
-/// Cuts one wall into barriers.
-struct Cutter {
+/// Adds the barriers of one collider.
+struct BarrierMaker {
     std::vector<Barrier>& barriers;
-    WallIndex wall;
+    std::uint32_t collider;
     bool on_table;
 
-    void operator()(const walls::Plane& plane) const {
-        barriers.push_back({Form::plane, false, wall, plane.point, plane.normal});
+    void operator()(const colliders::Plane& plane) const {
+        barriers.push_back({Form::plane, false, collider, plane.point, plane.normal});
     }
-    void operator()(const walls::Circle& circle) const {
-        barriers.push_back({Form::hollow, on_table, wall, circle.center, {}, circle.radius});
+    void operator()(const colliders::Circle& circle) const {
+        barriers.push_back({Form::hollow, on_table, collider, circle.center, {}, circle.radius});
     }
-    void operator()(const walls::Pocket& pocket) const {
-        barriers.push_back({Form::pocket, on_table, wall, pocket.center, {}, pocket.radius});
+    void operator()(const colliders::Pocket& pocket) const {
+        barriers.push_back({Form::pocket, on_table, collider, pocket.center, {}, pocket.radius});
     }
-    void operator()(const walls::Jaw& jaw) const {
-        barriers.push_back({Form::post, true, wall, jaw.center, {}, jaw.radius});
+    void operator()(const colliders::Jaw& jaw) const {
+        barriers.push_back({Form::post, true, collider, jaw.center, {}, jaw.radius});
     }
-    void operator()(const walls::Polyline& line) const {
-        const std::size_t count = line.points.size();
-        const auto step = [&](std::size_t from, std::size_t to) {
-            return horizontal(line.points[to % count] - line.points[from]);
-        };
-        for (std::size_t i = 0; i < count; ++i) {
-            const Vec3 ahead = line.closed || i + 1 < count ? step(i, i + 1) : Vec3{};
-            const Vec3 behind = line.closed || i > 0 ? step(i, i + count - 1) : Vec3{};
-            const Vec3 along = unit(ahead);
-            barriers.push_back(
-                {Form::post, true, wall, line.points[i], {}, 0, {along, unit(behind)}});
-            if (ahead == Vec3{}) continue;
+
+    /// A joint belongs to the segment that starts there.
+    void operator()(const colliders::Segment& segment) const {
+        const Vec3 ahead = horizontal(segment.to - segment.from);
+        const Vec3 behind = horizontal(segment.before.value_or(segment.from) - segment.from);
+        const Vec3 along = unit(ahead);
+        barriers.push_back(
+            {Form::post, true, collider, segment.from, {}, 0, {along, unit(behind)}});
+        if (ahead != Vec3{}) {
             barriers.push_back({Form::side,
                                 true,
-                                wall,
-                                line.points[i],
+                                collider,
+                                segment.from,
                                 cross(unit_z, along),
                                 length(ahead),
                                 {along}});
         }
+        if (segment.after) return;
+        const Vec3 back = unit(horizontal(segment.from - segment.to));
+        barriers.push_back({Form::post, true, collider, segment.to, {}, 0, {Vec3{}, back}});
     }
+
+    void operator()(const colliders::Ball& /*of a body*/) const { not_of_a_wall(); }
+    void operator()(const colliders::ConvexPart& /*of a body*/) const { not_of_a_wall(); }
 };
 
 /// Balls stray less than a quarter period from the box before they are wrapped, and reach less than
@@ -153,10 +156,11 @@ double Barrier::time_to_pass(const Path& path, const Margins& margins) const {
                     first_fall(std::array{size + beyond - at, -speed, -half}, infinity, 0));
 }
 
-void make_barriers(const Scene& scene, std::vector<Barrier>& barriers) {
+void make_barriers(const Scene& scene, std::span<const Collider> colliders,
+                   std::vector<Barrier>& barriers) {
     barriers.clear();
-    for (WallIndex wall = 0; wall < scene.walls.size(); ++wall) {
-        std::visit(Cutter{barriers, wall, scene.table.has_value()}, scene.walls[wall].shape);
+    for (std::uint32_t index = 0; index < colliders.size(); ++index) {
+        std::visit(BarrierMaker{barriers, index, scene.table.has_value()}, colliders[index].shape);
     }
     for (int axis = 0; axis < 3; ++axis) add_images(scene.space, axis, barriers);
     for (Barrier& barrier : barriers) barrier.box = box_of(barrier);

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <array>
+#include <span>
 #include <vector>
 
 #include "carom/engine/event/contact_time.hpp"
 #include "carom/geometry/pose.hpp"
-#include "carom/model/scene.hpp"
+#include "carom/model/collider.hpp"
 
 namespace carom::event {
 
-/// A piece of a wall with one smooth surface.
+/// One smooth surface of a wall's collider, made ready for finding times of impact.
 struct Barrier {
     enum class Form : std::uint8_t {
         plane,
@@ -20,11 +21,11 @@ struct Barrier {
     };
 
     Form form = Form::plane;
-    bool upright = false;  ///< it is the same at every height
-    WallIndex wall = 0;
-    Vec3 point;       ///< on a plane, at the start of a side, or the centre
-    Vec3 normal;      ///< of a plane or a side
-    double size = 0;  ///< a side's length, or the radius
+    bool upright = false;        ///< it is the same at every height
+    std::uint32_t collider = 0;  ///< into World::colliders
+    Vec3 point;                  ///< on a plane, at the start of a side, or the centre
+    Vec3 normal;                 ///< of a plane or a side
+    double size = 0;             ///< a side's length, or the radius
 
     /// A side's direction. For a polyline's point, the directions of the segments that leave it:
     /// where a ball is beside one of them, the segment is nearer and the point does not count.
@@ -61,7 +62,8 @@ struct Barrier {
     [[nodiscard]] double time_to_pass(const Path& path, const Margins& margins) const;
 };
 
-/// The pieces of all walls. In periodic space, those of finite walls come with their images.
-void make_barriers(const Scene& scene, std::vector<Barrier>& barriers);
+/// The barriers of the walls' colliders. In periodic space, finite ones come with their images.
+void make_barriers(const Scene& scene, std::span<const Collider> colliders,
+                   std::vector<Barrier>& barriers);
 
 }  // namespace carom::event

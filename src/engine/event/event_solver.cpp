@@ -31,7 +31,9 @@ public:
         world_.now = 0;
         world_.passed_speeds.clear();
         world_.balls.reset(scene, interests_.ball_orientations);
-        make_barriers(scene, world_.barriers);
+        world_.colliders.clear();
+        add_wall_colliders(scene, world_.colliders);
+        make_barriers(scene, world_.colliders, world_.barriers);
         world_.neighbourhoods.reset(scene, world_.balls, world_.barriers);
         impacts_.reset(interests_.impacts);
         needs_predictions_ = true;
@@ -61,6 +63,8 @@ public:
         balls.wrap(index, 0);
         if (!state.pocket) world_.neighbourhoods.enter(index, balls[index].position);
     }
+
+    void book_work(double work) override { tally_.add_work(work); }
 
     [[nodiscard]] const Scene& scene() const override { return *world_.scene; }
     [[nodiscard]] double time() const override { return time_; }

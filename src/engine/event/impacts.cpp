@@ -71,7 +71,8 @@ bool Impacts::resolve_lone_pair(BodyIndex a, BodyIndex b) {
         return false;
     }
 
-    double restitution = std::min(kind_a.restitution, kind_b.restitution);
+    double restitution =
+        pair_material({kind_a.restitution}, Material{kind_b.restitution}).restitution;
     CollapseGuard::Verdict verdict_a{};
     CollapseGuard::Verdict verdict_b{};
     if (guard_.is_needed()) {
@@ -226,7 +227,7 @@ void Impacts::book_contacts(double closing_speed) {
                      : contact.cushion ? CollisionKind::cushion
                                        : CollisionKind::wall,
              .a = link.ball,
-             .b = between_balls ? link.other : link.barrier->wall,
+             .b = between_balls ? link.other : world_.wall_of(*link.barrier),
              .point = group_.members[contact.a].path.position + contact.arm_a,
              .normal = contact.normal,
              .approach_speed = contact.approach_speed,
@@ -246,13 +247,13 @@ void Impacts::drop_into_pocket(BodyIndex ball, const Barrier& pocket) {
     if (logging_) {
         log({.kind = CollisionKind::pocket,
              .a = ball,
-             .b = pocket.wall,
+             .b = world_.wall_of(pocket),
              .point = path.position,
              .normal = normal,
              .approach_speed = dot(velocity, normal),
              .impulse = balls.kind(ball).mass * length(velocity)});
     }
-    balls.drop_into(pocket.wall, ball, world_.now);
+    balls.drop_into(world_.wall_of(pocket), ball, world_.now);
     world_.neighbourhoods.leave(ball);
 }
 

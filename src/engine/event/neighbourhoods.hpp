@@ -6,7 +6,7 @@
 #include "carom/engine/event/balls.hpp"
 #include "carom/engine/event/barrier_index.hpp"
 #include "carom/engine/event/list_pool.hpp"
-#include "carom/geometry/grid.hpp"
+#include "carom/geometry/broad_phase/grid.hpp"
 
 namespace carom::event {
 

@@ -125,16 +125,16 @@ ImpactContact TouchingGroup::contact_for(const World& world, const Link& link) c
     contact.normal = link.normal;
     contact.arm_a = kind.radius * link.normal;
     if (link.barrier != nullptr) {
-        const Wall& wall = scene.walls[link.barrier->wall];
-        contact.material = wall.against(kind.material);
+        const Collider& collider = world.colliders[link.barrier->collider];
+        contact.material = pair_material(kind.material, collider.material);
         contact.reduced_radius = kind.radius;
-        contact.cushion = wall.is_cushion();
+        contact.cushion = scene.walls[collider.owner.index].is_cushion();
         return contact;
     }
     const BodyKind& other = scene.kind_of(link.other);
     contact.b = places_[link.other];
     contact.arm_b = -other.radius * link.normal;
-    contact.material = between(kind.material, other.material);
+    contact.material = pair_material(kind.material, other.material);
     contact.reduced_radius = kind.radius * other.radius / (kind.radius + other.radius);
     return contact;
 }

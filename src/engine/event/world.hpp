@@ -16,12 +16,17 @@ struct World {
     bool periodic = false;
     double now = 0;  ///< the solver's time
     Balls balls;
+    std::vector<Collider> colliders;  ///< of the walls
     std::vector<Barrier> barriers;
     Neighbourhoods neighbourhoods;
 
     /// For each ball, the closing speed that the law let pass in its last cluster. Empty until
     /// then.
     LargeArray<double> passed_speeds;
+
+    [[nodiscard]] WallIndex wall_of(const Barrier& barrier) const {
+        return colliders[barrier.collider].owner.index;
+    }
 
     /// The margins at a contact of a ball on this path, where the smaller radius is `radius`.
     [[nodiscard, gnu::always_inline]] Margins margins(BodyIndex ball, const Path& path,

@@ -1,7 +1,7 @@
 #include "carom/engine/step/gap.hpp"
 
-#include "carom/geometry/outermost.hpp"
 #include "carom/geometry/query.hpp"
+#include "carom/geometry/shapes/outermost.hpp"
 
 namespace carom::step {
 namespace {

@@ -1,6 +1,9 @@
 #include "carom/engine/step/kind.hpp"
 
-#include "carom/model/solid.hpp"
+#include <stdexcept>
+
+#include "carom/model/collider.hpp"
+#include "carom/model/overloaded.hpp"
 
 namespace carom::step {
 namespace {
@@ -88,40 +91,47 @@ bool runs_straight_through(Vec3 before, Vec3 joint, Vec3 after) {
 }
 
 /// Segments in line become one, which leaves no joint to stumble over.
-void add_segments(const Kind& piece, const walls::Polyline& line, int dimensions,
-                  double half_height, std::vector<Kind>& kinds) {
-    const std::size_t last = line.points.size() - (line.closed ? 0 : 1);
-    const auto point = [&](std::size_t index) { return line.points[index % line.points.size()]; };
-    std::size_t from = 0;
-    for (std::size_t to = 1; to <= last; ++to) {
-        if (to < last && runs_straight_through(point(from), point(to), point(to + 1))) continue;
-        kinds.push_back(segment_between(piece, point(from), point(to), dimensions, half_height));
-        from = to;
+void add_walls(const Scene& scene, double half_height, std::vector<Kind>& kinds) {
+    std::vector<Collider> walls;
+    add_wall_colliders(scene, walls);
+    std::optional<Vec3> start;  // of the segments in line so far
+    for (const Collider& collider : walls) {
+        const WallIndex index = collider.owner.index;
+        Kind piece{.wall = &scene.walls[index], .wall_index = index};
+        const auto add = [&](Form form, Vec3 place, Vec3 axis, double radius) {
+            piece.form = form;
+            piece.place = place;
+            piece.axis = axis;
+            piece.radius = radius;
+            kinds.push_back(piece);
+        };
+        const auto add_segment = [&](const colliders::Segment& segment) {
+            const Vec3 from = start.value_or(segment.from);
+            const bool is_last =
+                &collider == &walls.back() || (&collider + 1)->owner != collider.owner;
+            start = from;
+            if (!is_last && runs_straight_through(from, segment.to, *segment.after)) return;
+            kinds.push_back(
+                segment_between(piece, from, segment.to, scene.dimensions(), half_height));
+            start.reset();
+        };
+        std::visit(Overloaded{add_segment,
+                              [&](const colliders::Plane& plane) {
+                                  add(Form::plane, plane.point, plane.normal, 0);
+                              },
+                              [&](const colliders::Circle& circle) {
+                                  add(Form::bowl, circle.center, {}, circle.radius);
+                              },
+                              [&](const colliders::Pocket& pocket) {
+                                  add(Form::pocket, pocket.center, {}, pocket.radius);
+                              },
+                              [](const colliders::Jaw&) {
+                                  throw std::logic_error("only a table has jaws");
+                              },
+                              [](const colliders::Ball&) { not_of_a_wall(); },
+                              [](const colliders::ConvexPart&) { not_of_a_wall(); }},
+                   collider.shape);
     }
-}
-
-void add_wall(const Scene& scene, WallIndex index, double half_height, std::vector<Kind>& kinds) {
-    Kind piece{.wall = &scene.walls[index], .wall_index = index};
-    const WallShape& shape = piece.wall->shape;
-    if (const auto* line = std::get_if<walls::Polyline>(&shape)) {
-        add_segments(piece, *line, scene.dimensions(), half_height, kinds);
-        return;
-    }
-    if (const auto* plane = std::get_if<walls::Plane>(&shape)) {
-        piece.form = Form::plane;
-        piece.place = plane->point;
-        piece.axis = plane->normal;
-    } else if (const auto* circle = std::get_if<walls::Circle>(&shape)) {
-        piece.form = Form::bowl;
-        piece.place = circle->center;
-        piece.radius = circle->radius;
-    } else {
-        const auto& pocket = std::get<walls::Pocket>(shape);  // jaws come only with tables
-        piece.form = Form::pocket;
-        piece.place = pocket.center;
-        piece.radius = pocket.radius;
-    }
-    kinds.push_back(piece);
 }
 
 }  // namespace
@@ -140,9 +150,7 @@ void list_kinds(const Scene& scene, std::vector<Kind>& kinds) {
     for (const BodyKind& kind : scene.kinds) {
         kinds.push_back(kind_of_body(kind, scene.dimensions(), size_of_point));
     }
-    for (WallIndex wall = 0; wall < scene.walls.size(); ++wall) {
-        add_wall(scene, wall, 4 * std::max(largest_movable, size_of_point), kinds);
-    }
+    add_walls(scene, 4 * std::max(largest_movable, size_of_point), kinds);
 }
 
 }  // namespace carom::step

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "carom/engine/step/world.hpp"
-#include "carom/geometry/grid.hpp"
+#include "carom/geometry/broad_phase/grid.hpp"
 
 namespace carom::step {
 

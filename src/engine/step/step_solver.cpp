@@ -35,6 +35,7 @@ public:
     void set_body(BodyIndex index, const BodyState& state) override {
         mode_->set_body(index, state);
     }
+    void book_work(double work) override { mode_->book_work(work); }
 
     [[nodiscard]] const Scene& scene() const override { return mode_->scene(); }
     [[nodiscard]] double time() const override { return mode_->time(); }

@@ -27,6 +27,7 @@ public:
     [[nodiscard]] double time() const final { return time_; }
     [[nodiscard]] BodyState body(BodyIndex index) const final;
     [[nodiscard]] const Tally& tally() const final { return tally_; }
+    void book_work(double work) final { tally_.add_work(work); }
 
 protected:
     /// Gives every body a path. Returns how long they last, which is at most `longest`.

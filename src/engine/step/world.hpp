@@ -151,7 +151,8 @@ struct World {
     [[nodiscard]] Material material_of(const Pair& pair) const {
         const Material& own = bodies[pair.a].kind->material;
         const Kind& other = *bodies[pair.b].kind;
-        return other.wall != nullptr ? other.wall->against(own) : between(own, other.material);
+        return other.wall != nullptr ? pair_material(own, other.wall->material())
+                                     : pair_material(own, other.material);
     }
 
     [[nodiscard]] bool is_pocket(const Pair& pair) const {

@@ -13,8 +13,9 @@ namespace carom {
 namespace {
 
 /// Body keys that a trajectory lacks, but that may be given a column.
-constexpr std::array<std::string_view, 7> extra_body_columns{
-    "density", "static", "restitution", "friction", "color", "label", "angle_deg"};
+constexpr auto extra_body_columns = std::to_array<std::string_view>(
+    {"density", "static", "restitution", "friction", "rolling_friction", "spinning_friction",
+     "color", "label", "angle_deg"});
 
 /// Turns rows into bodies.
 class BodyColumns {

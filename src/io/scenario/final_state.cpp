@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <stdexcept>
 
 #include "carom/geometry/polytope.hpp"
 #include "carom/io/assets/data_address.hpp"
 #include "carom/io/assets/image_file.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/model/contact.hpp"
+#include "carom/model/overloaded.hpp"
 #include "carom/model/solid.hpp"
 
 namespace carom {
@@ -89,10 +91,7 @@ public:
 
         spec.mass = kind.mass;
         if (kind.is_static) spec.is_static = true;
-        if (scene_.table || kind.material != Material{}) {
-            spec.restitution = kind.material.restitution;
-            spec.friction = kind.material.friction;
-        }
+        add_material(kind.material, spec);
         if (!scene_.bodies.appearances.empty()) {
             add_appearance(scene_.appearances[scene_.bodies.appearances[index]], spec);
         }
@@ -137,6 +136,20 @@ private:
         if (solid.scale != Vec3{1, 1, 1}) spec.scale = vector(solid.scale);
     }
 
+    /// A table has defaults of its own for restitution and friction.
+    void add_material(const Material& material, BodySpec& spec) const {
+        constexpr Material usual;
+        for_each_material_key(
+            [](const char* /*name*/, auto& key, const auto& value, const auto& usual_value) {
+                if (value != usual_value) key = value;
+            },
+            spec, material, usual);
+        if (scene_.table || material != usual) {
+            spec.restitution = material.restitution;
+            spec.friction = material.friction;
+        }
+    }
+
     void add_orientation(Quaternion turn, BodySpec& spec) const {
         if (scene_.dimensions() == 2) {
             spec.angle_deg = angle_about_z(turn) / pi * 180;
@@ -152,33 +165,35 @@ private:
     }
 
     [[nodiscard]] BoundsSpec bounds(const Box& box) const {
-        BoundsSpec spec{vector(box.min), vector(box.max), {}, {}, {}};
+        BoundsSpec spec{vector(box.min), vector(box.max)};
         for (int axis = 0; scene_.space.repeats() && axis < scene_.dimensions(); ++axis) {
             spec.periodic.push_back(scene_.space.period[axis] > 0);
         }
         for (const Wall& side : scene_.walls) {
-            if (side.source != WallSource::bounds) continue;
-            spec.restitution = side.restitution;
-            spec.friction = side.friction;
+            if (side.source == WallSource::bounds) spec = with_material(spec, side);
         }
         return spec;
     }
 
     [[nodiscard]] WallSpec wall(const Wall& built) const {
-        WallSpec spec{built.id, {}, built.restitution, built.friction};
-        if (const auto* plane = std::get_if<walls::Plane>(&built.shape)) {
-            spec.type = PlaneSpec{vector(plane->point), vector(plane->normal)};
-        } else if (const auto* circle = std::get_if<walls::Circle>(&built.shape)) {
-            spec.type = CircleSpec{vector(circle->center), circle->radius};
-        } else if (const auto* pocket = std::get_if<walls::Pocket>(&built.shape)) {
-            spec.type = PocketSpec{vector(pocket->center), pocket->radius};
-        } else {
-            const auto& line = std::get<walls::Polyline>(built.shape);
-            auto& written = spec.type.emplace<PolylineSpec>();
-            for (const Vec3 point : line.points) written.points.push_back(vector(point));
-            written.closed = line.closed;
-        }
-        return spec;
+        using Type = decltype(WallSpec::type);
+        const Overloaded written{
+            [&](const walls::Plane& plane) -> Type {
+                return PlaneSpec{vector(plane.point), vector(plane.normal)};
+            },
+            [&](const walls::Circle& circle) -> Type {
+                return CircleSpec{vector(circle.center), circle.radius};
+            },
+            [&](const walls::Pocket& pocket) -> Type {
+                return PocketSpec{vector(pocket.center), pocket.radius};
+            },
+            [&](const walls::Polyline& line) -> Type {
+                PolylineSpec spec{{}, line.closed};
+                for (const Vec3 point : line.points) spec.points.push_back(vector(point));
+                return spec;
+            },
+            [](const walls::Jaw&) -> Type { throw std::logic_error("only a table has jaws"); }};
+        return with_material(WallSpec{built.id, std::visit(written, built.shape)}, built);
     }
 
     [[nodiscard]] static TableSpec table(const Table& built) {

@@ -5,7 +5,27 @@
 namespace carom::forms {
 namespace {
 
-constexpr std::string_view about_wall_material = "Used as it is; by default, the body's.";
+/// `keys`, and after them those of a wall's material.
+template <class Owner>
+Keys<Owner> with_material_keys(Keys<Owner> keys) {
+    constexpr std::string_view about = "Used as it is; by default, the body's.";
+    keys.insert(keys.end(),
+                {key("restitution", &Owner::restitution, zero_to_one(), about),
+                 key("friction", &Owner::friction, friction(), about),
+                 key("rolling_friction", &Owner::rolling_friction, not_negative(), about),
+                 key("spinning_friction", &Owner::spinning_friction, not_negative(), about)});
+    return keys;
+}
+
+/// A flag that is true by default, and is written only when it is false.
+class OptOutForm : public LikeForm<bool> {
+public:
+    OptOutForm() : LikeForm(flag()) {}
+
+    [[nodiscard]] Json write(const bool& value, int dimensions) const override {
+        return value ? Json{} : LikeForm::write(value, dimensions);
+    }
+};
 
 template <class Round>
 Type<WallSpec> round_wall(std::string_view name, std::string_view description) {
@@ -27,9 +47,8 @@ FormOf<WallSpec> wall() {
               key("closed", &PolylineSpec::closed, flag(), "Joins the last point to the first.")}),
          round_wall<CircleSpec>("circle", "Holds bodies inside it; a sphere in 3D."),
          round_wall<PocketSpec>("pocket", "Takes a body whose centre enters it.")},
-        {key("id", &WallSpec::id, id(), "Its name in logs; by default wall0, wall1, ..."),
-         key("restitution", &WallSpec::restitution, zero_to_one(), about_wall_material),
-         key("friction", &WallSpec::friction, friction(), about_wall_material)});
+        with_material_keys<WallSpec>(
+            {key("id", &WallSpec::id, id(), "Its name in logs; by default wall0, wall1, ...")}));
 }
 
 }  // namespace
@@ -54,6 +73,10 @@ FormOf<Settings> simulation() {
             "The most rounds spent on one impact; by default 1000, or 10 per contact if more."),
         key("contact_iterations", &Settings::contact_iterations, small_count(),
             "The step solver's effort on lasting contact."),
+        key("sleep", &Settings::sleep, adopt<bool>(new OptOutForm),
+            "The step solver lets bodies at rest sleep, unless this is false."),
+        key("overlap_tolerance", &Settings::overlap_tolerance, positive(),
+            "How deep lasting contacts may sink, as a share of the size. Looser is faster."),
         key("rest_speed", &Settings::rest_speed, not_negative(),
             "Under drag, a body slower than this stops."),
         key("max_collisions", &Settings::max_collisions, count(), "Stop after this many."),
@@ -66,14 +89,12 @@ FormOf<Settings> simulation() {
 }
 
 FormOf<BoundsSpec> bounds() {
-    return object<BoundsSpec>({
+    return object(with_material_keys<BoundsSpec>({
         key("min", &BoundsSpec::min, vector(), "The low corner.", Need::required),
         key("max", &BoundsSpec::max, vector(), "The high corner.", Need::required),
         key("periodic", &BoundsSpec::periodic, flag_per_axis(),
             "Space repeats instead of ending at walls: one flag, or one per axis."),
-        key("restitution", &BoundsSpec::restitution, zero_to_one(), about_wall_material),
-        key("friction", &BoundsSpec::friction, friction(), about_wall_material),
-    });
+    }));
 }
 
 FormOf<std::vector<WallSpec>> wall_list() {

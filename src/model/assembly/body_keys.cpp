@@ -112,6 +112,12 @@ std::optional<double> BodyKeys::ball_radius(int dimensions) const {
     return x * (sphere != nullptr ? sphere->radius : size.radius.value_or(BodyKind{}.radius));
 }
 
+Material BodyKeys::material() const {
+    Material result;
+    for (int layer = 0; layer < count_; ++layer) result = with_material(result, *layers_[layer]);
+    return result;
+}
+
 Quaternion BodyKeys::orientation() const {
     const BodySpec& turn = giver(&BodySpec::angle_deg, &BodySpec::orientation);
     if (turn.angle_deg) return rotation_degrees(unit_z, *turn.angle_deg);
@@ -136,8 +142,7 @@ bool check_keys(Checker& check, const BodySpec& body, int dimensions, const Path
     check.if_given(body.angle_deg, Range::any, path / "angle_deg");
     check.if_given(body.mass, Range::positive, path / "mass");
     check.if_given(body.density, Range::positive, path / "density");
-    check.if_given(body.restitution, Range::fraction, path / "restitution");
-    check.friction(body.friction, path / "friction");
+    check.material(given_material(body), path);
     if (body.shape) std::visit(ShapeCheck{check, dimensions, path}, *body.shape);
     if (body.orientation) {
         check_orientation(check, *body.orientation, dimensions, path / "orientation");

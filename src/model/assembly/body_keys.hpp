@@ -43,6 +43,7 @@ public:
     /// Absent if the body is not a ball. An evenly scaled sphere is one.
     [[nodiscard]] std::optional<double> ball_radius(int dimensions) const;
 
+    [[nodiscard]] Material material() const;
     [[nodiscard]] Quaternion orientation() const;
 
 private:

@@ -123,8 +123,7 @@ std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const Path& path) {
         draft.check.number(kind.radius, Range::positive, path / "scale");
     }
     kind.is_static = keys.find(&BodySpec::is_static).value_or(false);
-    kind.material = {keys.find(&BodySpec::restitution).value_or(kind.material.restitution),
-                     keys.find(&BodySpec::friction).value_or(kind.material.friction)};
+    kind.material = keys.material();
 
     const BodySpec& weight = keys.giver(&BodySpec::mass, &BodySpec::density);
     kind.mass = weight.mass.value_or(kind.mass);

@@ -62,8 +62,15 @@ bool Checker::required(const std::optional<double>& value, Range range, const Pa
     return value ? number(*value, range, path) : fail(path, "is required");
 }
 
-bool Checker::friction(const std::optional<Friction>& friction, const Path& path) {
-    return !friction || number(friction->coefficient, Range::not_negative, path);
+void Checker::material(const WallMaterial& given, const Path& path) {
+    if_given(given.restitution, Range::fraction, path / "restitution");
+    if (given.friction) number(given.friction->coefficient, Range::not_negative, path / "friction");
+    for (const auto& [key, value] : {std::pair{"rolling_friction", given.rolling_friction},
+                                     std::pair{"spinning_friction", given.spinning_friction}}) {
+        if (if_given(value, Range::not_negative, path / key) && on_table_ && value > 0) {
+            fail(path / key, "is not supported on a table, whose cloth has rolling and spin_decay");
+        }
+    }
 }
 
 bool Checker::vector(const VectorSpec& vector, const Path& path) {

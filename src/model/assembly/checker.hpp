@@ -61,7 +61,9 @@ public:
     }
 
     bool required(const std::optional<double>& value, Range range, const Path& path);
-    bool friction(const std::optional<Friction>& friction, const Path& path);
+
+    /// The material keys of the body or wall at `path`.
+    void material(const WallMaterial& given, const Path& path);
 
     /// An absent vector is sound.
     bool vector(const VectorSpec& vector, const Path& path);

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "carom/geometry/outermost.hpp"
 #include "carom/geometry/query.hpp"
+#include "carom/geometry/shapes/outermost.hpp"
 #include "carom/math/random.hpp"
 #include "carom/model/contact.hpp"
-#include "carom/model/solid.hpp"
+#include "carom/model/overloaded.hpp"
 
 namespace carom::assembly {
 namespace {
@@ -19,54 +19,80 @@ Quaternion orientation_of(const Scene& scene, BodyIndex body) {
     return scene.bodies.orientations.empty() ? Quaternion{} : scene.bodies.orientations[body];
 }
 
-/// A body as a convex core, grown by a radius if it is a ball.
-struct PlacedBody {
+/// A collider of a body, where the body is: a convex core, grown by a radius if it is a ball.
+struct PlacedCollider {
     const Convex& convex;
     Pose pose;
     double grown;
 };
 
-PlacedBody placed(const Scene& scene, BodyIndex body) {
+/// The deepest of what `overlap` finds for each of a body's colliders.
+template <class FindOverlap>
+Overlap deepest_of(const Scene& scene, BodyIndex body, FindOverlap overlap) {
     static const Convex flat_point(shapes::Point{}, 2);
     static const Convex point(shapes::Point{}, 3);
     const BodyKind& kind = scene.kind_of(body);
     const Vec3 position = scene.bodies.positions[body];
-    if (kind.is_ball())
-        return {scene.dimensions() == 2 ? flat_point : point, {position}, kind.radius};
-    return {kind.solid->convex, {position, to_matrix(orientation_of(scene, body))}, 0};
+    if (kind.is_ball()) {
+        return overlap(
+            PlacedCollider{scene.dimensions() == 2 ? flat_point : point, {position}, kind.radius});
+    }
+    const Pose pose{position, to_matrix(orientation_of(scene, body))};
+    Overlap deepest{-infinity, {}};
+    for (const ConvexPart& part : kind.solid->parts) {
+        const Pose placed{pose.to_world(part.pose.position), pose.rotation * part.pose.rotation};
+        const Overlap found = overlap(PlacedCollider{part.convex, placed, 0});
+        if (found.depth > deepest.depth) deepest = found;
+    }
+    return deepest;
 }
 
-Overlap convex_overlap(const PlacedBody& body, const PlacedBody& other) {
-    const Separation lie = signed_distance(other.convex, other.pose, body.convex, body.pose);
-    return {body.grown + other.grown - lie.distance, lie.normal};
+Overlap convex_overlap(const Scene& scene, BodyIndex body, const PlacedCollider& other) {
+    return deepest_of(scene, body, [&](const PlacedCollider& own) -> Overlap {
+        const Separation apart = signed_distance(other.convex, other.pose, own.convex, own.pose);
+        return {own.grown + other.grown - apart.distance, apart.normal};
+    });
 }
 
-Overlap plane_overlap(const Scene& scene, BodyIndex body, const walls::Plane& plane) {
+Overlap plane_overlap(const Scene& scene, BodyIndex body, const colliders::Plane& plane) {
     const BodyKind& kind = scene.kind_of(body);
     double reach = kind.radius;
     if (!kind.is_ball()) {
         const Vec3 down = rotate(inverse(orientation_of(scene, body)), -plane.normal);
-        reach = dot(kind.solid->convex.support(down), down);
+        reach = -infinity;
+        for (const auto& [convex, pose] : kind.solid->parts) {
+            const Vec3 lowest = convex.support(transpose_times(pose.rotation, down));
+            reach = std::max(reach, dot(pose.to_world(lowest), down));
+        }
     }
     return {reach - dot(scene.bodies.positions[body] - plane.point, plane.normal), plane.normal};
 }
 
-Overlap circle_overlap(const Scene& scene, BodyIndex body, const walls::Circle& circle) {
+Overlap circle_overlap(const Scene& scene, BodyIndex body, const colliders::Circle& circle) {
     const BodyKind& kind = scene.kind_of(body);
     const Vec3 inward = circle.center - center_of(scene, body);
-    double farthest = length(inward) + kind.radius;
-    if (!kind.is_ball() && farthest > circle.radius) {
-        const Vec3 center = placed(scene, body).pose.to_local(circle.center);
+    const double bound = length(inward) + kind.radius;
+    if (kind.is_ball() || bound <= circle.radius) return {bound - circle.radius, unit(inward)};
+
+    return deepest_of(scene, body, [&](const PlacedCollider& own) -> Overlap {
+        const Vec3 center = own.pose.to_local(circle.center);
         std::vector<Vec3> points;
-        outermost_points(kind.solid->convex, center, points);
-        farthest = 0;
+        outermost_points(own.convex, center, points);
+        double farthest = 0;
         for (const Vec3 point : points) farthest = std::max(farthest, length(point - center));
-        farthest += kind.solid->convex.rounding();
-    }
-    return {farthest - circle.radius, unit(inward)};
+        return {farthest + own.convex.rounding() - circle.radius, unit(inward)};
+    });
 }
 
-Overlap segment_overlap(const Scene& scene, BodyIndex body, Vec3 from, Vec3 to, double reach) {
+Overlap jaw_overlap(const Scene& scene, BodyIndex ball, const colliders::Jaw& jaw) {
+    const Vec3 offset = horizontal(scene.bodies.positions[ball] - jaw.center);
+    return {scene.kind_of(ball).radius + jaw.radius - length(offset), unit(offset)};
+}
+
+Overlap segment_overlap(const Scene& scene, BodyIndex body, const colliders::Segment& segment,
+                        double reach) {
+    const Vec3 from = segment.from;
+    const Vec3 to = segment.to;
     const BodyKind& kind = scene.kind_of(body);
     const Vec3 center = center_of(scene, body);
     const Vec3 span = to - from;
@@ -82,7 +108,24 @@ Overlap segment_overlap(const Scene& scene, BodyIndex body, Vec3 from, Vec3 to, 
     const Convex sheet(shapes::Box{{length(span), 0, 8 * kind.radius}}, scene.dimensions());
     const Pose pose{(from + to) / 2 + center.z * unit_z,
                     transpose({along, cross(unit_z, along), unit_z})};
-    return convex_overlap(placed(scene, body), {sheet, pose, 0});
+    return convex_overlap(scene, body, {sheet, pose, 0});
+}
+
+Overlap wall_overlap(const Scene& scene, BodyIndex body, const ColliderShape& shape, double reach) {
+    return std::visit(
+        Overloaded{
+            [&](const colliders::Plane& plane) { return plane_overlap(scene, body, plane); },
+            [&](const colliders::Circle& circle) { return circle_overlap(scene, body, circle); },
+            [&](const colliders::Jaw& jaw) { return jaw_overlap(scene, body, jaw); },
+            [&](const colliders::Segment& segment) {
+                return segment_overlap(scene, body, segment, reach);
+            },
+            [](const colliders::Pocket& /*is not solid*/) {
+                return Overlap{-infinity, {}};
+            },
+            [](const colliders::Ball& /*of a body*/) -> Overlap { not_of_a_wall(); },
+            [](const colliders::ConvexPart& /*of a body*/) -> Overlap { not_of_a_wall(); }},
+        shape);
 }
 
 bool is_well_inside(const Table& table, Vec3 center, double margin) {
@@ -101,9 +144,10 @@ Overlap overlap_of(const Scene& scene, BodyIndex body, BodyIndex other, double r
     if (depth <= -reach) return {depth, {}};
 
     if (!kind.is_ball() || !other_kind.is_ball()) {
-        PlacedBody image = placed(scene, other);
-        image.pose.position += direct - offset;
-        return convex_overlap(placed(scene, body), image);
+        return deepest_of(scene, other, [&](PlacedCollider image) {
+            image.pose.position += direct - offset;
+            return convex_overlap(scene, body, image);
+        });
     }
     const Vec3 way_out = unit(scene.table ? horizontal(offset) : offset);
     if (way_out != Vec3{}) return {depth, way_out};
@@ -200,25 +244,30 @@ const std::vector<WallOverlap>& WallProbe::overlaps_of(BodyIndex body, double re
     const double radius = scene_.kind_of(body).radius;
     if (only_table_walls_ && is_well_inside(*scene_.table, position, radius + reach)) return found_;
 
-    for (WallIndex index = 0; index < scene_.walls.size(); ++index) {
-        const WallShape& shape = scene_.walls[index].shape;
-        Overlap overlap{-infinity, {}};
-        if (const auto* plane = std::get_if<walls::Plane>(&shape)) {
-            overlap = plane_overlap(scene_, body, *plane);
-        } else if (const auto* circle = std::get_if<walls::Circle>(&shape)) {
-            overlap = circle_overlap(scene_, body, *circle);
-        } else if (const auto* jaw = std::get_if<walls::Jaw>(&shape)) {
-            const Vec3 offset = horizontal(position - jaw->center);
-            overlap = {radius + jaw->radius - length(offset), unit(offset)};
-        }
-        if (overlap.depth > -reach) found_.push_back({overlap, index});
+    if (!is_prepared_) prepare();
+    if (grid_) {
+        grid_->find_near(horizontal(center_of(scene_, body)), radius + reach, near_);
+        std::sort(near_.begin(), near_.end());
     }
-    probe_segments(body, reach);
+    const auto probe = [&](const ColliderShape& shape, WallIndex wall) {
+        const Overlap overlap = wall_overlap(scene_, body, shape, reach);
+        if (overlap.depth <= -reach) return;
+        if (found_.empty() || found_.back().wall != wall) {
+            found_.push_back({overlap, wall});
+        } else if (overlap.depth > found_.back().depth) {
+            found_.back() = {overlap, wall};
+        }
+    };
+    for (const Collider& collider : others_) probe(collider.shape, collider.owner.index);
+    for (const std::uint32_t index : near_) {
+        const auto& [from, to, wall] = segments_[index];
+        probe(colliders::Segment{from, to}, wall);
+    }
     return found_;
 }
 
-void WallProbe::collect_segments() {
-    segments_collected_ = true;
+void WallProbe::prepare() {
+    is_prepared_ = true;
     // Walls repeat with a periodic box, so a body near its edge can lie on an image.
     std::vector<Vec3> shifts{Vec3{}};
     for (const Vec3 period : {scene_.space.period.x * unit_x, scene_.space.period.y * unit_y}) {
@@ -226,15 +275,16 @@ void WallProbe::collect_segments() {
         for (const Vec3 shift : std::vector(shifts))
             shifts.insert(shifts.end(), {shift - period, shift + period});
     }
-    for (WallIndex index = 0; index < scene_.walls.size(); ++index) {
-        const auto* line = std::get_if<walls::Polyline>(&scene_.walls[index].shape);
-        if (line == nullptr) continue;
-        const std::vector<Vec3>& points = line->points;
-        for (std::size_t i = 0; i + (line->closed ? 0 : 1) < points.size(); ++i) {
-            for (const Vec3 shift : shifts) {
-                segments_.push_back(
-                    {points[i] + shift, points[(i + 1) % points.size()] + shift, index});
-            }
+    std::vector<Collider> colliders;
+    add_wall_colliders(scene_, colliders);
+    for (const Collider& collider : colliders) {
+        const auto* segment = std::get_if<colliders::Segment>(&collider.shape);
+        if (segment == nullptr) {
+            others_.push_back(collider);
+            continue;
+        }
+        for (const Vec3 shift : shifts) {
+            segments_.push_back({segment->from + shift, segment->to + shift, collider.owner.index});
         }
     }
     if (segments_.size() <= few_things) {
@@ -250,25 +300,6 @@ void WallProbe::collect_segments() {
     for (std::uint32_t i = 0; i < segments_.size(); ++i) {
         const auto& [from, to, wall] = segments_[i];
         grid_->insert(i, (from + to) / 2, length(to - from) / 2);
-    }
-}
-
-void WallProbe::probe_segments(BodyIndex body, double reach) {
-    if (!segments_collected_) collect_segments();
-    if (grid_) {
-        grid_->find_near(horizontal(center_of(scene_, body)), scene_.kind_of(body).radius + reach,
-                         near_);
-        std::sort(near_.begin(), near_.end());
-    }
-    for (const std::uint32_t index : near_) {
-        const auto& [from, to, wall] = segments_[index];
-        const Overlap overlap = segment_overlap(scene_, body, from, to, reach);
-        if (overlap.depth <= -reach) continue;
-        if (found_.empty() || found_.back().wall != wall) {
-            found_.push_back({overlap, wall});
-        } else if (overlap.depth > found_.back().depth) {
-            found_.back() = {overlap, wall};
-        }
     }
 }
 

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "carom/geometry/grid.hpp"
+#include "carom/geometry/broad_phase/grid.hpp"
 #include "carom/model/assembly/body_set.hpp"
-#include "carom/model/scene.hpp"
+#include "carom/model/collider.hpp"
 
 // How the bodies of a scene lie against each other and against the walls.
 namespace carom::assembly {
@@ -66,18 +66,19 @@ public:
     const std::vector<WallOverlap>& overlaps_of(BodyIndex body, double reach = 0);
 
 private:
+    /// A segment, or one of its images in periodic space.
     struct Segment {
         Vec3 from;
         Vec3 to;
         WallIndex wall;
     };
 
-    void collect_segments();
-    void probe_segments(BodyIndex body, double reach);
+    void prepare();
 
     const Scene& scene_;
     bool only_table_walls_;
-    bool segments_collected_ = false;
+    bool is_prepared_ = false;      ///< on a table, most scenes never need the colliders
+    std::vector<Collider> others_;  ///< than segments
     std::vector<Segment> segments_;
     std::optional<Grid> grid_;  ///< of the segments, where they are many
     std::vector<std::uint32_t> near_;

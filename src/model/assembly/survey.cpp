@@ -55,8 +55,9 @@ public:
     }
 };
 
-bool loses_energy(std::optional<double> restitution, std::optional<Friction> friction) {
-    return restitution.value_or(1) < 1 || friction.value_or(Friction{}).acts();
+void see_material(const Material& material, Survey& result) {
+    result.resists_turning = result.resists_turning || material.resists_turning();
+    result.lossy = result.lossy || material != Material{};
 }
 
 }  // namespace
@@ -85,8 +86,7 @@ Survey survey(const Scenario& scenario) {
     Survey result;
     const auto see = [&](const BodyKeys& keys) {
         result.balls_only = result.balls_only && keys.ball_radius(dimensions).has_value();
-        result.lossy = result.lossy || loses_energy(keys.find(&BodySpec::restitution),
-                                                    keys.find(&BodySpec::friction));
+        see_material(keys.material(), result);
     };
 
     const BodyKeys defaults = BodyKeys().under(scenario.defaults);
@@ -104,12 +104,9 @@ Survey survey(const Scenario& scenario) {
         }
     }
 
-    for (const WallSpec& wall : scenario.walls) {
-        result.lossy = result.lossy || loses_energy(wall.restitution, wall.friction);
-    }
-    if (const auto& bounds = scenario.bounds) {
-        result.lossy = result.lossy || loses_energy(bounds->restitution, bounds->friction);
-    }
+    for (const WallSpec& wall : scenario.walls)
+        see_material(with_material(Material{}, wall), result);
+    if (scenario.bounds) see_material(with_material(Material{}, *scenario.bounds), result);
     return result;
 }
 

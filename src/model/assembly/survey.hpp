@@ -15,7 +15,8 @@ struct Dimensions {
 /// What the choice of solver needs to know about the bodies and walls.
 struct Survey {
     bool balls_only = true;
-    bool lossy = false;  ///< something has friction or a restitution below 1
+    bool lossy = false;            ///< something has friction or a restitution below 1
+    bool resists_turning = false;  ///< something has rolling or spinning friction
 };
 
 [[nodiscard]] Survey survey(const Scenario& scenario);

@@ -1,7 +1,7 @@
 #include <array>
 #include <numbers>
 
-#include "carom/geometry/outline.hpp"
+#include "carom/geometry/shapes/outline.hpp"
 #include "carom/math/portable.hpp"
 #include "carom/model/assembly/walls.hpp"
 #include "carom/model/presets.hpp"

@@ -81,23 +81,23 @@ std::string id_of_wall(const Scenario& scenario, std::size_t index) {
 void add_listed_wall(Draft& draft, std::size_t index) {
     const WallSpec& wall = draft.scenario.walls[index];
     const Path path("walls", index);
-    draft.check.if_given(wall.restitution, Range::fraction, path / "restitution");
-    draft.check.friction(wall.friction, path / "friction");
-    if (std::holds_alternative<PocketSpec>(wall.type) && (wall.restitution || wall.friction)) {
+    const WallMaterial material = given_material(wall);
+    draft.check.material(material, path);
+    if (std::holds_alternative<PocketSpec>(wall.type) && material != WallMaterial{}) {
         draft.warn(path,
                    "nothing bounces off a pocket, so restitution and friction have no effect");
     }
     if (std::optional<WallShape> shape = std::visit(WallMaker{draft, path}, wall.type)) {
-        draft.scene.walls.push_back({id_of_wall(draft.scenario, index), std::move(*shape),
-                                     WallSource::listed, wall.restitution, wall.friction});
+        draft.scene.walls.push_back(
+            with_material(Wall{id_of_wall(draft.scenario, index), std::move(*shape)}, material));
     }
 }
 
 void add_bounds(Draft& draft, const BoundsSpec& bounds) {
     Scene& scene = draft.scene;
     const std::size_t axes = scene.dimensions();
-    draft.check.if_given(bounds.restitution, Range::fraction, "bounds.restitution");
-    draft.check.friction(bounds.friction, "bounds.friction");
+    const WallMaterial material = given_material(bounds);
+    draft.check.material(material, "bounds");
     const std::vector<bool>& flags = bounds.periodic;
     const bool flags_sound =
         flags.size() <= 1 || flags.size() == axes ||
@@ -118,11 +118,11 @@ void add_bounds(Draft& draft, const BoundsSpec& bounds) {
             walls::Plane plane;
             plane.point[axis] = low ? box->min[axis] : box->max[axis];
             plane.normal[axis] = low ? 1 : -1;
-            scene.walls.push_back({"xyz"[axis] + std::string(low ? "min" : "max"), plane,
-                                   WallSource::bounds, bounds.restitution, bounds.friction});
+            const std::string id = "xyz"[axis] + std::string(low ? "min" : "max");
+            scene.walls.push_back(with_material(Wall{id, plane, WallSource::bounds}, material));
         }
     }
-    if (scene.walls.size() == walls_before && (bounds.restitution || bounds.friction)) {
+    if (scene.walls.size() == walls_before && material != WallMaterial{}) {
         draft.warn("bounds", "every axis is periodic, so restitution and friction have no effect");
     }
 }

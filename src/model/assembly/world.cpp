@@ -16,6 +16,9 @@ constexpr double usual_duration = 10;
 /// Any wider, and bodies that are plainly apart would touch.
 constexpr double widest_contact_tolerance = 0.1;
 
+/// Any deeper, and the middle of one body could reach the surface of another.
+constexpr double widest_overlap_tolerance = 0.5;
+
 void check_frames(Checker& check, double duration, double interval, const Path& path) {
     if (duration == until_rest || duration <= limits::frames * interval) return;
     check.fail(path, "divides the duration into " + rounded_text(duration / interval) +
@@ -50,6 +53,11 @@ void check_efforts(Checker& check, const Settings& settings) {
         check.fail("simulation.contact_iterations", "must be at least 1");
     }
     check.number(settings.rest_speed, Range::not_negative, "simulation.rest_speed");
+    const Path overlap = "simulation.overlap_tolerance";
+    if (check.if_given(settings.overlap_tolerance, Range::positive, overlap) &&
+        settings.overlap_tolerance > widest_overlap_tolerance) {
+        check.fail(overlap, "must be at most " + number_text(widest_overlap_tolerance));
+    }
     const Path tolerance = "simulation.contact_tolerance";
     if (check.number(settings.contact_tolerance, Range::not_negative, tolerance) &&
         settings.contact_tolerance > widest_contact_tolerance) {
@@ -129,6 +137,24 @@ void check_shapes_supported(Draft& draft) {
     }
 }
 
+void check_materials_supported(Draft& draft) {
+    const Scene& scene = draft.scene;
+    if (scene.table || scene.settings.solver != SolverKind::event) return;
+    const auto refuse = [&](const Material& material, const std::string& owner) {
+        const char* key = material.rolling_friction > 0 ? "rolling_friction" : "spinning_friction";
+        draft.check.fail("simulation.solver", std::string("the event solver does not support ") +
+                                                  key + ", which " + owner +
+                                                  " has; use the step solver");
+    };
+    const auto body = first_body_whose_kind(
+        scene, [](const BodyKind& kind) { return kind.material.resists_turning(); });
+    if (body) return refuse(scene.kind_of(*body).material, draft.name_of(*body));
+    for (const Wall& wall : scene.walls) {
+        const Material material = with_material(Material{}, wall);
+        if (material.resists_turning()) return refuse(material, "the wall " + quoted_id(wall.id));
+    }
+}
+
 void check_table_supported(Draft& draft) {
     const Scene& scene = draft.scene;
     const Settings& written = draft.scenario.simulation;
@@ -171,6 +197,9 @@ void warn_of_idle_settings(Draft& draft) {
     if (settings.contact_iterations) {
         draft.warn("simulation.contact_iterations", "has no effect on the event solver");
     }
+    if (settings.overlap_tolerance) {
+        draft.warn("simulation.overlap_tolerance", "has no effect on the event solver");
+    }
 }
 
 }  // namespace
@@ -195,6 +224,7 @@ void set_world(Draft& draft) {
 void check_combinations(Draft& draft) {
     const Scene& scene = draft.scene;
     check_shapes_supported(draft);
+    check_materials_supported(draft);
     if (scene.table) {
         check_table_supported(draft);
     } else if (scene.settings.solver == SolverKind::event && scene.gravity != Vec3{} &&
