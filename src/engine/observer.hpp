@@ -87,6 +87,13 @@ public:
     /// At each sample time and at the end, after any impact or action at that time.
     virtual void on_frame(const Snapshot& /*state*/) {}
 
+    /// The next time at which `on_moment` is wanted, whatever the frames. It is asked again after
+    /// each moment, frame and action. A moment that the run does not reach never comes.
+    [[nodiscard]] virtual double next_moment() const { return infinity; }
+
+    /// At that time, after any impact or action at it.
+    virtual void on_moment(const Snapshot& /*state*/) {}
+
     /// Just after an impact, with its rows of the log.
     virtual void on_impact(std::span<const Collision> /*collisions*/, const Snapshot& /*state*/) {}
 

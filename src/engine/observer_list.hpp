@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -11,17 +12,21 @@ namespace carom {
 class ObserverList : public Observer {
 public:
     explicit ObserverList(std::span<Observer* const> observers) {
-        for (Observer* observer : observers) {
-            const Interests wants = observer->interests();
-            members_.push_back({observer, wants});
-            all_.frames |= wants.frames;
-            all_.impacts |= wants.impacts;
-            all_.motion_changes |= wants.motion_changes;
-            all_.ball_orientations |= wants.ball_orientations;
-            all_.contact_forces |= wants.contact_forces;
-            all_.loads |= wants.loads;
-        }
+        for (Observer* observer : observers) add(*observer);
     }
+
+    void add(Observer& observer) {
+        const Interests wants = observer.interests();
+        members_.push_back({&observer, wants});
+        all_.frames |= wants.frames;
+        all_.impacts |= wants.impacts;
+        all_.motion_changes |= wants.motion_changes;
+        all_.ball_orientations |= wants.ball_orientations;
+        all_.contact_forces |= wants.contact_forces;
+        all_.loads |= wants.loads;
+    }
+
+    [[nodiscard]] bool is_empty() const { return members_.empty(); }
 
     [[nodiscard]] Interests interests() const override { return all_; }
 
@@ -31,6 +36,16 @@ public:
     void on_frame(const Snapshot& state) override {
         for (const Member& member : members_) {
             if (member.wants.frames) member.observer->on_frame(state);
+        }
+    }
+    [[nodiscard]] double next_moment() const override {
+        double next = infinity;
+        for (const Member& member : members_) next = std::min(next, member.observer->next_moment());
+        return next;
+    }
+    void on_moment(const Snapshot& state) override {
+        for (const Member& member : members_) {
+            if (member.observer->next_moment() <= state.time()) member.observer->on_moment(state);
         }
     }
     void on_impact(std::span<const Collision> collisions, const Snapshot& state) override {

@@ -6,6 +6,7 @@
 #include "carom/engine/agenda.hpp"
 #include "carom/engine/frame_clock.hpp"
 #include "carom/engine/observer_list.hpp"
+#include "carom/engine/shot_recorder.hpp"
 #include "carom/engine/totals.hpp"
 #include "carom/model/contact.hpp"
 #include "carom/model/inspector.hpp"
@@ -26,10 +27,11 @@ std::optional<double> virial_pressure(const Scene& scene, const Tally& tally, do
 /// One run: it merges the solver's progress with the actions and the frames.
 class Timeline {
 public:
-    Timeline(const Scene& scene, Solver& solver, ObserverList& observers)
+    Timeline(const Scene& scene, Solver& solver, ObserverList& observers, const Shot* shot)
         : scene_(scene),
           solver_(solver),
           observers_(observers),
+          shot_(shot),
           agenda_(scene.actions),
           start_(scene.settings.start_time),
           end_(*scene.settings.duration == until_rest
@@ -55,6 +57,7 @@ public:
         summary.pressure = virial_pressure(scene_, summary.tally, summary.time - start_);
         summary.digest = digest_of(solver_);
         summary.actions_done = agenda_.first_pending();
+        if (shot_ != nullptr) summary.shot = *shot_;
         require_finite(summary);
         observers_.on_end(summary, solver_);
         return summary;
@@ -104,7 +107,8 @@ private:
         while (true) {
             const double frame = frames_ ? (*frames_)[frame_count_] : infinity;
             const double action = agenda_.next_time();
-            const double target = std::min({frame, action, end_});
+            const double moment = std::max(observers_.next_moment(), solver_.time());
+            const double target = std::min({frame, action, moment, end_});
             const bool wants_rest = agenda_.is_empty() ? end_ == until_rest : agenda_.awaits_rest();
 
             const Stop stop = solver_.advance_to(target, wants_rest);
@@ -112,6 +116,8 @@ private:
                 return stop;
             if (stop == Stop::rest || target == action) {
                 act(stop == Stop::rest);
+            } else if (target == moment && moment < infinity) {
+                observers_.on_moment(solver_);
             } else if (target == end_) {
                 return Stop::duration;
             } else {
@@ -142,6 +148,7 @@ private:
     const Scene& scene_;
     Solver& solver_;
     ObserverList& observers_;
+    const Shot* shot_;  ///< kept up by one of the observers; null without a strike
     Agenda agenda_;
     double start_;
     double end_;
@@ -159,8 +166,10 @@ Summary Simulation::run(const Scene& scene, std::span<Observer* const> observers
         kind_ = scene.settings.solver;
     }
     ObserverList audience(observers);
-    solver_->reset(scene, observers.empty() ? nullptr : &audience);
-    return Timeline(scene, *solver_, audience).run();
+    std::optional<ShotRecorder> recorder;
+    if (ShotRecorder::applies_to(scene)) audience.add(recorder.emplace());
+    solver_->reset(scene, audience.is_empty() ? nullptr : &audience);
+    return Timeline(scene, *solver_, audience, recorder ? &recorder->shot() : nullptr).run();
 }
 
 }  // namespace carom

@@ -36,6 +36,10 @@ void Statistics::on_frame(const Snapshot& state) {
     time_output([&] { outputs_.on_frame(state); });
 }
 
+void Statistics::on_moment(const Snapshot& state) {
+    time_output([&] { outputs_.on_moment(state); });
+}
+
 void Statistics::on_impact(std::span<const Collision> collisions, const Snapshot& state) {
     time_output([&] { outputs_.on_impact(collisions, state); });
 }

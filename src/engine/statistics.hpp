@@ -19,6 +19,8 @@ public:
     [[nodiscard]] Interests interests() const override { return outputs_.interests(); }
     void on_start(const Snapshot& state) override;
     void on_frame(const Snapshot& state) override;
+    [[nodiscard]] double next_moment() const override { return outputs_.next_moment(); }
+    void on_moment(const Snapshot& state) override;
     void on_impact(std::span<const Collision> collisions, const Snapshot& state) override;
     void on_action(const Action& action, const Snapshot& state) override;
     void on_motion_change(BodyIndex body, const Snapshot& state) override;

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "carom/engine/shot.hpp"
 #include "carom/model/body.hpp"
 
 namespace carom {
@@ -71,6 +72,8 @@ struct Summary {
     /// The first of Scene::actions that was not applied. Of those after it, the timed ones up to
     /// `time` were.
     std::size_t actions_done = 0;
+
+    std::optional<Shot> shot{};  ///< for a scene that has a strike
 };
 
 /// Sixteen hexadecimal digits.
