@@ -16,6 +16,8 @@ Command diff_command();
 Command sweep_command();
 Command merge_command();
 
+Command fit_command();
+
 Command query_command();
 
 Command render_command();
@@ -33,6 +35,8 @@ inline std::vector<Command> all_commands() {
         check_command(),    diff_command(),
 
         sweep_command(),    merge_command(),
+
+        fit_command(),
 
         query_command(),
 

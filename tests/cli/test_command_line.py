@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-COMMANDS = ["run", "validate", "check", "diff", "sweep", "merge", "query", "render", "examples",
+COMMANDS = ["run", "validate", "check", "diff", "sweep", "merge", "fit",
+            "query", "render", "examples",
             "schema"]
 
 

@@ -234,8 +234,23 @@ public:
         read_members(input, "", values);
     }
 
-    [[nodiscard]] Json write(const Values& /*values*/, int /*dimensions*/) const override {
-        return {};
+    [[nodiscard]] Json write(const Values& values, int dimensions) const override {
+        Json json;
+        for (const auto& [path, value] : values) {
+            if (const auto* number = std::get_if<ExpectedNumber>(&value)) {
+                json.add(path, expected_number_json(*number, dimensions));
+            } else if (const auto* vector = std::get_if<ExpectedVector>(&value)) {
+                json.add(path, expected_vector_json(*vector, dimensions));
+            } else if (const auto* words = std::get_if<std::string>(&value)) {
+                json.add(path, {*words});
+            } else {
+                Json::Array ids;
+                for (const std::string& id : std::get<std::vector<std::string>>(value))
+                    ids.push_back({id});
+                json.add(path, {std::move(ids)});
+            }
+        }
+        return json;
     }
 
     [[nodiscard]] Json schema(Json& definitions) const override {
