@@ -10,6 +10,11 @@
 
 namespace carom {
 
+/// A contact is closing when its normal speed exceeds this share of the cluster's largest speed
+/// before the impact. That is a few thousand roundings: above the noise that the rounds leave, and
+/// far below anything physical.
+inline constexpr double closing_threshold = 1e-12;
+
 /// A movable body as an impact sees it. Positions are frozen, so it has none.
 struct ImpactBody {
     Vec3 velocity;

@@ -30,7 +30,7 @@ struct RailBall {
     }
 
     /// Coulomb friction: at most `limit`, and no more than stops the slip.
-    void rub(Vec3 toward, double limit) {
+    void apply_friction(Vec3 toward, double limit) {
         const Vec3 sliding = slip(toward);
         const double speed = length(sliding);
         push(toward,
@@ -45,7 +45,7 @@ struct RailBall {
 /// Han (2005), with its test for sticking corrected: one instant impulse with Coulomb friction.
 double rigid_bounce(const Cushion& cushion, Vec3 nose, RailBall& ball) {
     const double impulse = (1 + cushion.restitution) * dot(ball.velocity, nose);
-    ball.rub(nose, cushion.friction * impulse);
+    ball.apply_friction(nose, cushion.friction * impulse);
     ball.velocity -= impulse * nose;
     return impulse;
 }
@@ -95,10 +95,10 @@ double compliant_bounce(const Cushion& cushion, Vec3 nose, RailBall& ball) {
 /// takes that, and so the cloth rubs as well.
 RailBall mathavan_step(const Table& table, Vec3 nose, double impulse, RailBall ball) {
     ball.velocity -= impulse * horizontal(nose);
-    ball.rub(nose, table.cushion.friction * impulse);
+    ball.apply_friction(nose, table.cushion.friction * impulse);
     const double pressed = impulse * nose.z - ball.velocity.z;
     ball.velocity.z = 0;
-    ball.rub(-unit_z, table.cloth.sliding * std::max(pressed, 0.0));
+    ball.apply_friction(-unit_z, table.cloth.sliding * std::max(pressed, 0.0));
     return ball;
 }
 

@@ -8,7 +8,12 @@ namespace carom {
 namespace {
 
 /// A rack converges in some tens of sweeps. Every sweep lowers the energy, so stopping is safe.
-constexpr int most_friction_sweeps = 1000;
+constexpr std::size_t most_friction_sweeps = 1000;
+
+/// A large group gets fewer sweeps, so that it makes this many updates of a contact in all, but
+/// never fewer sweeps than the least.
+constexpr std::size_t most_friction_updates = 16'000;
+constexpr std::size_t least_friction_sweeps = 16;
 
 /// Sweeps end when they change no slip by more than this share of the closing speed.
 constexpr double settled_share = 1.0 / 8;
@@ -43,43 +48,48 @@ Vec3 slip_at(const Cluster& cluster, const ImpactContact& contact) {
 
 }  // namespace
 
-double FrictionImpulses::apply(ContactSystem& system, ContactGroup group,
-                               std::span<const double> normal_impulses, double closing_speed) {
+FrictionImpulses::Outcome FrictionImpulses::apply(ContactSystem& system, ContactGroup group,
+                                                  std::span<const double> normal_impulses,
+                                                  double closing_speed) {
     Cluster& cluster = system.cluster();
     double tolerance = settled_share * closing_speed;
-    grips_.clear();
+    rows_.clear();
     for (std::size_t i = 0; i < group.size(); ++i) {
         ImpactContact& contact = cluster.contacts[group[i]];
         if (!contact.material.friction.acts() || !(normal_impulses[i] > 0)) continue;
         const Vec3 first_slip = slip_at(cluster, contact);
         const double slip = length(first_slip);
         tolerance = std::max(tolerance, 16 * epsilon * slip);  // spin can dwarf every velocity
-        grips_.push_back({&contact, contact.material.friction.at(slip) * normal_impulses[i],
-                          slip_mobility(cluster, contact, system.balls_only()), first_slip,
-                          Vec3{}});
+        rows_.push_back({&contact, contact.material.friction.at(slip) * normal_impulses[i],
+                         slip_mobility(cluster, contact, system.balls_only()), first_slip, Vec3{}});
     }
 
-    const int sweeps = grips_.size() == 1 && system.balls_only() ? 1 : most_friction_sweeps;
-    for (int sweep = 0; sweep < sweeps; ++sweep) {
-        bool changed = false;
-        for (Grip& grip : grips_) {
-            Vec3 impulse = grip.impulse + (1 / grip.mobility) * slip_at(cluster, *grip.contact);
-            if (length_squared(impulse) > square(grip.limit))
-                impulse *= grip.limit / length(impulse);
-            const Vec3 change = impulse - grip.impulse;
-            apply_impulse(cluster, *grip.contact, change);
-            grip.impulse = impulse;
-            changed = changed || length_squared(grip.mobility * change) > square(tolerance);
+    if (rows_.empty()) return {};
+
+    const bool exact = rows_.size() == 1 && system.balls_only() && system.selected_locks().empty();
+    const std::size_t sweeps = std::clamp(most_friction_updates / rows_.size(),
+                                          least_friction_sweeps, most_friction_sweeps);
+    bool changed = true;
+    for (std::size_t sweep = 0; changed && sweep < sweeps; ++sweep) {
+        changed = false;
+        for (Row& row : rows_) {
+            Vec3 impulse = row.impulse + (1 / row.mobility) * slip_at(cluster, *row.contact);
+            if (length_squared(impulse) > square(row.limit)) impulse *= row.limit / length(impulse);
+            const Vec3 change = impulse - row.impulse;
+            apply_impulse(cluster, *row.contact, change);
+            row.impulse = impulse;
+            changed = changed || length_squared(row.mobility * change) > square(tolerance);
         }
-        if (!changed) break;
+        if (exact) changed = false;
+        system.enforce_locks();
     }
 
     double lost = 0;
-    for (const Grip& grip : grips_) {
-        grip.contact->total_impulse += grip.impulse;
-        lost += dot(grip.impulse, grip.first_slip + slip_at(cluster, *grip.contact)) / 2;
+    for (const Row& row : rows_) {
+        row.contact->total_impulse += row.impulse;
+        lost += dot(row.impulse, row.first_slip + slip_at(cluster, *row.contact)) / 2;
     }
-    return lost;
+    return {lost, !changed};
 }
 
 }  // namespace carom

@@ -15,12 +15,17 @@ namespace carom {
 /// contact gets min(mu J, slip / k) against the slip, with k = 3.5 / m for spheres.
 class FrictionImpulses {
 public:
-    /// Returns the energy that friction takes.
-    double apply(ContactSystem& system, ContactGroup group, std::span<const double> normal_impulses,
-                 double closing_speed);
+    struct Outcome {
+        double lost = 0;        ///< the energy that friction took
+        bool converged = true;  ///< or else the sweeps ran out
+    };
+
+    /// The system's selected locks hold throughout.
+    Outcome apply(ContactSystem& system, ContactGroup group,
+                  std::span<const double> normal_impulses, double closing_speed);
 
 private:
-    struct Grip {
+    struct Row {
         ImpactContact* contact;
         double limit;     ///< on the length of the impulse
         double mobility;  ///< the most slip that a unit impulse removes, in any direction
@@ -28,7 +33,7 @@ private:
         Vec3 impulse;
     };
 
-    std::vector<Grip> grips_;
+    std::vector<Row> rows_;
 };
 
 }  // namespace carom

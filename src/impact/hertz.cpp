@@ -18,11 +18,13 @@ namespace carom {
 
 class HertzLaw::Integrator {
 public:
-    HertzOutcome resolve(Cluster& cluster, double closing_speed, std::uint32_t max_rounds,
+    HertzOutcome resolve(ContactSystem& system, double closing_speed, std::uint32_t max_rounds,
                          bool on_cloth) {
+        system_ = &system;
+        Cluster& cluster = system.cluster();
         begin(cluster, closing_speed);
         HertzOutcome outcome = integrate(max_rounds);
-        outcome.lost = hand_back(cluster, outcome.finished, on_cloth);
+        outcome.lost = apply_to(cluster, outcome.finished, on_cloth);
         return outcome;
     }
 
@@ -54,7 +56,9 @@ private:
         double first_speed = 0;
         std::uint32_t compressions = 0;
         double impulse = 0;
-        Vec3 rubbed;  ///< the friction impulse so far
+        Vec3 friction_impulse;
+
+        [[nodiscard]] Vec3 total_impulse() const { return impulse * normal + friction_impulse; }
     };
 
     /// A spring that carries a force in this step, and its impulses.
@@ -76,8 +80,9 @@ private:
 
         springs_.clear();
         lossy_ = rough_ = false;
-        for (ImpactContact& contact : cluster.contacts) {
-            if (contact.cushion) continue;
+        for (std::uint32_t index = 0; index < system_->size(); ++index) {
+            ImpactContact& contact = cluster.contacts[index];
+            if (contact.cushion || system_->is_wedged(index)) continue;
             const std::uint32_t b = contact.b == immovable ? balls_.size() - 1 : contact.b;
             const Vec3 velocity = contact_velocity(cluster, contact);
             const double mobility = balls_[contact.a].inverse_mass + balls_[b].inverse_mass;
@@ -94,26 +99,36 @@ private:
     }
 
     HertzOutcome integrate(std::uint32_t max_rounds) {
-        // The step, in radians of the fastest spring; an impact lasts about four. The finer one
-        // gives speeds to about 1e-6, and the one for crowds to about 1e-3.
+        // The step, in radians of the fastest spring; an impact lasts about four. The fine one
+        // gives speeds to about 1e-6, and the coarse one to about 1e-3. That is for crowds, and for
+        // what outlasts any pulse: a row that is nearly jammed, whose slow squeeze it follows well.
+        constexpr double fine = 1.0 / 200;
+        constexpr double coarse = 1.0 / 12;
         constexpr std::size_t crowd = 256;
-        const double resolution = springs_.size() <= crowd ? 1.0 / 200 : 1.0 / 12;
-
-        // A jammed contact may never open, so its rounds are also counted by the time they take.
         constexpr double radians_per_round = 16;
-        constexpr double most_spring_steps = 2e9;
-        const double most_steps = std::min(max_rounds * radians_per_round / resolution,
-                                           most_spring_steps / (springs_.size() + 1));
+        const double most_fine_radians =
+            radians_per_round * (2 + static_cast<double>(springs_.size()) / 4);
+        double resolution = springs_.size() <= crowd ? fine : coarse;
+
+        // A contact in such a row may never open, so rounds are also counted by the time they take.
+        constexpr std::uint64_t most_spring_steps = 2'000'000'000;
+        const std::uint64_t most_steps = most_spring_steps / (springs_.size() + 1);
         HertzOutcome outcome;
         double step = 0;
+        double radians = 0;
         for (std::uint64_t steps = 0; measure(); ++steps) {
-            if (outcome.rounds > max_rounds || steps >= most_steps) return {false, max_rounds};
+            if (outcome.rounds > max_rounds || radians >= max_rounds * radians_per_round ||
+                steps >= most_steps)
+                return {false, max_rounds};
             if (!pressed_) {
                 skip_to_next_touch();
                 step = resolution * first_time_scale();
             }
             outcome.rounds = std::max(outcome.rounds, drift(step));
-            const double next = resolution * time_scale(step / resolution);
+            const double scale = time_scale(step / resolution);
+            radians += resolution;
+            if (radians > most_fine_radians) resolution = coarse;
+            const double next = resolution * scale;
             kick((step + next) / 2);
             step = next;
         }
@@ -210,6 +225,7 @@ private:
             load.lossy = full - load.elastic;
             push(spring, load.elastic);
         }
+        system_->project(balls_);
         if (!lossy_ && !rough_) return;
 
         for (const Load& load : loads_)
@@ -219,8 +235,8 @@ private:
             ++balls_[load.spring->b].loaded;
         }
         balls_.back().loaded = 0;
-        if (lossy_) resist_closing();
-        if (rough_) resist_slip();
+        if (lossy_) solve_normal_loss();
+        if (rough_) solve_friction();
     }
 
     /// Contacts that share a ball each stop only their share, or together they would overshoot.
@@ -228,16 +244,17 @@ private:
         return std::max(balls_[spring.a].loaded, balls_[spring.b].loaded);
     }
 
-    void resist_closing() {
+    void solve_normal_loss() {
         for (Load& load : loads_) {
             const Spring& spring = *load.spring;
             const double stopping = speed_of(spring) / (spring.mobility * sharers(spring));
             load.lossy = std::clamp(stopping, 0.0, load.lossy);
         }
         for (const Load& load : loads_) push(*load.spring, load.lossy);
+        system_->project(balls_);
     }
 
-    void resist_slip() {
+    void solve_friction() {
         for (Load& load : loads_) {
             const Spring& spring = *load.spring;
             const ImpactContact& contact = *spring.contact;
@@ -259,8 +276,9 @@ private:
             b.velocity += b.inverse_mass * load.friction;
             a.spin -= a.inverse_inertia * cross(spring.contact->arm_a, load.friction);
             b.spin += b.inverse_inertia * cross(spring.contact->arm_b, load.friction);
-            spring.rubbed += load.friction;
+            spring.friction_impulse += load.friction;
         }
+        system_->project(balls_);
     }
 
     /// The factor on all the impulses at which the energy is what it was at the start.
@@ -270,7 +288,8 @@ private:
     [[nodiscard]] double energy_keeping_factor() const {
         double work = 0;
         for (const Spring& spring : springs_) {
-            work += spring.impulse * spring.start_speed + dot(spring.rubbed, spring.start_velocity);
+            work += spring.impulse * spring.start_speed +
+                    dot(spring.friction_impulse, spring.start_velocity);
         }
         double kinetic = 0;
         for (const Ball& ball : balls_) {
@@ -284,18 +303,24 @@ private:
 
     /// The factor takes out the integration's small error in energy, and leaves momentum alone.
     /// Returns the energy lost.
-    double hand_back(Cluster& cluster, bool finished, bool on_cloth) {
+    double apply_to(Cluster& cluster, bool finished, bool on_cloth) {
         const bool lossless = finished && !lossy_ && !rough_;
         const double keeping = energy_keeping_factor();
         const double factor = lossless ? keeping : std::min(keeping, 1.0);
-        for (std::size_t i = 0; i < cluster.bodies.size(); ++i) {
-            ImpactBody& body = cluster.bodies[i];
-            body.velocity += factor * balls_[i].velocity;
-            body.spin += factor * balls_[i].spin;
+        if (system_->selected_locks().empty()) {
+            for (std::size_t i = 0; i < cluster.bodies.size(); ++i) {
+                cluster.bodies[i].velocity += factor * balls_[i].velocity;
+                cluster.bodies[i].spin += factor * balls_[i].spin;
+            }
+        } else {
+            // The same changes, by a way that shows what the locks have carried.
+            for (const Spring& spring : springs_)
+                apply_impulse(cluster, *spring.contact, factor * spring.total_impulse());
+            system_->enforce_locks();
         }
         double lost = 0;
         for (const Spring& spring : springs_) {
-            const Vec3 impulse = factor * (spring.impulse * spring.normal + spring.rubbed);
+            const Vec3 impulse = factor * spring.total_impulse();
             spring.contact->total_impulse += impulse;
             if (!lossless) {
                 const Vec3 end_velocity = contact_velocity(cluster, *spring.contact);
@@ -312,6 +337,7 @@ private:
         return lost;
     }
 
+    ContactSystem* system_ = nullptr;
     std::vector<Ball> balls_;
     std::vector<Spring> springs_;
     std::vector<Load> loads_;
@@ -328,7 +354,14 @@ HertzLaw::~HertzLaw() = default;
 
 HertzOutcome HertzLaw::resolve(Cluster& cluster, double closing_speed, std::uint32_t max_rounds,
                                bool on_cloth) {
-    return integrator_->resolve(cluster, closing_speed, max_rounds, on_cloth);
+    ContactSystem system;
+    system.attach(cluster, true);
+    return resolve(system, closing_speed, max_rounds, on_cloth);
+}
+
+HertzOutcome HertzLaw::resolve(ContactSystem& system, double closing_speed,
+                               std::uint32_t max_rounds, bool on_cloth) {
+    return integrator_->resolve(system, closing_speed, max_rounds, on_cloth);
 }
 
 }  // namespace carom

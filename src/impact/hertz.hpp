@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "carom/impact/cluster.hpp"
+#include "carom/impact/contact_system.hpp"
 
 namespace carom {
 
@@ -29,6 +29,10 @@ public:
     /// If that takes more than `max_rounds`, the outcome is not `finished` and the cluster is left
     /// part of the way, with no energy gained, for the caller to apply the cap.
     HertzOutcome resolve(Cluster& cluster, double closing_speed, std::uint32_t max_rounds,
+                         bool on_cloth);
+
+    /// The same under the system's selected locks. Wedged contacts are no springs.
+    HertzOutcome resolve(ContactSystem& system, double closing_speed, std::uint32_t max_rounds,
                          bool on_cloth);
 
 private:

@@ -23,29 +23,28 @@ constexpr double impulse_rounding = 1e-13;
 
 }  // namespace
 
-void NormalImpulses::solve(ContactSystem& system, ContactGroup group,
+bool NormalImpulses::solve(ContactSystem& system, ContactGroup group,
                            std::span<const double> wanted, double closing_speed,
                            std::span<double> impulses) {
     const std::size_t size = group.size();
     if (size == 1) {
-        impulses[0] = std::max(0.0, wanted[0] / system.coupling(group[0], group[0]));
-        return;
+        double mobility = 0;
+        system.fill_matrix(group, {&mobility, 1});
+        impulses[0] = mobility > 0 ? std::max(0.0, wanted[0] / mobility) : 0;
+        return true;
     }
-    if (size > largest_dense_group || !solve_dense(system, group, wanted, closing_speed, impulses))
-        sparse_.solve(system, group, wanted, solved_share * closing_speed, impulses);
+    return (size <= largest_dense_group &&
+            solve_dense(system, group, wanted, closing_speed, impulses)) ||
+           sparse_.solve(system, group, wanted, solved_share * closing_speed, impulses);
 }
 
 /// Returns false if rounding has ruined the solution, even with the contacts softened.
-bool NormalImpulses::solve_dense(const ContactSystem& system, ContactGroup group,
+bool NormalImpulses::solve_dense(ContactSystem& system, ContactGroup group,
                                  std::span<const double> wanted, double closing_speed,
                                  std::span<double> impulses) {
     const std::size_t size = group.size();
     const std::span<double> matrix = dense_.start(size);
-    for (std::size_t i = 0; i < size; ++i) {
-        for (std::size_t j = 0; j <= i; ++j) {
-            matrix[i * size + j] = matrix[j * size + i] = system.coupling(group[i], group[j]);
-        }
-    }
+    system.fill_matrix(group, matrix);
     dense_.solve(wanted, solved_share * closing_speed, impulses);
     if (!dense_.is_sound(wanted, impulses)) {
         for (std::size_t i = 0; i < size; ++i) matrix[i * size + i] *= 1 + jam_softness;

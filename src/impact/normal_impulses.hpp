@@ -16,14 +16,14 @@ namespace carom {
 /// which has every symmetry of the cluster.
 class NormalImpulses {
 public:
-    /// `closing_speed` is the speed below which a contact does not count as closing.
-    void solve(ContactSystem& system, ContactGroup group, std::span<const double> wanted,
+    /// `closing_speed` is the speed below which a contact does not count as closing. Returns false
+    /// if the work was cut short.
+    bool solve(ContactSystem& system, ContactGroup group, std::span<const double> wanted,
                double closing_speed, std::span<double> impulses);
 
 private:
-    bool solve_dense(const ContactSystem& system, ContactGroup group,
-                     std::span<const double> wanted, double closing_speed,
-                     std::span<double> impulses);
+    bool solve_dense(ContactSystem& system, ContactGroup group, std::span<const double> wanted,
+                     double closing_speed, std::span<double> impulses);
     void shorten(std::span<double> impulses);
 
     ActiveSet dense_;

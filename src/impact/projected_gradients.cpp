@@ -1,7 +1,6 @@
 #include "carom/impact/projected_gradients.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "carom/math/constants.hpp"
 
@@ -12,9 +11,9 @@ namespace {
 /// active set starts them again.
 constexpr std::size_t steps_per_contact = 20;
 
-double inner(std::span<const double> a, std::span<const double> b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
+/// Keeps the work in proportion to the contacts. A step carries an impulse one body further, so
+/// this solves groups some hundreds of bodies across; the next round takes up what is left.
+constexpr std::size_t most_steps = 4000;
 
 }  // namespace
 
@@ -32,9 +31,9 @@ ProjectedGradients::Residual ProjectedGradients::measure(std::span<const double>
 /// projection of that point instead, and returns false.
 bool ProjectedGradients::descend(ContactSystem& system, ContactGroup group, std::span<double> x) {
     system.multiply(group, direction_, product_);
-    const double curvature = inner(direction_, product_);
+    const double curvature = sum_of_products(direction_, product_);
     if (!(curvature > 0)) return false;
-    double step = inner(direction_, violations_) / curvature;
+    double step = sum_of_products(direction_, violations_) / curvature;
 
     double feasible = infinity;
     for (std::size_t i = 0; i < x.size(); ++i) {
@@ -51,7 +50,9 @@ bool ProjectedGradients::descend(ContactSystem& system, ContactGroup group, std:
             break;
         }
         system.multiply(group, move_, product_);
-        if (step == feasible || inner(move_, violations_) > inner(move_, product_) / 2) break;
+        if (step == feasible ||
+            sum_of_products(move_, violations_) > sum_of_products(move_, product_) / 2)
+            break;
     }
     for (std::size_t i = 0; i < x.size(); ++i) {
         x[i] = std::max(0.0, x[i] + move_[i]);
@@ -60,7 +61,7 @@ bool ProjectedGradients::descend(ContactSystem& system, ContactGroup group, std:
     return inside;
 }
 
-void ProjectedGradients::solve(ContactSystem& system, ContactGroup group, std::span<const double> b,
+bool ProjectedGradients::solve(ContactSystem& system, ContactGroup group, std::span<const double> b,
                                double tolerance, std::span<double> x) {
     const std::size_t size = group.size();
     weights_.resize(size);
@@ -72,9 +73,9 @@ void ProjectedGradients::solve(ContactSystem& system, ContactGroup group, std::s
     std::fill(x.begin(), x.end(), 0);
 
     double previous = infinity;  // the last squared gradient; infinite to start afresh
-    for (std::size_t step = 0; step < steps_per_contact * size; ++step) {
+    for (std::size_t step = 0; step < std::min(steps_per_contact * size, most_steps); ++step) {
         const Residual residual = measure(x);
-        if (residual.worst <= tolerance) return;
+        if (residual.worst <= tolerance) return true;
         const bool release = residual.bound > residual.free;
         const double carried = release ? 0 : residual.free / previous;
         for (std::size_t i = 0; i < size; ++i) {
@@ -84,6 +85,7 @@ void ProjectedGradients::solve(ContactSystem& system, ContactGroup group, std::s
         const bool conjugate = descend(system, group, x);
         previous = conjugate ? residual.free + (release ? residual.bound : 0) : infinity;
     }
+    return false;
 }
 
 }  // namespace carom

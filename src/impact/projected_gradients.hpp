@@ -14,7 +14,8 @@ namespace carom {
 /// contacts alike, so a symmetric problem has a symmetric answer.
 class ProjectedGradients {
 public:
-    void solve(ContactSystem& system, ContactGroup group, std::span<const double> b,
+    /// Returns false if it ran out of steps first.
+    bool solve(ContactSystem& system, ContactGroup group, std::span<const double> b,
                double tolerance, std::span<double> x);
 
 private:

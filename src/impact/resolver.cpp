@@ -1,13 +1,15 @@
 #include "carom/impact/resolver.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <array>
 #include <utility>
 
-#include "carom/impact/cushion.hpp"
+#include "carom/impact/cushion_contacts.hpp"
 #include "carom/impact/friction_impulses.hpp"
 #include "carom/impact/hertz.hpp"
 #include "carom/impact/normal_impulses.hpp"
+#include "carom/impact/separation.hpp"
+#include "carom/impact/wedges.hpp"
 
 namespace carom {
 namespace {
@@ -15,8 +17,9 @@ namespace {
 constexpr std::uint32_t least_default_rounds = 1000;
 constexpr std::uint32_t default_rounds_per_contact = 10;
 
-/// Bodies are wedged if parting them at some speed would take one of them this many times that.
-constexpr double wedge_leverage = 30;
+/// By default the cap also falls once each contact has been looked at this often, on average. An
+/// elastic pulse looks at each a few times however far it goes; only a collapse gets here.
+constexpr std::uint64_t default_visits_per_contact = 1000;
 
 /// The speed of a body's fastest point that can matter to a closing speed.
 double largest_speed(const Cluster& cluster, bool balls_only) {
@@ -33,20 +36,6 @@ double largest_speed(const Cluster& cluster, bool balls_only) {
     return std::sqrt(most);
 }
 
-double sum_of_products(std::span<const double> a, std::span<const double> b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-/// The nose and the cloth act on a ball together. This is their resultant impulse and angular
-/// impulse, each against the ball's mean motion.
-double cushion_loss(const ImpactBody& before, const ImpactBody& after) {
-    const Vec3 impulse = (before.velocity - after.velocity) / before.inverse_mass;
-    const Vec3 angular_impulse = (before.spin - after.spin) / before.inverse_inertia.z.z;
-    return (dot(impulse, before.velocity + after.velocity) +
-            dot(angular_impulse, before.spin + after.spin)) /
-           2;
-}
-
 }  // namespace
 
 /// One impact, round by round. Only contacts next to the last round's impulses can have begun to
@@ -59,20 +48,48 @@ public:
             contact.impulse = contact.approach_speed = 0;
             contact.total_impulse = {};
         }
-        lost_ = 0;
+        outcome_ = {.closing_speed = closing_speed_};
+        wait_all();
+        if (!any_waiting_is_closing()) return outcome_;
+
+        if (wedges_.find_and_lock(system_, table_ != nullptr)) absorb_forbidden_motion();
+        run_rounds(rules);
+        if (!system_.locks().empty()) finish_locks();
+        const double rounding = closing_threshold * largest_speed_;
+        for (ImpactBody& body : cluster.bodies) {
+            if (length_squared(body.velocity) < rounding * rounding) body.velocity = {};
+        }
+        return outcome_;
+    }
+
+    std::optional<double> separate(Cluster& cluster, const ImpactRules& rules) {
+        begin(cluster, rules);
+        if (rules.table != nullptr) system_.confine_to_cloth();
+        return separation_.apply(system_, normal_, closing_speed_);
+    }
+
+private:
+    void begin(Cluster& cluster, const ImpactRules& rules) {
+        system_.attach(cluster, rules.balls_only);
+        table_ = rules.table;
+        largest_speed_ = largest_speed(cluster, rules.balls_only);
+        closing_speed_ = std::max(closing_threshold * largest_speed_, rules.closing_floor);
+    }
+
+    void run_rounds(const ImpactRules& rules) {
         const std::uint32_t cap = rules.max_iterations.value_or(
             std::max(least_default_rounds, default_rounds_per_contact * system_.size()));
         const bool lone = system_.size() == 1;
-
-        ImpactOutcome outcome{.closing_speed = closing_speed_};
+        std::uint64_t visits = 0;
         is_waiting_.assign(system_.size(), 1);
         while (any_waiting_is_closing()) {
-            if (outcome.rounds >= cap) {
-                outcome.capped = true;
-                if (!rules.cap_leaves_closing)
-                    outcome.closing_speed = std::max(closing_speed_, stop_all_closing());
-                break;
+            if (outcome_.rounds >= cap ||
+                (!rules.max_iterations && visits >= default_visits_per_contact * system_.size())) {
+                outcome_.capped = true;
+                if (!rules.cap_leaves_closing) stop_all_closing();
+                return;
             }
+            visits += waiting_.size();
             round_.swap(waiting_);
             waiting_.clear();
             if (rules.law == ImpactLaw::sequential || lone) {
@@ -80,63 +97,52 @@ public:
             } else if (rules.law == ImpactLaw::simultaneous) {
                 simultaneous_round();
             } else {
-                outcome.rounds += hertz_rounds(cap - outcome.rounds) - 1;
+                outcome_.rounds += hertz_rounds(cap - outcome_.rounds) - 1;
             }
-            ++outcome.rounds;
+            ++outcome_.rounds;
         }
-        if (outcome.rounds > 0 || outcome.capped) {
-            for (ImpactBody& body : cluster.bodies) {
-                if (length_squared(body.velocity) < rounding_speed_ * rounding_speed_)
-                    body.velocity = {};
-            }
-        }
-        outcome.lost = lost_;
-        return outcome;
     }
 
-    std::optional<double> separate(Cluster& cluster, const ImpactRules& rules) {
-        begin(cluster, rules);
-        if (rules.table != nullptr) system_.confine_to_cloth();
-        double least = 0;
-        double shortfall = 0;
-        measure_speeds(waiting_);
-        wanted_.resize(speeds_.size());
-        for (std::uint32_t contact = 0; contact < system_.size(); ++contact) {
-            wanted_[contact] = speeds_[contact] + cluster.contacts[contact].least_separation;
-            least = std::max(least, cluster.contacts[contact].least_separation);
-            shortfall = std::max(shortfall, wanted_[contact]);
-        }
-        closing_speed_ = std::max(closing_speed_, closing_threshold * least);
-        normal_.solve(system_, waiting_, wanted_, closing_speed_, impulses_);
-
-        system_.multiply(waiting_, impulses_, slowing_);
-        const double effort = sum_of_products(impulses_, slowing_);  // the sum of m dv^2
-        if (least > 0 && is_wedged(least, shortfall, effort)) return std::nullopt;
-        for (std::uint32_t contact = 0; contact < system_.size(); ++contact) {
-            system_.push(contact, impulses_[contact], speeds_[contact]);
-        }
-        return effort / 2 - sum_of_products(impulses_, speeds_);
-    }
-
-private:
-    /// Starts with every contact waiting.
-    void begin(Cluster& cluster, const ImpactRules& rules) {
-        system_.attach(cluster, rules.balls_only);
-        table_ = rules.table;
-        rounding_speed_ = closing_threshold * largest_speed(cluster, rules.balls_only);
-        closing_speed_ = std::max(rounding_speed_, rules.closing_floor);
+    /// A velocity that a lock forbids would go to and fro in it without end. It stops at once, as
+    /// the cap would stop it.
+    void absorb_forbidden_motion() {
         wait_all();
+        const double least = std::max(closing_speed_, wedge_tolerance * largest_speed_);
+        for (const Lock& lock : system_.locks()) {
+            for (const std::uint32_t contact : lock.contacts) {
+                const double speed = system_.closing_speed(contact);
+                outcome_.capped = outcome_.capped || speed > least;
+                if (speed > least) contact_at(contact).approach_speed = speed;
+            }
+        }
+        system_.select_all_locks();
+        outcome_.lost += system_.enforce_locks();
+        finish_group({});
+    }
+
+    /// A wedge that is not quite straight leaves its redundant contacts closing a little.
+    void finish_locks() {
+        system_.select_all_locks();
+        book_reactions({});
+        for (const std::uint32_t contact : loaded_)
+            outcome_.closing_speed =
+                std::max(outcome_.closing_speed, system_.closing_speed(contact));
     }
 
     void wait_all() {
-        waiting_.resize(system_.size());
-        std::iota(waiting_.begin(), waiting_.end(), 0);
+        waiting_.clear();
+        for (std::uint32_t contact = 0; contact < system_.size(); ++contact) {
+            if (!system_.is_wedged(contact)) waiting_.push_back(contact);
+        }
     }
 
-    void wait_around(std::uint32_t contact) {
-        system_.for_each_adjacent(contact, [&](std::uint32_t other) {
-            if (std::exchange(is_waiting_[other], 1) == 0) waiting_.push_back(other);
-        });
+    void wait_around(ContactGroup group) {
+        system_.begin_search();
+        for (const std::uint32_t contact : group) {
+            system_.for_each_adjacent(contact, [&](std::uint32_t other) {
+                if (std::exchange(is_waiting_[other], 1) == 0) waiting_.push_back(other);
+            });
+        }
     }
 
     [[nodiscard]] ImpactContact& contact_at(std::uint32_t contact) const {
@@ -152,17 +158,6 @@ private:
                            [&](std::uint32_t contact) { return is_closing(contact); });
     }
 
-    [[nodiscard]] bool is_wedged(double least, double shortfall, double effort) const {
-        for (std::uint32_t contact = 0; contact < system_.size(); ++contact) {
-            if (wanted_[contact] - slowing_[contact] > least / 2) return true;
-        }
-        double mass = 0;
-        for (const ImpactBody& body : system_.cluster().bodies) mass += 1 / body.inverse_mass;
-        // Along a row, the separations add up.
-        const double modest = shortfall * (wedge_leverage + system_.size());
-        return effort > mass * modest * modest;
-    }
-
     void measure_speeds(ContactGroup group) {
         speeds_.resize(group.size());
         impulses_.resize(group.size());
@@ -172,9 +167,9 @@ private:
 
     void keep_on_cloth(std::uint32_t contact) {
         std::vector<ImpactBody>& bodies = system_.cluster().bodies;
-        lost_ += drop_vertical_velocity(bodies[contact_at(contact).a]);
+        outcome_.lost += drop_vertical_velocity(bodies[contact_at(contact).a]);
         if (contact_at(contact).b != immovable)
-            lost_ += drop_vertical_velocity(bodies[contact_at(contact).b]);
+            outcome_.lost += drop_vertical_velocity(bodies[contact_at(contact).b]);
     }
 
     /// Turns the impulses that just stop a group, p, into p + s e p. As p leaves its own contacts
@@ -208,74 +203,90 @@ private:
             rebounding = sum_of_products(wanted_, slowing_);
             if (rebounding > stopping) scale = std::sqrt(stopping / rebounding);
         }
-        lost_ += std::max(stopping - rebounding, 0.0) / 2;
+        outcome_.lost += std::max(stopping - rebounding, 0.0) / 2;
         for (std::size_t i = 0; i < group.size(); ++i) impulses_[i] += scale * wanted_[i];
+    }
+
+    void solve_normal(ContactGroup group) {
+        measure_speeds(group);
+        if (!normal_.solve(system_, group, speeds_, closing_speed_, impulses_))
+            outcome_.cut_short = true;
+    }
+
+    void apply_normal(ContactGroup group) {
+        for (std::size_t i = 0; i < group.size(); ++i)
+            system_.push(group[i], impulses_[i], speeds_[i]);
+        system_.enforce_locks();
     }
 
     /// Resolves closing contacts that are linked by their bodies.
     void bounce(ContactGroup group) {
-        measure_speeds(group);
-        normal_.solve(system_, group, speeds_, closing_speed_, impulses_);
+        system_.select_locks(group);
+        solve_normal(group);
         add_rebound(group);
-        for (std::size_t i = 0; i < group.size(); ++i)
-            system_.push(group[i], impulses_[i], speeds_[i]);
-        lost_ += friction_.apply(system_, group, impulses_, closing_speed_);
-        for (const std::uint32_t contact : group) {
-            if (table_ != nullptr) keep_on_cloth(contact);
-            wait_around(contact);
+        apply_normal(group);
+        finish_group(group);
+        wait_around(group);
+    }
+
+    /// Books what the selected locks have carried. It lists the group and then their contacts in
+    /// `loaded_`, and extends `impulses_` to match.
+    void book_reactions(ContactGroup group) {
+        loaded_.assign(group.begin(), group.end());
+        impulses_.resize(group.size());
+        for (const std::uint32_t index : system_.selected_locks()) {
+            Lock& lock = system_.locks()[index];
+            const std::span<const double> shares = wedges_.share_reactions(lock);
+            for (std::size_t i = 0; i < shares.size(); ++i) {
+                const std::uint32_t contact = lock.contacts[i];
+                system_.book(contact, shares[i], contact_at(contact).approach_speed);
+                loaded_.push_back(contact);
+                impulses_.push_back(shares[i]);
+            }
         }
     }
 
-    /// The cushion models take one cushion at a time; `share` of the impulse is booked.
-    void apply_cushion_model(std::uint32_t cushion, double share) {
-        if (!is_closing(cushion)) return;
-        ImpactContact& contact = contact_at(cushion);
-        ImpactBody& ball = system_.cluster().bodies[contact.a];
-        const double speed = system_.closing_speed(cushion);
-        const Vec3 velocity = ball.velocity;
-        const double impulse = bounce_off_cushion(*table_, length(contact.arm_a), contact.normal,
-                                                  ball.velocity, ball.spin);
-        contact.book(share * impulse / ball.inverse_mass, speed);
-        contact.total_impulse += share / ball.inverse_mass * (velocity - ball.velocity);
-        wait_around(cushion);
+    /// What follows a group's normal `impulses_`: friction, in the locks too, and the cloth.
+    void finish_group(ContactGroup group) {
+        if (!system_.selected_locks().empty()) {
+            book_reactions(group);
+            group = loaded_;
+        }
+        const FrictionImpulses::Outcome friction =
+            friction_.apply(system_, group, impulses_, closing_speed_);
+        outcome_.lost += friction.lost;
+        if (!friction.converged) outcome_.cut_short = true;
+        if (table_ == nullptr) return;
+        for (const std::uint32_t contact : group) keep_on_cloth(contact);
     }
 
-    void bounce_off(std::uint32_t cushion) {
-        const ImpactBody& ball = system_.cluster().bodies[contact_at(cushion).a];
-        const ImpactBody before = ball;
-        apply_cushion_model(cushion, 1);
-        lost_ += cushion_loss(before, ball);
+    /// `cushions` are one or two of a ball's contacts.
+    void bounce_off(ContactGroup cushions) {
+        outcome_.lost += resolve_cushions(*table_, system_, cushions, closing_speed_);
+        system_.select_locks(cushions);
+        outcome_.lost += system_.enforce_locks();
+        wait_around(cushions);
     }
 
-    /// A ball that meets two cushions at once takes the mean of both orders. That keeps symmetry
-    /// and, as energy is convex, gains none.
-    void bounce_off_both(std::uint32_t first, std::uint32_t second) {
-        ImpactBody& ball = system_.cluster().bodies[contact_at(first).a];
-        const ImpactBody before = ball;
-        ImpactBody other_way = ball;
-        apply_cushion_model(first, 0.5);
-        apply_cushion_model(second, 0.5);
-        std::swap(ball, other_way);
-        apply_cushion_model(second, 0.5);
-        apply_cushion_model(first, 0.5);
-        ball.velocity = (ball.velocity + other_way.velocity) / 2;
-        ball.spin = (ball.spin + other_way.spin) / 2;
-        lost_ += cushion_loss(before, ball);
+    [[nodiscard]] bool is_closing_cushion(std::uint32_t contact) const {
+        return contact_at(contact).cushion && !system_.is_wedged(contact) && is_closing(contact);
     }
 
     void bounce_off_cushions() {
         if (table_ == nullptr) return;
         for (std::uint32_t cushion = 0; cushion < system_.size(); ++cushion) {
-            if (!contact_at(cushion).cushion || !is_closing(cushion)) continue;
-            const ContactGroup others = system_.contacts_of(contact_at(cushion).a);
+            if (!is_closing_cushion(cushion)) continue;
+            const std::uint32_t ball = contact_at(cushion).a;
+            const ContactGroup others = system_.contacts_of(ball);
             const auto second =
                 std::find_if(others.begin(), others.end(), [&](std::uint32_t other) {
-                    return other > cushion && contact_at(other).cushion && is_closing(other);
+                    return other > cushion && contact_at(other).a == ball &&
+                           is_closing_cushion(other);
                 });
             if (second == others.end()) {
-                bounce_off(cushion);
+                bounce_off({&cushion, 1});
             } else {
-                bounce_off_both(cushion, *second);
+                bounce_off(std::array{cushion, *second});
             }
         }
     }
@@ -284,14 +295,14 @@ private:
         for (const std::uint32_t& contact : round_) {
             if (is_closing(contact)) {
                 if (contact_at(contact).cushion) {
-                    bounce_off(contact);
+                    bounce_off({&contact, 1});
                 } else {
                     bounce({&contact, 1});
                 }
             }
             is_waiting_[contact] = 0;
             // Friction on a body that is not a ball, or the cloth, can turn it back at once.
-            if (is_closing(contact)) wait_around(contact);
+            if (is_closing(contact)) wait_around({&contact, 1});
         }
     }
 
@@ -306,6 +317,7 @@ private:
         for (const std::uint32_t seed : round_) {
             if (std::exchange(is_unsolved_[seed], 0) == 0) continue;
             group_.assign(1, seed);
+            system_.begin_search();
             for (std::size_t next = 0; next < group_.size(); ++next) {
                 system_.for_each_adjacent(group_[next], [&](std::uint32_t other) {
                     if (std::exchange(is_unsolved_[other], 0) != 0) group_.push_back(other);
@@ -318,43 +330,47 @@ private:
 
     /// Returns how many rounds that counts as: all that are `left`, if it did not finish.
     std::uint32_t hertz_rounds(std::uint32_t left) {
+        system_.select_all_locks();
         const HertzOutcome outcome =
-            hertz_.resolve(system_.cluster(), closing_speed_, left, table_ != nullptr);
-        lost_ += outcome.lost;
+            hertz_.resolve(system_, closing_speed_, left, table_ != nullptr);
+        outcome_.lost += outcome.lost;
         wait_all();
         if (!outcome.finished) return left;
+        if (!system_.locks().empty()) finish_group({});
         bounce_off_cushions();
         return std::max(outcome.rounds, 1U);
     }
 
-    /// The cap: all contacts together, with no rebound. Returns the fastest closing that is left,
-    /// which is more than rounding only in a jam.
-    double stop_all_closing() {
+    /// The cap: all contacts together, with no rebound. Only a near jam is left closing by more
+    /// than rounding.
+    void stop_all_closing() {
         if (table_ != nullptr) system_.confine_to_cloth();
         wait_all();
+        system_.select_all_locks();
+        solve_normal(waiting_);
+        apply_normal(waiting_);
+        outcome_.lost += sum_of_products(impulses_, speeds_) / 2;
         measure_speeds(waiting_);
-        normal_.solve(system_, waiting_, speeds_, closing_speed_, impulses_);
-        for (const std::uint32_t contact : waiting_) {
-            system_.push(contact, impulses_[contact], speeds_[contact]);
-        }
-        lost_ += sum_of_products(impulses_, speeds_) / 2;
-        measure_speeds(waiting_);
-        lost_ += sum_of_products(impulses_, speeds_) / 2;
-        return *std::max_element(speeds_.begin(), speeds_.end());
+        outcome_.lost += sum_of_products(impulses_, speeds_) / 2;
+        outcome_.closing_speed =
+            std::max(closing_speed_, *std::max_element(speeds_.begin(), speeds_.end()));
     }
 
     ContactSystem system_;
     NormalImpulses normal_;
     FrictionImpulses friction_;
     HertzLaw hertz_;
+    Wedges wedges_;
+    Separation separation_;
     const Table* table_ = nullptr;
-    double rounding_speed_ = 0;  ///< a body slower than this is at rest
-    double closing_speed_ = 0;   ///< a contact faster than this is closing
-    double lost_ = 0;
+    double largest_speed_ = 0;  ///< before the impact
+    double closing_speed_ = 0;  ///< a contact faster than this is closing
+    ImpactOutcome outcome_;
 
     std::vector<std::uint32_t> round_;    ///< the contacts that this round looks at
     std::vector<std::uint32_t> waiting_;  ///< those that the next will
     std::vector<std::uint32_t> group_;
+    std::vector<std::uint32_t> loaded_;
     std::vector<char> is_waiting_;
     std::vector<char> is_unsolved_;
 

@@ -10,11 +10,6 @@
 
 namespace carom {
 
-/// A contact is closing when its normal speed exceeds this share of the cluster's largest speed
-/// before the impact. That is a few thousand roundings: above the noise that the rounds leave, and
-/// far below anything physical.
-inline constexpr double closing_threshold = 1e-12;
-
 struct ImpactRules {
     ImpactLaw law = ImpactLaw::simultaneous;
     std::optional<std::uint32_t> max_iterations;  ///< absent: 1000, or 10 per contact if more
@@ -30,7 +25,8 @@ struct ImpactRules {
 
 struct ImpactOutcome {
     std::uint32_t rounds = 0;
-    bool capped = false;       ///< the cap ended it, with no rebound
+    bool capped = false;       ///< the cap ended it, or a wedge absorbed a velocity
+    bool cut_short = false;    ///< some round's impulses had not converged when its work ran out
     double closing_speed = 0;  ///< no contact is left closing faster, but by `cap_leaves_closing`
     double energy_added = 0;   ///< by contacts' `least_separation`
 
@@ -50,7 +46,8 @@ public:
     ImpactResolver& operator=(ImpactResolver&&) noexcept;
     ~ImpactResolver();
 
-    /// Applies the law, and then `separate` if a contact asks for a least separation.
+    /// Applies the law, and then `separate` if a contact asks for a least separation. Wedged
+    /// contacts are held shut; a cluster must contain the whole of a jam for it to be found.
     ImpactOutcome resolve(Cluster& cluster, const ImpactRules& rules);
 
     /// Adds the least impulses, without rebound or friction, that leave every contact opening at
