@@ -20,12 +20,31 @@ shift 2
 folder=$output.shards
 extension=${output##*.}
 mkdir -p -- "$folder"
+rm -f -- "$folder"/*.status
 
-# A shard with failed runs is still whole, so the merge is tried in any case.
+# A file in the folder may be another sweep's, so each task leaves its exit status as its witness.
+# shellcheck disable=SC2016
+task='shard=$1; shift; "$@" -o "$shard"; echo $? >"$shard.status"'
+seq 0 "$((shards - 1))" | parallel --quote -I @SHARD@ sh -c "$task" sh "$folder/@SHARD@.$extension" \
+    "$carom" sweep "$@" --jobs 1 --resume --shard "@SHARD@/$shards" || true
+
+# Status 3 without a partial file means that the shard is whole, though some of its runs failed.
 status=0
-seq 0 "$((shards - 1))" | parallel --quote -I @SHARD@ "$carom" sweep "$@" --jobs 1 --resume \
-    --shard "@SHARD@/$shards" -o "$folder/@SHARD@.$extension" || status=3
-"$carom" merge -o "$output" -- "$folder"/*."$extension"
-rm -- "$folder"/*."$extension"
-rmdir -- "$folder"
+set --
+for index in $(seq 0 "$((shards - 1))"); do
+    shard=$folder/$index.$extension
+    ended=$(cat -- "$shard.status" 2>/dev/null || true)
+    if [ "$ended" = 3 ] && [ ! -e "$shard.partial" ]; then
+        status=3
+    elif [ "$ended" != 0 ]; then
+        echo "$0: shard $index is not done, so $output is not written. To finish, give the same" \
+            "command again; for another sweep, delete $folder" >&2
+        [ "$ended" = 2 ] && exit 2
+        exit 3
+    fi
+    set -- "$@" "$shard"
+done
+"$carom" merge -o "$output" -- "$@"
+rm -- "$@" "$folder"/*.status
+rmdir -- "$folder" || true
 exit "$status"
