@@ -133,7 +133,7 @@ std::vector<Observer*> RunOutputs::observers() const {
 }
 
 void RunOutputs::commit() {
-    for (OutputFile& file : files_) file.flush();
+    for (OutputFile& file : files_) file.close();
     for (OutputFile& file : files_) file.commit();
 }
 

@@ -74,6 +74,10 @@ public:
             write(sweep.header());
         } else if (arguments.has("--resume")) {
             count_ = file_.emplace(path).resume(sweep);
+            if (sweep.has_earlier_numerics() && !arguments.has("--quiet")) {
+                warn(path + ": an earlier release made the first " + std::to_string(count_.rows) +
+                     " rows, and this one may give other results for them");
+            }
         } else {
             file_.emplace(path).start(sweep);
         }

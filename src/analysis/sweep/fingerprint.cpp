@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "carom/engine/summary.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/math/hash.hpp"
 
@@ -54,9 +53,10 @@ private:
 
 }  // namespace
 
-std::string sweep_fingerprint(Scenario scenario, const SweepGrid& grid, const std::string& rest) {
+std::string sweep_fingerprint(Scenario scenario, const SweepGrid& grid, const std::string& rest,
+                              int numerics) {
     Fingerprint print;
-    print.add(numerics_revision);
+    print.add(numerics);
     print.add(rest);
     print.add_bodies(std::exchange(scenario.bodies, {}));
     print.add_bodies(scenario.overrides);

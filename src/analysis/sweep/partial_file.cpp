@@ -6,8 +6,9 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <filesystem>
+#include <fstream>
+#include <limits>
 #include <system_error>
 
 #include "carom/analysis/sweep/row_reader.hpp"
@@ -48,6 +49,7 @@ RowBatch check_rows(const std::string& path, Sweep& sweep,
     std::string lead;
     while (rows.next() && (rows.is_whole() || (header.empty() && !rows.row().starts_with('{')))) {
         if (!sweep.queue().next(order, true)) rows.refuse(another);
+        if (kept.rows == 0) sweep.adopt_numerics_of(rows.row());
         setup.select(order);
         lead.clear();
         sweep.append_lead(lead, order.run, setup);
@@ -120,7 +122,19 @@ void PartialFile::start(const Sweep& sweep) {
     append(sweep.header());
 }
 
+/// After a crash, blocks that never reached the disk read as NUL bytes. The rows from there on are
+/// made again.
+void PartialFile::drop_lost_blocks() {
+    std::ifstream file(partial_, std::ios::binary);
+    const std::streamsize read =
+        file.ignore(std::numeric_limits<std::streamsize>::max(), 0).gcount();
+    if (!file.good()) return;
+    const bool is_utf16 = read <= 4 && file.peek() > 0;  // which is refused, and so must stay
+    if (!is_utf16 && ::ftruncate(descriptor_, read - 1) != 0) fail_to_write();
+}
+
 RowBatch PartialFile::resume(Sweep& sweep) {
+    drop_lost_blocks();
     RowBatch kept;
     if (size() > 0) {
         std::uint64_t bytes = 0;
@@ -148,17 +162,16 @@ RowBatch PartialFile::resume(Sweep& sweep) {
 }
 
 void PartialFile::append(std::string_view text) {
-    while (!text.empty()) {
-        const ssize_t written = ::write(descriptor_, text.data(), text.size());
-        if (written < 0 && errno != EINTR) fail_to_write();
-        text.remove_prefix(written < 0 ? 0 : written);
-    }
+    if (!write_all(descriptor_, text)) fail_to_write();
 }
 
+/// A network file system owns up to a failed write only when the file is closed. Closing a second
+/// descriptor asks it, and keeps the lock.
 void PartialFile::finish() {
+    if (!reaches_disk(descriptor_) || ::close(::dup(descriptor_)) != 0) fail_to_write();
     struct stat replaced {};
     if (::stat(path_.c_str(), &replaced) == 0) ::fchmod(descriptor_, replaced.st_mode & 0777);
-    if (std::rename(partial_.c_str(), path_.c_str()) != 0) fail_to_write();
+    if (!move_into_place(partial_, path_)) fail_to_write();
     is_finished_ = true;
 }
 

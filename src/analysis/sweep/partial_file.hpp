@@ -35,6 +35,7 @@ public:
     void finish();
 
 private:
+    void drop_lost_blocks();
     [[nodiscard]] std::uint64_t size() const;
     [[noreturn]] void fail_to_write() const;
 

@@ -131,15 +131,40 @@ void Sweep::settle_columns() {
     setup.select(queue_.first());
     for (const Override& input : setup.inputs()) input_paths_.push_back(input.path);
 
+    set_ending(ending_for(numerics()));
+}
+
+/// The revision that last changed the results of the sweep's solver. Shards of two releases may be
+/// joined as long as it is the same.
+int Sweep::numerics() const {
+    constexpr int last_change_to_event_solver = 1;
+    const auto names_solver = [](const Axis& axis) {
+        return same_word(axis.change().steps.back().name, "solver");
+    };
+    const bool may_step = solver_ == SolverKind::step || options_.inputs ||
+                          base_.scenario.simulation.solver == SolverKind::step ||
+                          std::ranges::any_of(grid_.axes(), names_solver);
+    return may_step ? numerics_revision : last_change_to_event_solver;
+}
+
+std::string Sweep::ending_for(int numerics) const {
     const std::string columns = RowText(Format::csv, result_columns_).header();
-    const std::string print = sweep_fingerprint(base_.scenario, grid_, columns);
+    const std::string print = sweep_fingerprint(base_.scenario, grid_, columns, numerics);
     const std::string runs = options_.inputs ? "" : std::to_string(grid_.size());
-    if (options_.format == Format::csv) {
-        ending_ = ',' + runs + ',' + print;
-        clean_ending_ = ',' + ending_;
-    } else {
-        ending_ = ",\"runs\":" + (runs.empty() ? "null" : runs) + ",\"sweep\":\"" + print + "\"}";
-        clean_ending_ = "\"error\":null" + ending_;
+    if (options_.format == Format::csv) return ',' + runs + ',' + print;
+    return ",\"runs\":" + (runs.empty() ? "null" : runs) + ",\"sweep\":\"" + print + "\"}";
+}
+
+void Sweep::set_ending(std::string ending) {
+    ending_ = std::move(ending);
+    clean_ending_ = (options_.format == Format::csv ? "," : "\"error\":null") + ending_;
+}
+
+void Sweep::adopt_numerics_of(std::string_view row) {
+    for (int earlier = numerics() - 1; earlier > 0 && !row.ends_with(ending_); --earlier) {
+        std::string ending = ending_for(earlier);
+        has_earlier_numerics_ = row.ends_with(ending);
+        if (has_earlier_numerics_) set_ending(std::move(ending));
     }
 }
 

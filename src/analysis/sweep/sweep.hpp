@@ -47,6 +47,10 @@ public:
     [[nodiscard]] const std::string& ending() const { return ending_; }
     [[nodiscard]] const std::string& clean_ending() const { return clean_ending_; }
 
+    /// If an earlier release wrote `row` for this very sweep, goes on under its fingerprint.
+    void adopt_numerics_of(std::string_view row);
+    [[nodiscard]] bool has_earlier_numerics() const { return has_earlier_numerics_; }
+
 private:
     friend class SweepWorker;
 
@@ -56,6 +60,9 @@ private:
     [[nodiscard]] std::string lead_column(const std::string& path) const;
     void append_cell(std::string& text, const std::string& column, const Json& value) const;
     void settle_columns();
+    [[nodiscard]] int numerics() const;
+    [[nodiscard]] std::string ending_for(int numerics) const;
+    void set_ending(std::string ending);
 
     SweepOptions options_;
     ScenarioFile base_;
@@ -70,6 +77,7 @@ private:
     std::vector<std::string> varied_columns_;
     std::string ending_;
     std::string clean_ending_;
+    bool has_earlier_numerics_ = false;
 };
 
 /// Runs a scene with the sweep's own observers and any that the caller adds, such as writers.

@@ -72,6 +72,24 @@ int open_nameless([[maybe_unused]] const std::string& folder) {
     return -1;
 }
 
+/// The room is claimed first, so that a full disk leaves the old content.
+bool copy_content(int from, int to) {
+    const off_t size = ::lseek(from, 0, SEEK_END);
+#ifdef FALLOC_FL_KEEP_SIZE
+    if (::fallocate(to, FALLOC_FL_KEEP_SIZE, 0, size) != 0 &&
+        (errno == ENOSPC || errno == EDQUOT)) {
+        return false;
+    }
+#endif
+    std::array<char, 1 << 16> block;
+    for (off_t done = 0; done < size;) {
+        const ssize_t count = ::pread(from, block.data(), block.size(), done);
+        if (count <= 0 || !write_all(to, {block.data(), block.data() + count})) return false;
+        done += count;
+    }
+    return ::ftruncate(to, size) == 0 && reaches_disk(to);
+}
+
 /// What a path stands for, whatever it is called: a file, or a name yet to be made in a folder.
 struct FileIdentity {
     dev_t device = 0;
@@ -113,6 +131,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
         if (existing ? ::access(end.c_str(), W_OK) != 0 : errno != ENOENT) fail_to_open();
         destination_ = end;
         open_hidden();
+        replaces_ = existing.has_value();
         if (existing) ::fchmod(descriptor_, existing->st_mode & 0777);
     }
 }
@@ -143,31 +162,27 @@ void OutputFile::name_hidden() {
 }
 
 bool OutputFile::drain() noexcept {
-    std::string_view rest = buffer_;
-    while (!rest.empty()) {
-        const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
-        if (written >= 0) {
-            rest.remove_prefix(written);
-        } else if (errno == EAGAIN) {  // the stream was handed over in non-blocking mode
-            pollfd ready{descriptor_, POLLOUT, 0};
-            ::poll(&ready, 1, -1);
-        } else if (errno != EINTR) {
-            break;
-        }
-    }
+    const bool is_written = write_all(descriptor_, buffer_);
     buffer_.clear();
-    return rest.empty();
+    return is_written;
 }
 
 void OutputFile::flush() {
     if (!drain()) fail_to_write();
 }
 
-void OutputFile::commit() {
+/// Waiting for the disk is worth its time where a crash could otherwise cost an older file.
+void OutputFile::close() {
+    if (descriptor_ < 0) return;
     flush();
+    if (replaces_ && !reaches_disk(descriptor_)) fail_to_write();
     if (!destination_.empty() && !scratch_) name_hidden();
     if (::close(std::exchange(descriptor_, -1)) != 0) fail_to_write();
-    if (scratch_ && std::rename(scratch_->path(), destination_.c_str()) != 0) fail_to_write();
+}
+
+void OutputFile::commit() {
+    close();
+    if (scratch_ && !move_into_place(scratch_->path(), destination_)) fail_to_write();
     scratch_.reset();
 }
 
@@ -182,6 +197,41 @@ void OutputFile::fail_to_open() const {
 void OutputFile::fail_to_write() const {
     const std::string cause = std::generic_category().message(errno);
     throw RunError("cannot write " + (path_ == "-" ? "to standard output" : path_) + ": " + cause);
+}
+
+bool write_all(int descriptor, std::string_view text) noexcept {
+    while (!text.empty()) {
+        const ssize_t written = ::write(descriptor, text.data(), text.size());
+        if (written >= 0) {
+            text.remove_prefix(written);
+        } else if (errno == EAGAIN) {  // the stream was handed over in non-blocking mode
+            pollfd ready{descriptor, POLLOUT, 0};
+            ::poll(&ready, 1, -1);
+        } else if (errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// Some file systems cannot be asked.
+bool reaches_disk(int descriptor) {
+    return ::fsync(descriptor) == 0 || errno == EINVAL || errno == ENOTSUP || errno == ENOSYS;
+}
+
+bool move_into_place(const std::string& from, const std::string& to) {
+    if (std::rename(from.c_str(), to.c_str()) == 0) return true;
+    if (errno != EBUSY && errno != EXDEV && errno != EPERM && errno != EACCES) return false;
+
+    const int source = ::open(from.c_str(), O_RDONLY | O_CLOEXEC);
+    if (source < 0) return false;
+    const int target = ::open(to.c_str(), O_WRONLY | O_CLOEXEC);
+    int cause = target >= 0 && copy_content(source, target) ? 0 : errno;
+    if (target >= 0 && ::close(target) != 0) cause = errno;
+    ::close(source);
+    if (cause == 0) ::unlink(from.c_str());
+    errno = cause;
+    return cause == 0;
 }
 
 void write_whole_file(std::string path, std::string_view content) {

@@ -31,8 +31,12 @@ public:
     /// Hands what is buffered to the system: for a reader that waits at the end of a pipe.
     void flush();
 
-    /// Flushes, and gives the file its name. Nothing may be written afterwards. With several
-    /// outputs, flush them all first, so that a full disk leaves none of them.
+    /// Flushes and closes, which is when a network file system owns up to a failed write. Nothing
+    /// may be written afterwards. With several outputs, close them all before any is committed, so
+    /// that a full disk leaves none of them.
+    void close();
+
+    /// Closes the file if it is open, and gives it its name.
     void commit();
 
 private:
@@ -49,7 +53,19 @@ private:
     std::optional<ScratchName> scratch_;  ///< absent while the data has no name
     std::string buffer_;
     int descriptor_ = -1;
+    bool replaces_ = false;  ///< a file that exists
 };
+
+/// Gives the finished file `from` the name `to`. Where that can be written but not replaced, as a
+/// bind mount or another user's file in /tmp, the content is copied into it. False on failure,
+/// with the cause in `errno`.
+[[nodiscard]] bool move_into_place(const std::string& from, const std::string& to);
+
+/// False on failure, with the cause in `errno`.
+[[nodiscard]] bool write_all(int descriptor, std::string_view text) noexcept;
+
+/// Waits until an open file's data is stored. False on failure, with the cause in `errno`.
+[[nodiscard]] bool reaches_disk(int descriptor);
 
 /// Writes `content` as the whole of an OutputFile.
 void write_whole_file(std::string path, std::string_view content);
