@@ -32,6 +32,7 @@ struct PictureOptions {
     std::optional<int> width;     ///< in pixels
     std::optional<double> speed;  ///< of an animation: the run's time that passes in a second
     double frames_per_second = 25;
+    bool knows_masses = true;  ///< a saved run may not, and then has no kinetic energy to show
 
     [[nodiscard]] bool shows(Part part) const { return !hidden[static_cast<std::size_t>(part)]; }
     [[nodiscard]] bool is_animation() const {

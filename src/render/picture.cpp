@@ -170,12 +170,17 @@ Picture Illustrator::draw(Scene& scene, Simulation& simulation, bool keep_frames
 }
 
 Picture Illustrator::draw(SavedRun& run) {
-    notes_ = run.notes();
     RecordingPlan plan = plan_for(run.scene(), run.bodies());
     plan.curves = false;
     Recorder recorder(std::move(plan));
     const double start = run.time();
     const bool reaches = run.play(recorder, options_.at.value_or(infinity));
+    notes_ = run.notes();
+    if (!run.knows_masses() && options_.format == PictureFormat::html) {
+        options_.knows_masses = false;
+        notes_.emplace_back(
+            "no kinetic energy is shown: it needs a scenario, or the columns mass and radius");
+    }
     if (options_.at && (!reaches || *options_.at < start)) {
         throw InputError(Problem{"",
                                  number_text(*options_.at) + " is outside the saved run, which " +

@@ -143,7 +143,8 @@ def test_extended_xyz(carom):
     assert run(carom, "--format", "xyz", scenario=scenario).stdout.splitlines()[3:] == [
         "1",
         'Lattice="5 0 0 0 4 0 0 0 1" Origin="-1 0 -0.5" '
-        'Properties=species:S:1:pos:R:3:velo:R:3:radius:R:1:id:I:1:name:S:1 pbc="T F F" Time=0.5',
+        'Properties=species:S:1:pos:R:3:velo:R:3:radius:R:1:id:I:1:name:S:1 '
+        'dimensions=2 pbc="T F F" Time=0.5',
         "X 2 1 0 2 0 0 0.5 1 my%20ball"]
 
 

@@ -1,5 +1,6 @@
 #include "carom/io/output/xyz_writer.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "carom/io/text/escape.hpp"
@@ -37,9 +38,10 @@ std::string quoted_numbers(std::initializer_list<double> numbers) {
     return text + '"';
 }
 
-/// The cell, if the scene has bounds. A flat scene's is as thick as its largest body.
+/// The cell is the scene's bounds, and a flat scene's is as thick as its largest body. An open
+/// scene has one of no size, because OVITO reads nothing else on the line without `Lattice`.
 std::string xyz_cell(const Scene& scene) {
-    if (!scene.bounds) return "";
+    if (!scene.bounds) return R"(Lattice="0 0 0 0 0 0 0 0 0" )";
     Vec3 low = scene.bounds->min;
     Vec3 size = scene.bounds->max - low;
     if (scene.dimensions() == 2) {
@@ -50,13 +52,21 @@ std::string xyz_cell(const Scene& scene) {
            " Origin=" + quoted_numbers({low.x, low.y, low.z}) + ' ';
 }
 
+bool has_field(std::span<const Field> fields, Field field) {
+    return std::ranges::count(fields, field) > 0;
+}
+
 /// A frame's second line, up to the value of its time. Without `pbc`, a cell would be periodic.
 std::string xyz_comment(const Scene& scene, std::span<const Field> fields) {
     std::string text = xyz_cell(scene) + "Properties=species:S:1";
     for (const Field field : fields) {
         text.append(":").append(xyz_properties[static_cast<std::size_t>(field)]);
     }
-    text += ":id:I:1:name:S:1 pbc=\"";
+    text += ":id:I:1:name:S:1";
+    if (has_field(fields, Field::mass)) {
+        text += has_field(fields, Field::velocity) ? ":masses:R:1:momenta:R:3" : ":masses:R:1";
+    }
+    text += scene.dimensions() == 2 ? " dimensions=2 pbc=\"" : " pbc=\"";
     for (int axis = 0; axis < 3; ++axis) {
         text += scene.space.period[axis] > 0 ? 'T' : 'F';
         text += axis < 2 ? ' ' : '"';
@@ -91,7 +101,16 @@ private:
         for (const Field field : options_.fields) append_field(field, body, state);
         line_ += ' ' + std::to_string(body + 1) + ' ';
         append_percent_encoded(line_, scene_.bodies.ids[body]);
+        if (has_field(options_.fields, Field::mass)) append_for_ase(body, state);
         file_.write(line_ += '\n');
+    }
+
+    /// ASE takes its velocities from `momenta` and `masses`, and from nothing else.
+    void append_for_ase(BodyIndex body, const BodyState& state) {
+        const double mass = scene_.kind_of(body).mass;
+        append_spaced(line_, {mass});
+        if (has_field(options_.fields, Field::velocity))
+            append_spaced(line_, mass * state.velocity);
     }
 
     /// Vectors have three components in flat scenes too, and a quaternion ends with its real part.

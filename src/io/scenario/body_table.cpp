@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
+#include <unordered_set>
 
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/io/table/table_reader.hpp"
 #include "carom/io/text/spelling.hpp"
+#include "carom/model/build.hpp"
 #include "carom/model/limits.hpp"
 
 namespace carom {
@@ -34,17 +37,26 @@ public:
                 extras_.emplace_back(*column, PathStep{std::string(name), {}});
         }
         for (const char* derived : {"xu", "yu", "zu"}) find(derived);
+        for (const char* name : {"t", "step", "timestep"}) time_ = time_ ? time_ : find(name);
     }
 
-    [[nodiscard]] double time() const { return time_ ? table_.number(*time_) : 0; }
+    /// Rises from one frame to the next.
+    [[nodiscard]] double frame() const {
+        if (const auto number = table_.frame()) return static_cast<double>(*number);
+        return time_ ? table_.number(*time_) : 0;
+    }
+
+    [[nodiscard]] std::string_view id() const { return id_ ? table_.text(*id_) : ""; }
+
+    /// As where a tracking program has lost a body.
+    [[nodiscard]] bool has_no_position() const { return is_blank(position_); }
 
     [[nodiscard]] bool is_pocketed() const {
         return state_ && same_word(table_.text(*state_), name_of(Motion::pocketed));
     }
 
     [[nodiscard]] BodySpec body() const {
-        BodySpec body;
-        if (id_) body.id = table_.text(*id_);
+        BodySpec body{.id = std::string(id())};
         body.position = vector(position_);
         if (!is_blank(velocity_)) body.velocity = vector(velocity_);
         if (!is_blank(spin_)) body.spin = vector(spin_);
@@ -128,7 +140,7 @@ private:
 
     const TableReader& table_;
     std::vector<bool> used_;
-    Column time_ = find("t");
+    Column time_;
     Column id_ = find("id");
     Column omega_ = find("omega");
     Column angle_ = find("angle");
@@ -142,6 +154,40 @@ private:
     std::vector<std::pair<std::size_t, PathStep>> extras_;
 };
 
+/// How many bodies a table knows of, in whatever order its rows come.
+class BodyCensus {
+public:
+    void add(double frame, std::string_view id) {
+        largest_frame_ = std::max(largest_frame_, ++rows_[frame]);
+        if (!id.empty()) ids_.emplace(id);
+    }
+
+    [[nodiscard]] std::size_t in_all() const { return ids_.empty() ? largest_frame_ : ids_.size(); }
+    [[nodiscard]] std::size_t in_frame(double frame) const { return rows_.at(frame); }
+
+private:
+    std::map<double, std::size_t> rows_;
+    std::size_t largest_frame_ = 0;
+    std::unordered_set<std::string> ids_;
+};
+
+bool lies_in_plane(const BodySpec& body) {
+    const Quaternion* turn =
+        body.orientation ? std::get_if<Quaternion>(&*body.orientation) : nullptr;
+    return body.position.count() == 3 && body.position.value().z == 0 &&
+           body.velocity.value().z == 0 && horizontal(body.spin.value()) == Vec3{} &&
+           (turn == nullptr || (turn->x == 0 && turn->y == 0));
+}
+
+void put_in_plane(BodySpec& body) {
+    body.position = VectorSpec::of(body.position.value(), 2);
+    if (body.velocity) body.velocity = VectorSpec::of(body.velocity.value(), 2);
+    if (body.spin) body.spin = body.spin.value().z;
+    if (!body.orientation) return;
+    body.angle_deg = angle_about_z(std::get<Quaternion>(*body.orientation)) / pi * 180;
+    body.orientation.reset();
+}
+
 }  // namespace
 
 std::vector<BodySpec> read_body_table(const std::string& path, std::vector<std::string>& warnings) {
@@ -152,18 +198,23 @@ std::vector<BodySpec> read_body_table(const std::string& path, std::vector<std::
     };
 
     std::vector<BodySpec> bodies;
+    BodyCensus census;
     std::size_t pocketed = 0;
-    double last_time = -infinity;  // the rows may have been sorted by something else
+    std::size_t unplaced = 0;
+    double last_frame = -infinity;  // the rows may have been sorted by something else
     while (table.next()) {
-        const double time = columns.time();
-        if (time < last_time) continue;
-        if (time > last_time) {
-            last_time = time;
+        const double frame = columns.frame();
+        census.add(frame, columns.id());
+        if (frame < last_frame) continue;
+        if (frame > last_frame) {
+            last_frame = frame;
             bodies.clear();
-            pocketed = 0;
+            pocketed = unplaced = 0;
         }
         if (columns.is_pocketed()) {
             ++pocketed;
+        } else if (columns.has_no_position()) {
+            ++unplaced;
         } else {
             bodies.push_back(columns.body());
         }
@@ -171,16 +222,34 @@ std::vector<BodySpec> read_body_table(const std::string& path, std::vector<std::
             refuse("more bodies than the limit of " + std::to_string(limits::bodies));
         }
     }
-    if (bodies.empty()) refuse("the table has no bodies");
+    if (bodies.empty())
+        refuse(unplaced > 0 ? "the last frame is blank" : "the table has no bodies");
 
+    const auto warn = [&](const std::string& text) {
+        warnings.push_back(table.name() + ": " + text);
+    };
     for (const std::string& column : columns.unused()) {
-        warnings.push_back(table.name() + ": the column " + in_quotes(column) + " is not used");
+        warn("the column " + in_quotes(column) + " is not used");
     }
-    if (pocketed > 0) {
-        warnings.push_back(table.name() +
-                           ": pocketed bodies are left out: " + std::to_string(pocketed));
+    if (const std::size_t listed = census.in_frame(last_frame); listed < census.in_all()) {
+        warn("the last frame has fewer bodies than earlier ones, " + std::to_string(listed) +
+             " of " + std::to_string(census.in_all()) + "; the file may be cut off");
+    }
+    if (pocketed > 0) warn("pocketed bodies are left out: " + std::to_string(pocketed));
+    if (unplaced > 0) {
+        warn("bodies whose last position is blank are left out: " + std::to_string(unplaced));
     }
     return bodies;
+}
+
+void flatten_file_layouts(Scenario& scenario) {
+    for (LayoutSpec& layout : scenario.layouts) {
+        auto* file = std::get_if<FileSpec>(&layout.type);
+        if (file != nullptr && dimensions_of(scenario) == 2 &&
+            std::ranges::all_of(file->rows, lies_in_plane)) {
+            std::ranges::for_each(file->rows, put_in_plane);
+        }
+    }
 }
 
 }  // namespace carom

@@ -12,4 +12,7 @@ namespace carom {
 [[nodiscard]] std::vector<BodySpec> read_body_table(const std::string& path,
                                                     std::vector<std::string>& warnings);
 
+/// XYZ files and dumps give a flat run three coordinates. A 2D scenario takes such rows as flat.
+void flatten_file_layouts(Scenario& scenario);
+
 }  // namespace carom

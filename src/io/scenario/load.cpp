@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "carom/io/json/parser.hpp"
+#include "carom/io/scenario/body_table.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/build.hpp"
@@ -162,6 +163,7 @@ ScenarioFile read_scenario(TextSource& text, std::span<const Override> overrides
     try {
         read_document(text, expect, file);
         for (const Override& change : overrides) override_file(change, file);
+        flatten_file_layouts(file.scenario);
     } catch (const InputError& error) {
         std::vector<Problem>& problems = file.reading.problems;
         if (error.problems().front().path == "version") problems.clear();

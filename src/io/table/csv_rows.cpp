@@ -26,7 +26,8 @@ std::optional<CsvRecord> as_header(std::string_view line) {
         std::size_t known = 0;
         bool has_number = false;
         for (std::size_t cell = 0; cell < record.size(); ++cell) {
-            known += is_known_column(column_named(record[cell])) ? 1 : 0;
+            const std::string column = column_named(record[cell]);
+            known += is_known_column(column) || !tracking_role(column).empty() ? 1 : 0;
             has_number = has_number || LocalNumbers(false).read(record[cell]).number;
         }
         if (known >= 2 && !has_number && (separator != ' ' || 2 * known >= record.size()))
@@ -49,22 +50,30 @@ bool is_row_of_units(const CsvRecord& record) {
     return has_unit;
 }
 
+/// What a spreadsheet puts in a cell whose formula has failed.
+bool starts_with_error_value(std::string_view line) {
+    constexpr std::array values{"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+    return std::ranges::any_of(values, [&](const char* value) { return line.starts_with(value); });
+}
+
 class CsvRows final : public RowSource {
 public:
-    explicit CsvRows(TextSource& source) : RowSource(source) {
+    explicit CsvRows(TableLines lines) : RowSource(lines.name()), lines_(std::move(lines)) {
         find_header();
         record_ = CsvRecord(header_.separator());
         numbers_ = LocalNumbers(header_.separator() == ',');
         for (std::size_t cell = 0; cell < header_.size(); ++cell) {
             if (header_[cell].empty()) continue;  // a margin, or the row numbers of pandas and R
+            if (cell > 0 && header_[cell] == "frame" && header_[0] == "frame") continue;  // trackpy
             add_column(header_[cell]);
             cells_.push_back(cell);
         }
+        adopt_tracking_columns();
     }
 
     bool next() override {
-        while (std::exchange(line_is_waiting_, false) || read_line()) {
-            line_ = lines_read_;
+        while (std::exchange(line_is_waiting_, false) || lines_.read(text_)) {
+            line_ = lines_.number();
             if (is_comment()) continue;
             read_record();
             if (record_.is_blank() || repeats_header()) continue;
@@ -91,33 +100,12 @@ public:
     }
 
 private:
-    /// Keeps the line end, which within quotes is part of the text.
-    bool read_line() {
-        text_.clear();
-        for (auto chunk = source_.peek(); !chunk.empty(); chunk = source_.peek()) {
-            if (text_.ends_with('\r') && chunk[0] != '\n') break;
-            const auto end = std::ranges::find_if(
-                chunk, [](char letter) { return letter == '\n' || letter == '\r'; });
-            const std::size_t length = std::min<std::size_t>(end - chunk.begin() + 1, chunk.size());
-            text_ += chunk.substr(0, length);
-            source_.skip(length);
-            if (text_.ends_with('\n')) break;
-            if (text_.size() > max_line_bytes) {
-                line_ = lines_read_ + 1;
-                refuse("the line is longer than the limit of " +
-                       std::to_string(max_line_bytes >> 20) + " MiB");
-            }
-        }
-        lines_read_ += text_.empty() ? 0 : 1;
-        return !text_.empty();
-    }
-
     /// A note that lists the columns can look like a header, so the last before the data counts.
     void find_header() {
-        while (lines_read_ <= most_lines_above_header && read_line()) {
+        while (lines_.number() <= most_lines_above_header && lines_.read(text_)) {
             if (auto header = as_header(text_)) {
                 header_ = std::move(*header);
-                line_ = lines_read_;
+                line_ = lines_.number();
             } else if (line_ > 0 && text_.find_first_not_of(" \t\r\n,;") != std::string::npos) {
                 line_is_waiting_ = true;
                 break;
@@ -128,14 +116,14 @@ private:
 
     /// An id may begin with # too, but then its row has as many cells as the header.
     bool is_comment() {
-        if (!text_.starts_with('#')) return false;
+        if (!text_.starts_with('#') || starts_with_error_value(text_)) return false;
         const bool starts_with_id = columns_[0] == "id" || columns_[0] == "a" || columns_[0] == "b";
         return !starts_with_id || (record_.start(text_) && record_.size() < header_.size());
     }
 
     void read_record() {
         for (bool is_whole = record_.start(text_); !is_whole; is_whole = record_.resume(text_)) {
-            if (!read_line() || record_.bytes() > max_line_bytes) {
+            if (!lines_.read(text_) || record_.bytes() > max_line_bytes) {
                 refuse("a quote is never closed; the file may be cut off");
             }
         }
@@ -156,20 +144,22 @@ private:
                (width < header_.size() ? "; the file may be cut off" : ""));
     }
 
+    TableLines lines_;
     CsvRecord header_{','};
     CsvRecord record_{','};
     LocalNumbers numbers_;
     std::vector<std::size_t> cells_;  ///< of each column
     std::string text_;                ///< the last line read
-    std::size_t lines_read_ = 0;
     bool line_is_waiting_ = false;
     bool is_first_row_ = true;
 };
 
 }  // namespace
 
-std::unique_ptr<RowSource> csv_rows(TextSource& source) {
-    return std::make_unique<CsvRows>(source);
+bool is_csv_header(std::string_view line) { return as_header(line).has_value(); }
+
+std::unique_ptr<RowSource> csv_rows(TableLines lines) {
+    return std::make_unique<CsvRows>(std::move(lines));
 }
 
 }  // namespace carom

@@ -13,10 +13,12 @@ namespace {
 /// Flat objects, in a list or one to a line. The first gives the columns.
 class JsonRows final : public RowSource {
 public:
-    explicit JsonRows(TextSource& source) : RowSource(source), records_(source) {
+    explicit JsonRows(TextSource& source) : RowSource(source.name()), records_(source) {
         first_is_waiting_ = read_record();
         if (!first_is_waiting_) return;
         for (const JsonMember& member : members()) add_column(member.key);
+        keys_ = columns_;
+        adopt_tracking_columns();
         texts_.resize(columns_.size());
     }
 
@@ -66,15 +68,16 @@ private:
     }
 
     [[nodiscard]] std::size_t column_of(const std::string& key, std::size_t usual_place) const {
-        if (usual_place < columns_.size() && columns_[usual_place] == key) return usual_place;
-        auto found = std::ranges::find(columns_, key);
-        if (found == columns_.end()) found = std::ranges::find(columns_, column_named(key));
-        if (found == columns_.end()) refuse("the first row has no such key", key);
-        return found - columns_.begin();
+        if (usual_place < keys_.size() && keys_[usual_place] == key) return usual_place;
+        auto found = std::ranges::find(keys_, key);
+        if (found == keys_.end()) found = std::ranges::find(keys_, column_named(key));
+        if (found == keys_.end()) refuse("the first row has no such key", key);
+        return found - keys_.begin();
     }
 
     JsonRecords records_;
     Json record_;
+    std::vector<std::string> keys_;  ///< of the columns, before any stood in for another
     bool first_is_waiting_ = false;
     std::vector<const Json*> cells_;
     std::vector<std::string> texts_;  ///< of cells that are not strings

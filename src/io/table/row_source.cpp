@@ -1,6 +1,7 @@
 #include "carom/io/table/row_source.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "carom/io/output/columns.hpp"
 #include "carom/io/text/spelling.hpp"
@@ -9,10 +10,8 @@
 namespace carom {
 
 void RowSource::refuse(std::string message, std::string column) const {
-    throw InputError(Problem{.path = std::move(column),
-                             .message = std::move(message),
-                             .file = source_.name(),
-                             .line = line_});
+    throw InputError(Problem{
+        .path = std::move(column), .message = std::move(message), .file = name_, .line = line_});
 }
 
 void RowSource::add_column(std::string_view heading) {
@@ -24,6 +23,22 @@ void RowSource::add_column(std::string_view heading) {
     if (std::ranges::count(columns_, column) > 0)
         refuse("two columns are named " + in_quotes(column));
     columns_.push_back(std::move(column));
+}
+
+void RowSource::adopt_tracking_columns() {
+    for (std::string& column : columns_) {
+        const std::string_view role = tracking_role(column);
+        if (role.empty() || std::ranges::count(columns_, role) > 0) continue;
+        column = role;
+        counts_frames_ = counts_frames_ || role == "t";
+    }
+}
+
+std::string_view tracking_role(std::string_view column) {
+    constexpr std::array<std::string_view, 4> frames{"frame", "frame_id", "frame_no",
+                                                     "frame_number"};
+    constexpr std::array<std::string_view, 4> ids{"particle", "particle_id", "track", "track_id"};
+    return find_word(column, frames) ? "t" : find_word(column, ids) ? "id" : "";
 }
 
 std::string column_named(std::string_view heading) {

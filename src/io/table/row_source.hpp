@@ -1,25 +1,28 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "carom/io/text/text_source.hpp"
+#include "carom/io/table/table_lines.hpp"
 
 namespace carom {
 
 /// One format behind a TableReader, which describes the members.
 class RowSource {
 public:
-    explicit RowSource(TextSource& source) : source_(source) {}
+    explicit RowSource(std::string name) : name_(std::move(name)) {}
     RowSource(const RowSource&) = delete;
     RowSource& operator=(const RowSource&) = delete;
     virtual ~RowSource() = default;
 
     [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
     [[nodiscard]] std::size_t line() const { return line_; }
+    [[nodiscard]] bool counts_frames() const { return counts_frames_; }
+    [[nodiscard]] virtual std::optional<std::uint64_t> frame() const { return std::nullopt; }
 
     virtual bool next() = 0;
     virtual std::string_view text(std::size_t column) = 0;
@@ -32,17 +35,35 @@ protected:
     /// Refuses a second column of the same name.
     void add_column(std::string_view heading);
 
-    TextSource& source_;
+    /// Once all are added: `frame` stands in for a missing `t`, and `particle` for a missing `id`.
+    void adopt_tracking_columns();
+
     std::vector<std::string> columns_;
     std::size_t line_ = 0;
+    bool counts_frames_ = false;
+
+private:
+    std::string name_;
 };
 
 /// A heading as carom would spell it: `Time (s)` is `t`, and `V_x` is `vx`.
 [[nodiscard]] std::string column_named(std::string_view heading);
 
+/// Whether carom writes such a column.
 [[nodiscard]] bool is_known_column(std::string_view column);
 
-[[nodiscard]] std::unique_ptr<RowSource> csv_rows(TextSource& source);
+/// `t` or `id` for what tracking programs call them, and otherwise nothing.
+[[nodiscard]] std::string_view tracking_role(std::string_view column);
+
+[[nodiscard]] bool is_csv_header(std::string_view line);
+[[nodiscard]] std::unique_ptr<RowSource> csv_rows(TableLines lines);
+
 [[nodiscard]] std::unique_ptr<RowSource> json_rows(TextSource& source);
+
+[[nodiscard]] bool starts_as_xyz(TableLines& lines);
+[[nodiscard]] std::unique_ptr<RowSource> xyz_rows(TableLines lines);
+
+[[nodiscard]] bool starts_as_lammps_dump(TableLines& lines);
+[[nodiscard]] std::unique_ptr<RowSource> lammps_rows(TableLines lines);
 
 }  // namespace carom

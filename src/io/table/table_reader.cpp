@@ -27,15 +27,22 @@ std::unique_ptr<RowSource> rows_of_text(TextSource& source) {
     const std::string_view start = source.peek();
     if (start.empty())
         throw InputError(Problem{.message = "the file is empty", .file = source.name()});
-    return starts_as_json(start) ? json_rows(source) : csv_rows(source);
+    if (starts_as_json(start)) return json_rows(source);
+    TableLines lines(source);
+    if (starts_as_lammps_dump(lines)) return lammps_rows(std::move(lines));
+    return starts_as_xyz(lines) ? xyz_rows(std::move(lines)) : csv_rows(std::move(lines));
 }
 
 }  // namespace
 
-TableReader::TableReader(const std::string& path) : text_(path), rows_(rows_of_text(text_)) {}
+TableReader::TableReader(const std::string& path)
+    : TableReader(std::make_unique<TextSource>(path)) {}
 
 TableReader::TableReader(std::string name, std::string bytes)
-    : text_(std::move(name), std::move(bytes)), rows_(rows_of_text(text_)) {}
+    : TableReader(std::make_unique<TextSource>(std::move(name), std::move(bytes))) {}
+
+TableReader::TableReader(std::unique_ptr<TextSource> text)
+    : text_(std::move(text)), rows_(rows_of_text(*text_)) {}
 
 TableReader::~TableReader() = default;
 
@@ -54,6 +61,10 @@ std::size_t TableReader::require_column(std::string_view column) const {
         present += (present.empty() ? "; found " : ", ") + each;
     rows_->refuse("there is no column " + in_quotes(column) + present);
 }
+
+bool TableReader::counts_frames() const { return rows_->counts_frames(); }
+
+std::optional<std::uint64_t> TableReader::frame() const { return rows_->frame(); }
 
 bool TableReader::next() { return rows_->next(); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,8 +13,8 @@ namespace carom {
 
 class RowSource;
 
-/// Streams a trajectory, collision log or totals from CSV, JSON or JSON Lines, told apart by their
-/// content. CSV may have been through a spreadsheet; docs/regression.md lists what is understood.
+/// Streams a trajectory, collision log or totals from CSV, JSON, JSON Lines, XYZ or a LAMMPS dump,
+/// told apart by their content. docs/regression.md lists what is understood.
 /// Every fault throws InputError with the file and the line.
 class TableReader {
 public:
@@ -23,11 +24,13 @@ public:
     /// Reads `bytes` in place of a file's.
     TableReader(std::string name, std::string bytes);
 
+    explicit TableReader(std::unique_ptr<TextSource> text);
+
     TableReader(const TableReader&) = delete;
     TableReader& operator=(const TableReader&) = delete;
     ~TableReader();
 
-    [[nodiscard]] const std::string& name() const { return text_.name(); }
+    [[nodiscard]] const std::string& name() const { return text_->name(); }
 
     /// The names as carom spells them: trimmed and in lower case, and `t` for `time`. An empty JSON
     /// table has none.
@@ -37,11 +40,17 @@ public:
     /// The same for a column that must be there.
     [[nodiscard]] std::size_t require_column(std::string_view column) const;
 
+    /// Whether the file has no times, so that `t` is the number of a frame or of a step.
+    [[nodiscard]] bool counts_frames() const;
+
     /// Moves to the next row, if there is one.
     bool next();
 
     /// Where the current row starts, from 1.
     [[nodiscard]] std::size_t line() const;
+
+    /// Which frame holds the current row, from 0, in a format that sets its frames apart.
+    [[nodiscard]] std::optional<std::uint64_t> frame() const;
 
     /// A cell as it was before it was quoted or guarded; empty if it is blank, null or absent.
     [[nodiscard]] std::string_view text(std::size_t column) const;
@@ -56,7 +65,7 @@ public:
     [[noreturn]] void refuse(std::size_t column, std::string message) const;
 
 private:
-    TextSource text_;
+    std::unique_ptr<TextSource> text_;
     std::unique_ptr<RowSource> rows_;
 };
 

@@ -133,6 +133,11 @@ private:
 
     [[nodiscard]] std::string place(Vec3 point) const { return json_of(point, place_digits_); }
 
+    /// For a value that depends on the masses.
+    [[nodiscard]] std::string of_mass(double value) const {
+        return stage_.options().knows_masses ? json_of(value) : "null";
+    }
+
     [[nodiscard]] std::string shown() const {
         const PictureOptions& options = stage_.options();
         const std::vector<std::string>& labels = stage_.cast().labels;
@@ -214,7 +219,7 @@ private:
                             {"label", json_text(label)},
                             {"labelWidth", json_of(text_width(label))},
                             {"look", std::to_string(stage_.cast().look_indices[slot])},
-                            {"mass", json_of(scene_.kind_of(index).mass)}});
+                            {"mass", of_mass(scene_.kind_of(index).mass)}});
     }
 
     std::size_t condition(std::size_t slot, const BodyState& state) {
@@ -254,7 +259,7 @@ private:
         const std::string order =
             json_array(paint_order(scene_, recording_.bodies, stage_.poses(now), camera_.view),
                        [](std::size_t each) { return std::to_string(each); });
-        return '[' + json_exact(now.time) + ',' + json_of(now.kinetic) + ',' + states + ',' +
+        return '[' + json_exact(now.time) + ',' + of_mass(now.kinetic) + ',' + states + ',' +
                unless_same(previous_order_, order) + ']';
     }
 

@@ -32,8 +32,19 @@ function describe(body, frame) {
     ["speed", withUnit(rounded(norm(velocity)), "m/s")],
     ["spin", isFlat ? rounded(spin[2]) : vector(spin)],
     isBall ? ["radius", withUnit(rounded(run.looks[look].radius), "m")] : turn,
-    ["mass", withUnit(rounded(mass), "kg")],
+    ["mass", mass === null ? "unknown" : withUnit(rounded(mass), "kg")],
   ];
+}
+
+function showEnergy(frame) {
+  if (frame.kinetic === null) {
+    element("energy").style.display = "none";
+    element("kinetic").value = "no kinetic energy: the masses are unknown";
+    return;
+  }
+  drawEnergy(element("energy"), frame);
+  element("kinetic").value = `kinetic energy ${withUnit(rounded(frame.kinetic), "J")}`
+    + ` (peak ${withUnit(rounded(run.mostKinetic), "J")})`;
 }
 
 function showState(body, frame) {
@@ -68,14 +79,12 @@ class Player {
     const frame = run.frames[this.index];
     const shown = Object.fromEntries(Object.values(TOGGLES).map((id) => [id, element(id).checked]));
     this.view.draw(this.index, shown, this.selected);
-    drawEnergy(element("energy"), frame);
     showState(this.selected, frame);
     element("slider").value = SLIDER_STEPS * ((this.time - run.start) / (run.end - run.start) || 0);
     element("time").value = `t = ${withUnit(frame.time.toFixed(TIME_DECIMALS), "s")}`;
     element("frame").value = `frame ${this.index} of ${run.frames.length - 1}`;
     element("speed").value = `${rounded(this.speed, 3)}\u00d7`;
-    element("kinetic").value = `kinetic energy ${withUnit(rounded(frame.kinetic), "J")}`
-      + ` (peak ${withUnit(rounded(run.mostKinetic), "J")})`;
+    showEnergy(frame);
   }
 
   seek(time) {

@@ -1,7 +1,8 @@
 // The recording, as formats/replay.cpp writes it. The page only shows it, and holds no physics.
 //
 //   frames      [time, kinetic energy, a state for each body, the order in which to paint them];
-//               a state or an order of 0 is that of the frame before
+//               a state or an order of 0 is that of the frame before; the energy is null if the
+//               masses are unknown
 //   a state     [condition, x, y, z, vx, vy, vz], then wx, wy, wz, qw, qx, qy, qz if it has turned
 //   conditions  {name}, with the place of its `pocket` for a body that has dropped
 //   hits        [time, impulse, then [body, x, y, z as an array] for each body that takes part]

@@ -34,6 +34,11 @@ double bounded_number(const TableReader& table, std::size_t column) {
     return value;
 }
 
+/// True too if there are no columns.
+bool are_blank(const TableReader& table, std::span<const std::size_t> columns) {
+    return std::ranges::all_of(columns, [&](auto column) { return table.text(column).empty(); });
+}
+
 /// `base`, with its leading components read from the columns.
 Vec3 vector_in(const TableReader& table, std::span<const std::size_t> columns, Vec3 base = {}) {
     for (int axis = 0; axis < std::ssize(columns); ++axis) {
@@ -42,10 +47,9 @@ Vec3 vector_in(const TableReader& table, std::span<const std::size_t> columns, V
     return base;
 }
 
-/// `absent` if the table lacks the column.
-double positive_in(const TableReader& table, std::string_view name, double absent) {
+std::optional<double> positive_in(const TableReader& table, std::string_view name) {
     const auto column = table.find_column(name);
-    if (!column) return absent;
+    if (!column || table.text(*column).empty()) return std::nullopt;
     const double value = bounded_number(table, *column);
     if (value < limits::smallest_size) table.refuse(*column, "must be positive");
     return value;
@@ -62,19 +66,23 @@ SavedRun::SavedRun(const std::vector<std::string>& paths, std::optional<Scene> s
         const BodyState start = scene_.initial_state(index);
         entries_.push_back({{.position = start.position, .orientation = start.orientation}});
     }
-    if (makes_balls_) {
-        scene_.space.dimensions = static_cast<int>(position_.size());
-        if (!rows_->find_column("radius")) {
-            notes_.emplace_back("no scenario and no radius column: bodies have radius 0.5");
-        }
+    if (makes_balls_) scene_.space.dimensions = static_cast<int>(position_.size());
+    frame_size_ = read_instant().size();
+    note_what_is_missing();
+    makes_balls_ = false;
+}
+
+void SavedRun::note_what_is_missing() {
+    if (makes_balls_ && !rows_->find_column("radius")) {
+        notes_.emplace_back("no scenario and no radius column: bodies have radius 0.5");
     }
+    if (rows_->counts_frames())
+        notes_.emplace_back("no times were saved: t counts frames or steps");
     if (velocity_.empty()) notes_.emplace_back("velocities are differences of the saved positions");
     const auto is_ball = [](const BodyKind& kind) { return kind.is_ball(); };
     if (orientation_.empty() && !std::all_of(scene_.kinds.begin(), scene_.kinds.end(), is_ball)) {
         notes_.emplace_back("no orientations were saved: bodies are drawn as they start");
     }
-    frame_size_ = read_instant().size();
-    makes_balls_ = false;
 }
 
 void SavedRun::open(const std::vector<std::string>& paths) {
@@ -109,7 +117,7 @@ void SavedRun::find_columns() {
     if (spin_.empty()) spin_ = columns_named(table, {"omega"});
     orientation_ = columns_named(table, {"qw", "qx", "qy", "qz"});
     if (orientation_.empty()) orientation_ = columns_named(table, {"angle"});
-    if (!makes_balls_ && !scene_.table && std::ssize(position_) != scene_.dimensions()) {
+    if (!makes_balls_ && !scene_.table && std::ssize(position_) < scene_.dimensions()) {
         throw InputError(Problem{"",
                                  "has " + std::to_string(position_.size()) +
                                      " dimensions, but the scenario has " +
@@ -120,8 +128,11 @@ void SavedRun::find_columns() {
 
 BodyIndex SavedRun::add_ball(std::string_view id) {
     const BodyIndex index = scene_.body_count();
-    scene_.kinds.push_back({.radius = positive_in(*rows_, "radius", BodyKind{}.radius),
-                            .mass = positive_in(*rows_, "mass", BodyKind{}.mass)});
+    const std::optional<double> radius = positive_in(*rows_, "radius");
+    const std::optional<double> mass = positive_in(*rows_, "mass");
+    knows_masses_ = knows_masses_ && mass && (radius || spin_.empty());
+    scene_.kinds.push_back(
+        {.radius = radius.value_or(BodyKind{}.radius), .mass = mass.value_or(BodyKind{}.mass)});
     scene_.bodies.kinds.push_back(index);
     scene_.bodies.positions.emplace_back();
     scene_.bodies.velocities.emplace_back();
@@ -144,26 +155,32 @@ BodyState SavedRun::state_in_row(const Entry& before, BodyIndex index) const {
     const TableReader& table = *rows_;
     BodyState state = before.state;
     state.position = vector_in(table, position_, state.position);
-    state.velocity = vector_in(table, velocity_, state.velocity);
-    if (spin_.size() == 1) state.spin.z = bounded_number(table, spin_[0]);
-    if (spin_.size() == 3) state.spin = vector_in(table, spin_);
-    if (orientation_.size() == 1) {
+    if (scene_.dimensions() == 2 && state.position.z != 0) {  // XYZ gives a flat run a z of 0
+        table.refuse(position_.back(), "the file has 3 dimensions, but the scenario has 2");
+    }
+    const bool has_velocity = !are_blank(table, velocity_);
+    if (has_velocity) state.velocity = vector_in(table, velocity_, state.velocity);
+    if (!are_blank(table, spin_)) {
+        state.spin =
+            spin_.size() == 1 ? bounded_number(table, spin_[0]) * unit_z : vector_in(table, spin_);
+    }
+    const bool has_orientation = !are_blank(table, orientation_);
+    if (has_orientation && orientation_.size() == 1) {
         state.orientation = rotation_by(bounded_number(table, orientation_[0]) * unit_z);
-    } else if (!orientation_.empty()) {
+    } else if (has_orientation) {
         const double w = bounded_number(table, orientation_[0]);
         const Vec3 axis = vector_in(table, std::span(orientation_).subspan(1));
         if (square(w) + length_squared(axis) == 0) table.refuse(orientation_[0], "is no rotation");
         state.orientation = unit(Quaternion{w, axis.x, axis.y, axis.z});
     }
-    if (before.time) {
+    if (before.seen) {
         const Vec3 leap = state.position - before.state.position;
         const Vec3 move = scene_.space.shortest(leap);
         for (int axis = 0; axis < 3; ++axis) {
             const double period = scene_.space.period[axis];
             if (period > 0) state.wraps[axis] += std::round((move - leap)[axis] / period);
         }
-        if (velocity_.empty() && time_ > *before.time)
-            state.velocity = move / (time_ - *before.time);
+        if (!has_velocity && time_ > *before.seen) state.velocity = move / (time_ - *before.seen);
     }
     if (!scene_.kind_of(index).is_static) read_motion(state);
     return state;
@@ -200,7 +217,14 @@ std::vector<BodyIndex> SavedRun::read_instant() {
             rows_->refuse(id_column_, in_quotes(id) + " is not in the first frame");
         }
         if (entry.time != time_) read.push_back(index);
-        entry = {state_in_row(entry, index), time_};
+        if (!are_blank(*rows_, position_)) {
+            entry = {state_in_row(entry, index), time_, time_};
+        } else if (entry.time || !makes_balls_) {
+            entry.time = time_;
+            ++blank_rows_;
+        } else {
+            rows_->refuse(position_[0], "is blank in the first frame, and there is no scenario");
+        }
         has_row_ = rows_->next();
     }
     if (has_row_ && rows_->number(time_column_) < time_) {
@@ -219,8 +243,8 @@ std::vector<BodyIndex> SavedRun::bodies() const {
 
 /// A collision falls between rows, so there the body is carried on from its last one.
 BodyState SavedRun::body(BodyIndex index) const {
-    auto [state, since] = entries_[index];
-    state.position += (time_ - since.value_or(time_)) * state.velocity;
+    BodyState state = entries_[index].state;
+    state.position += (time_ - entries_[index].time.value_or(time_)) * state.velocity;
     return state;
 }
 
@@ -264,6 +288,10 @@ bool SavedRun::play(Observer& observer, double until) {
         }
     }
     observer.on_end({}, *this);
+    if (blank_rows_ > 0) {
+        notes_.push_back("blank positions, at which a body stays where it was last seen: " +
+                         std::to_string(blank_rows_));
+    }
     return has_row_ || last >= until;
 }
 

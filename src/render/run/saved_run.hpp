@@ -24,6 +24,9 @@ public:
     /// What the files lack, and what stands in for it.
     [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
+    /// False if masses, or the radii of spinning balls, come from neither scenario nor table.
+    [[nodiscard]] bool knows_masses() const { return knows_masses_; }
+
     /// Plays every row up to and including the time `until`, and returns whether the trajectory
     /// reaches that far. Once only. Throws InputError.
     bool play(Observer& observer, double until);
@@ -40,12 +43,14 @@ private:
     struct Entry {
         BodyState state;
         std::optional<double> time;  ///< of its last row
+        std::optional<double> seen;  ///< the time of its last row that had a position
     };
 
     void open(const std::vector<std::string>& paths);
     void find_columns();
     BodyIndex add_ball(std::string_view id);
     [[nodiscard]] BodyIndex body_in(const TableReader& table, std::size_t column) const;
+    void note_what_is_missing();
     [[nodiscard]] BodyState state_in_row(const Entry& before, BodyIndex index) const;
     void read_motion(BodyState& state) const;
     std::vector<BodyIndex> read_instant();
@@ -65,9 +70,11 @@ private:
 
     Scene scene_;
     bool makes_balls_;  ///< while the first frame is read without a scenario
+    bool knows_masses_ = true;
     std::map<std::string, BodyIndex, std::less<>> indices_;
     std::vector<Entry> entries_;
     std::size_t frame_size_ = 0;
+    std::size_t blank_rows_ = 0;
     double time_ = 0;
     Tally tally_;
     std::vector<std::string> notes_;
