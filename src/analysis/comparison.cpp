@@ -6,19 +6,6 @@
 namespace carom {
 namespace {
 
-Comparison::Side opposite_side(Comparison::Side side) {
-    return side == Comparison::expected ? Comparison::got : Comparison::expected;
-}
-
-/// Spreadsheets and numpy write the id 7 as 7.0 or 7e+00, and 007 as 7.
-std::string plain_id(const std::string& id) {
-    constexpr double largest_exact = 1e15;
-    if (id.empty() || id[0] < '0' || id[0] > '9' || id.find('/') != std::string::npos) return id;
-    const double number = typed_number(id).value_or(largest_exact);
-    const bool is_whole = number < largest_exact && number == std::floor(number);
-    return is_whole ? std::to_string(static_cast<std::uint64_t>(number)) : id;
-}
-
 std::string subject_of_row(const TableRow& row) {
     if (!row.partner.empty()) return collision_subject(row.id, row.partner);
     return row.id.empty() ? "" : body_subject(row.id);
@@ -27,114 +14,116 @@ std::string subject_of_row(const TableRow& row) {
 std::string cell_text(const TableRow::Cell& cell) {
     if (const double* number = std::get_if<double>(&cell)) return number_text(*number + 0.0);
     const auto& text = std::get<std::string>(cell);
-    return text.empty() ? "nothing" : in_quotes(text);
+    return text.empty() ? "blank" : in_quotes(text);
+}
+
+/// Where only common times count, a looser tolerance for the values must not bring in more times.
+Tolerance tolerance_of_times(const Comparison::Rules& rules) {
+    Tolerances tolerances = rules.tolerances;
+    if (rules.common_times) tolerances.general = {};
+    return tolerances.of("t");
 }
 
 }  // namespace
 
-/// A pair may be logged in either order.
-Comparison::Key Comparison::key_of(const TableRow& row) {
-    Key key{plain_id(row.id), plain_id(row.partner)};
-    if (key.second < key.first) std::swap(key.first, key.second);
-    return key;
-}
-
-void Comparison::add(Side side, TableRow row) {
-    reach(side, row.time);
-    Key key = key_of(row);
-    Queue& other = queues_[opposite_side(side)];
-    const auto entry = other.index.lower_bound(key);  // the oldest with these ids, if there is one
-    if (entry != other.index.end() && entry->first == key &&
-        rules_.times.agree(entry->second->row.time, row.time)) {
-        Waiting& partner = *entry->second;
-        if (first_stray_ && first_stray_->key == key) first_stray_.reset();
-        side == got ? compare(partner.row, row, partner.arrival)
-                    : compare(row, partner.row, partner.arrival);
-        other.rows.erase(entry->second);
-        other.index.erase(entry);
-        return;
+Comparison::Comparison(Rules rules)
+    : rules_(std::move(rules)),
+      errors_(rules_.columns.size()),
+      pairing_(tolerance_of_times(rules_), *this) {
+    for (const std::string& column : rules_.columns) {
+        tolerances_.push_back(rules_.tolerances.of(column));
     }
-
-    Queue& own = queues_[side];
-    own.rows.push_back({std::move(row), ++arrivals_, {}});
-    own.rows.back().entry = own.index.emplace(std::move(key), std::prev(own.rows.end()));
-    drop_hopeless(side);
-}
-
-void Comparison::reach(Side side, double time) {
-    queues_[side].reached = std::max(queues_[side].reached, time);
-    drop_hopeless(opposite_side(side));
 }
 
 Findings Comparison::finish() {
-    reach(expected, infinity);
-    reach(got, infinity);
+    reach(Side::expected, infinity);
+    reach(Side::got, infinity);
     return findings_;
 }
 
-/// Gives up on the rows that the other side has passed.
-void Comparison::drop_hopeless(Side side) {
-    Queue& queue = queues_[side];
-    const double reached = queues_[opposite_side(side)].reached;
-    while (!queue.rows.empty()) {
-        const Waiting& oldest = queue.rows.front();
-        if (oldest.row.time >= reached || rules_.times.agree(oldest.row.time, reached)) return;
-        if (oldest.row.time <= rules_.until) note_stray(side, oldest);
-        queue.index.erase(oldest.entry);
-        queue.rows.pop_front();
+bool Comparison::is_late(double time) const {
+    return time == infinity || (time > rules_.until && !same_instant(time, rules_.until));
+}
+
+Comparison::Instant& Comparison::instant_at(Side side, double time) {
+    Instant& instant = instants_[side.index];
+    if (!same_instant(instant.time, time)) instant = {time};
+    return instant;
+}
+
+void Comparison::on_pair(const TableRow& wanted, TableRow& found) {
+    if (is_late(wanted.time) && is_late(found.time)) return;
+    for (const Side side : {Side::expected, Side::got}) {
+        Instant& instant = instant_at(side, side == Side::got ? found.time : wanted.time);
+        instant.is_common = true;
+        for (const TableRow& row : std::exchange(instant.strays, {})) note_stray(side, row);
+    }
+    if (first_stray_ && subject_key(first_stray_->row) == subject_key(wanted)) first_stray_.reset();
+    align(wanted, found);
+    compare(wanted, found);
+}
+
+void Comparison::on_stray(Side side, TableRow& row) {
+    if (is_late(row.time)) return;
+    Instant& instant = instant_at(side, row.time);
+    if (rules_.common_times && !instant.is_common) {
+        instant.strays.push_back(std::move(row));
+    } else {
+        note_stray(side, row);
     }
 }
 
-void Comparison::note_stray(Side side, const Waiting& waiting) {
-    const TableRow& row = waiting.row;
-    const Key& key = waiting.entry->first;
+void Comparison::note_stray(Side side, const TableRow& row) {
     ++findings_.rows;
     ++findings_.differing_rows;
+    if (rules_.errors) rules_.errors(row.time, {});
 
-    std::optional<Stray> twin;
-    if (first_stray_ && first_stray_->side != side && first_stray_->key == key)
-        twin.swap(first_stray_);
-    const bool is_first = claims_first(row.time, waiting.arrival);
-    if (twin) {
-        const TableRow& wanted = side == expected ? row : twin->row;
-        const TableRow& found = side == expected ? twin->row : row;
+    if (!findings_.first) {
+        const std::string place = row.line > 0 ? " (only in " + place_of(side, row) + ')' : "";
+        const char* account =
+            side == Side::expected ? "expected, but missing" : "present, but not expected";
+        findings_.first = difference_at(row.time, subject_of_row(row), "", account + place);
+        first_stray_ = Stray{side, row};
+    } else if (first_stray_ && first_stray_->side != side &&
+               subject_key(first_stray_->row) == subject_key(row)) {
+        const TableRow& wanted = side == Side::expected ? row : first_stray_->row;
+        const TableRow& found = side == Side::expected ? first_stray_->row : row;
         const double error = std::abs(wanted.time - found.time);
         findings_.first = describe(wanted, found, "t", wanted.time, found.time, error);
         if (is_largest(error)) findings_.largest = findings_.first;
-    } else if (is_first) {
-        const std::string place = row.line > 0 ? " (only in " + place_of(side, row) + ')' : "";
-        const char* account =
-            side == expected ? "expected, but missing" : "present, but not expected";
-        findings_.first = difference_at(row.time, subject_of_row(row), "", account + place);
-        first_stray_ = Stray{side, key, row};
+        first_stray_.reset();
     }
 }
 
-void Comparison::compare(const TableRow& wanted, TableRow& found, std::uint64_t arrival) {
-    align(wanted, found);
+void Comparison::compare(const TableRow& wanted, const TableRow& found) {
     bool differs = false;
     for (std::size_t column = 0; column < rules_.columns.size(); ++column) {
         const TableRow::Cell& want = wanted.cells[column];
         const TableRow::Cell& have = found.cells[column];
         double error = 0;
         if (std::holds_alternative<double>(want) && std::holds_alternative<double>(have)) {
-            error = std::abs(std::get<double>(want) - std::get<double>(have));
-            if (rules_.numbers.agree(std::get<double>(want), std::get<double>(have))) {
+            errors_[column] = error = std::abs(std::get<double>(want) - std::get<double>(have));
+            if (tolerances_[column].agree(std::get<double>(want), std::get<double>(have))) {
                 findings_.largest_allowed = std::max(findings_.largest_allowed, error);
                 continue;
             }
-        } else if (want == have) {
-            continue;
+        } else {
+            errors_[column] = want == have ? 0 : std::numeric_limits<double>::quiet_NaN();
+            if (want == have) continue;
         }
         const auto difference = [&] {
             return describe(wanted, found, rules_.columns[column], want, have, error);
         };
-        if (!differs && claims_first(wanted.time, arrival)) findings_.first = difference();
+        if (!findings_.first) findings_.first = difference();
         if (is_largest(error)) findings_.largest = difference();
         differs = true;
     }
     ++findings_.rows;
     findings_.differing_rows += differs ? 1 : 0;
+    if (!same_instant(wanted.time, found.time)) {
+        findings_.largest_lag = std::max(findings_.largest_lag, std::abs(wanted.time - found.time));
+    }
+    if (rules_.errors) rules_.errors(wanted.time, errors_);
 }
 
 /// Some things have two spellings. The normal of a pair logged the other way round is reversed, q
@@ -168,20 +157,12 @@ void Comparison::align(const TableRow& wanted, TableRow& found) const {
         [](double want, double& have) { have += 2 * pi * std::round((want - have) / (2 * pi)); });
 }
 
-/// Rows without a partner are found late, so the first difference is not always the first found.
-bool Comparison::claims_first(double time, std::uint64_t arrival) {
-    if (std::pair(time, arrival) >= first_place_) return false;
-    first_place_ = {time, arrival};
-    first_stray_.reset();
-    return true;
-}
-
 bool Comparison::is_largest(double error) const {
     return error > (findings_.largest ? findings_.largest->error : 0);
 }
 
 std::string Comparison::place_of(Side side, const TableRow& row) const {
-    return rules_.files[side] + ':' + std::to_string(row.line);
+    return rules_.files[side.index] + ':' + std::to_string(row.line);
 }
 
 Difference Comparison::describe(const TableRow& wanted, const TableRow& found,
@@ -189,7 +170,8 @@ Difference Comparison::describe(const TableRow& wanted, const TableRow& found,
                                 const TableRow::Cell& have, double error) const {
     std::string account = "expected " + cell_text(want) + ", got " + cell_text(have);
     if (wanted.line > 0 && found.line > 0) {
-        account += " (" + place_of(expected, wanted) + ", " + place_of(got, found) + ')';
+        account +=
+            " (" + place_of(Side::expected, wanted) + ", " + place_of(Side::got, found) + ')';
     }
     return difference_at(wanted.time, subject_of_row(wanted), column, account, error);
 }

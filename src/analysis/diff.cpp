@@ -1,10 +1,9 @@
 #include "carom/analysis/diff.hpp"
 
 #include <algorithm>
+#include <deque>
 
-#include "carom/analysis/comparison.hpp"
-#include "carom/io/output/columns.hpp"
-#include "carom/io/table/row_source.hpp"
+#include "carom/analysis/error_table.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
@@ -17,187 +16,197 @@ bool lists_column(const ColumnList& columns, std::string_view column) {
     return std::ranges::find(columns, column) != columns.end();
 }
 
-bool is_collision_log(const TableReader& table) {
-    return table.find_column("a") && table.find_column("b");
+[[noreturn]] void refuse_diff(std::string place, std::string message) {
+    throw InputError(Problem{.message = std::move(message), .file = std::move(place)});
 }
 
-/// An empty JSON list has no columns, and can only be the log of a run without collisions.
-bool fits_column(const TableReader& table, std::string_view column) {
-    return table.columns().empty() || table.find_column(column);
-}
-
-[[noreturn]] void refuse_table(const TableReader& table, std::string message) {
-    throw InputError(Problem{.message = std::move(message), .file = table.name()});
-}
-
-/// The columns that say whose row it is. Without them, the rows of an instant pair up in order.
-ColumnList naming_columns(const TableReader& a, const TableReader& b) {
-    const auto may_be_log = [](const TableReader& table) {
-        return table.columns().empty() || is_collision_log(table);
-    };
-    if (may_be_log(a) && may_be_log(b)) return {"a", "b"};
-    if (is_collision_log(a) || is_collision_log(b)) {
-        refuse_table(is_collision_log(a) ? b : a,
-                     "the other file is a collision log, but this one has no columns a and b");
-    }
-    return fits_column(a, "id") && fits_column(b, "id") ? ColumnList{"id"} : ColumnList{};
-}
-
-/// The columns that an item of --fields stands for: itself, or those of its group.
-ColumnList columns_for_field(const std::string& field) {
-    if (same_word(field, "normal")) return {"nx", "ny", "nz"};
-    const auto group = find_word(field, field_names);
-    if (!group) return {column_named(field)};
-    const std::array one{static_cast<Field>(*group)};
-    ColumnList columns = columns_of(one, 2);
-    for (std::string& column : columns_of(one, 3)) columns.push_back(std::move(column));
-    return columns;
-}
-
-ColumnList narrowed_columns(const ColumnList& shared, const ColumnList& fields) {
-    ColumnList chosen;
-    for (const std::string& field : fields) {
-        const ColumnList columns = columns_for_field(field);
-        if (std::ranges::find_first_of(columns, shared) == columns.end()) {
-            const std::vector<std::string_view> names(shared.begin(), shared.end());
-            throw InputError(Problem{.message = "the two files share no column for " +
-                                                in_quotes(field) + "; " + suggestion(field, names),
-                                     .file = "--fields"});
-        }
-        chosen.insert(chosen.end(), columns.begin(), columns.end());
-    }
-    ColumnList narrowed = shared;
-    std::erase_if(narrowed,
-                  [&](const std::string& column) { return !lists_column(chosen, column); });
-    return narrowed;
-}
-
-/// Fills in the columns to compare, and notes those that cannot be.
-void choose_columns(const TableReader& a, const TableReader& b, const ColumnList& naming,
-                    const ColumnList& fields, DiffResult& result) {
-    for (const auto& [table, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
-        std::string lone;
-        for (const std::string& column : table->columns()) {
-            if (!fits_column(*other, column)) {
-                lone += (lone.empty() ? "" : ", ") + column;
-            } else if (!lists_column(result.compared, column)) {
-                result.compared.push_back(column);
-            }
-        }
-        if (!lone.empty() && fields.empty())
-            result.notes.push_back("only in " + table->name() + ", so not compared: " + lone);
-    }
-    if (!fields.empty()) result.compared = narrowed_columns(result.compared, fields);
-    std::erase_if(result.compared, [&](const std::string& column) {
-        return column == "t" || lists_column(naming, column);
-    });
-    if (result.compared.empty() && !result.is_log) {
-        refuse_table(b, "there is no column of values to compare with " + a.name());
-    }
-}
-
-/// The rows of one table, up to the last that matters, with a look at the next.
-class DiffSide {
+/// Two inputs, and what there is to compare between them.
+class Differ {
 public:
-    DiffSide(TableReader& table, const ColumnList& naming, const Comparison::Rules& rules)
-        : table_(table), times_(rules.times), until_(rules.until) {
-        if (!table.columns().empty()) {
-            time_column_ = table.require_column("t");
-            for (const std::string& column : naming)
-                naming_.push_back(table.require_column(column));
-            for (const std::string& column : rules.columns) {
-                const bool is_text = column == "kind" || column == "state";
-                const Type type = is_text                   ? Type::text
-                                  : is_known_column(column) ? Type::number
-                                                            : Type::either;
-                values_.emplace_back(table.require_column(column), type);
-            }
-        }
-        advance();
+    Differ(DiffInput& expected, DiffInput& got, const DiffOptions& options)
+        : expected_(expected), got_(got), options_(options) {
+        choose_parts();
+        refuse_idle_fields();
+        if (!options.fields.empty()) narrow_parts();
+        for (DiffResult::Part& part : result_.parts) connect(part);
     }
 
-    /// Of the next row; infinite after the last.
-    [[nodiscard]] double time() const { return time_; }
-
-    TableRow take() {
-        TableRow row{.time = time_, .line = table_.line()};
-        if (!naming_.empty()) row.id = id_in(naming_[0]);
-        if (naming_.size() > 1) row.partner = id_in(naming_[1]);
-        row.cells.reserve(values_.size());
-        for (const auto& [column, type] : values_) row.cells.push_back(cell_in(column, type));
-        advance();
-        return row;
+    DiffResult run() {
+        while (!catch_up()) {
+            const double first = std::min(expected_.time(), got_.time());
+            if (expected_.time() == first) expected_.send(Side::expected);
+            if (got_.time() == first) got_.send(Side::got);
+        }
+        for (std::size_t part = 0; part < comparisons_.size(); ++part) {
+            result_.parts[part].findings = comparisons_[part].finish();
+        }
+        const DiffResult::Part& first = result_.parts.front();
+        if (first.kind == RowKind::frames && first.findings.rows == 0) {
+            refuse_diff(got_.name(),
+                        options_.common_times
+                            ? "this and " + expected_.name() + " have no time in common"
+                            : "neither this nor " + expected_.name() + " has a row to compare");
+        }
+        if (errors_) errors_->finish();
+        return std::move(result_);
     }
 
 private:
-    enum class Type : std::uint8_t { number, text, either };
-
-    void advance() {
-        const double previous = std::exchange(time_, infinity);
-        if (!table_.next()) return;
-        const double time = table_.number(time_column_);
-        if (time < previous && !times_.agree(time, previous)) {
-            table_.refuse(time_column_, "time goes back from " + number_text(previous) + " to " +
-                                            number_text(time) + "; sort the rows by t");
+    /// An empty JSON list is the log of a run without collisions, if the other side can be a log.
+    void choose_parts() {
+        const auto logs =
+            std::pair(expected_.columns(RowKind::collisions), got_.columns(RowKind::collisions));
+        const bool are_logs = logs.first && logs.second;
+        const bool is_empty_log = are_logs && (logs.first->empty() || logs.second->empty());
+        if (expected_.columns(RowKind::frames) && got_.columns(RowKind::frames) && !is_empty_log) {
+            add_part(RowKind::frames);
         }
-        if (time <= until_ || times_.agree(time, until_)) time_ = time;
-    }
-
-    [[nodiscard]] std::string id_in(std::size_t column) const {
-        if (table_.text(column).empty()) table_.refuse(column, "the id is missing");
-        return std::string(table_.text(column));
-    }
-
-    /// A blank in place of a number is how JSON and pandas write NaN, and agrees with nothing.
-    [[nodiscard]] TableRow::Cell cell_in(std::size_t column, Type type) const {
-        if (type != Type::text) {
-            if (const auto number = table_.as_number(column)) return *number;
+        if (are_logs) add_part(RowKind::collisions);
+        if (result_.parts.empty()) {
+            refuse_diff(logs.first ? got_.name() : expected_.name(),
+                        "the other file is a collision log, but this one has no columns a and b");
         }
-        if (type != Type::number) return std::string(table_.text(column));
-        if (table_.text(column).empty()) return std::numeric_limits<double>::quiet_NaN();
-        table_.refuse(column, "expected a number, not " + in_quotes(table_.text(column)));
+        if (options_.common_times && result_.parts.front().kind == RowKind::collisions) {
+            refuse_diff("--common-times", "would pass over every collision that one log lacks");
+        }
     }
 
-    TableReader& table_;
-    Tolerance times_;
-    double until_;
-    std::size_t time_column_ = 0;
-    std::vector<std::size_t> naming_;
-    std::vector<std::pair<std::size_t, Type>> values_;
-    double time_ = -infinity;
+    void add_part(RowKind kind) {
+        ColumnList& shared = result_.parts.emplace_back(DiffResult::Part{kind}).compared;
+        for (const auto& [input, other] :
+             {std::pair(&expected_, &got_), std::pair(&got_, &expected_)}) {
+            const ColumnList others = other->columns(kind).value_or(ColumnList{});
+            std::string lone;
+            for (const std::string& column : input->columns(kind).value_or(ColumnList{})) {
+                if (!others.empty() && !lists_column(others, column)) {
+                    lone += (lone.empty() ? "" : ", ") + column;
+                } else if (!lists_column(shared, column)) {
+                    shared.push_back(column);
+                }
+            }
+            if (lone.empty() || !options_.fields.empty()) continue;
+            result_.notes.push_back("only in " + input->name() + ", so not compared: " + lone);
+        }
+        const bool has_ids = lists_column(shared, "id");
+        naming_[static_cast<std::size_t>(kind)] = kind == RowKind::collisions ? ColumnList{"a", "b"}
+                                                  : has_ids                   ? ColumnList{"id"}
+                                                                              : ColumnList{};
+    }
+
+    void refuse_idle_fields() const {
+        std::vector<std::string_view> shared;
+        for (const DiffResult::Part& part : result_.parts) {
+            shared.insert(shared.end(), part.compared.begin(), part.compared.end());
+        }
+        const auto require = [&](const char* option, const std::string& field) {
+            const auto is_covered = [&](auto column) {
+                return field_covers(field, std::string(column));
+            };
+            if (field == "t" || std::ranges::any_of(shared, is_covered)) return;
+            refuse_diff(option, "the two files share no column for " + in_quotes(field) + "; " +
+                                    suggestion(field, shared));
+        };
+        for (const std::string& field : options_.fields) require("--fields", field);
+        for (const FieldBound& bound : options_.tolerances.absolute) require("--abs", bound.field);
+        for (const FieldBound& bound : options_.tolerances.relative) require("--rel", bound.field);
+    }
+
+    void narrow_parts() {
+        for (DiffResult::Part& part : result_.parts) {
+            std::erase_if(part.compared, [&](const std::string& column) {
+                return std::ranges::none_of(options_.fields, [&](const std::string& field) {
+                    return field_covers(field, column);
+                });
+            });
+        }
+        if (result_.parts.size() == 1) return;
+        std::erase_if(result_.parts, [](const auto& part) { return part.compared.empty(); });
+    }
+
+    /// Without a column of ids, the rows of an instant pair up in order.
+    void connect(DiffResult::Part& part) {
+        const ColumnList& naming = naming_[static_cast<std::size_t>(part.kind)];
+        std::erase_if(part.compared, [&](const std::string& column) {
+            return column == "t" || lists_column(naming, column);
+        });
+        const bool is_frames = part.kind == RowKind::frames;
+        if (part.compared.empty() && is_frames) {
+            refuse_diff(got_.name(),
+                        "there is no column of values to compare with " + expected_.name());
+        }
+
+        Comparison::Rules rules{.columns = part.compared,
+                                .tolerances = options_.tolerances,
+                                .until = options_.until,
+                                .common_times = options_.common_times && is_frames,
+                                .files = {expected_.name(), got_.name()}};
+        if (options_.errors != nullptr && !errors_) {
+            errors_.emplace(*options_.errors, options_.errors_format, part.compared);
+            rules.errors = std::bind_front(&ErrorTable::add, &*errors_);
+        }
+        Comparison& comparison = comparisons_.emplace_back(std::move(rules));
+        expected_.connect(part.kind, naming, comparison);
+        got_.connect(part.kind, naming, comparison);
+    }
+
+    /// Returns whether all that matters has been compared.
+    bool catch_up() {
+        for (Comparison& comparison : comparisons_) {
+            comparison.reach(Side::expected, expected_.time());
+            comparison.reach(Side::got, got_.time());
+        }
+        return std::ranges::all_of(comparisons_, &Comparison::is_done);
+    }
+
+    DiffInput& expected_;
+    DiffInput& got_;
+    const DiffOptions& options_;
+    DiffResult result_;
+    std::array<ColumnList, 2> naming_;  ///< the columns that say whose row it is, for each kind
+    std::optional<ErrorTable> errors_;
+    std::deque<Comparison> comparisons_;  ///< of each part
 };
+
+std::string rows_text(const DiffResult::Part& part, bool stands_alone) {
+    const char* noun = stands_alone || part.kind == RowKind::frames ? " row" : " collision";
+    return std::to_string(part.findings.rows) + noun + (part.findings.rows == 1 ? "" : "s");
+}
+
+std::string agreement_text(const DiffResult::Part& part, bool stands_alone) {
+    std::string line = "agree: " + rows_text(part, stands_alone);
+    for (const std::string& column : part.compared) {
+        line += (&column == part.compared.data() ? " of " : ", ") + column;
+    }
+    line += "; largest error " + error_text(part.findings.largest_allowed);
+    const double lag = part.findings.largest_lag;
+    return lag > 0 ? line + ", and " + error_text(lag) + " in t" : line;
+}
 
 }  // namespace
 
-DiffResult diff_tables(TableReader& expected, TableReader& got, const DiffOptions& options) {
-    DiffResult result;
-    const ColumnList naming = naming_columns(expected, got);
-    result.is_log = naming.size() == 2;
-    choose_columns(expected, got, naming, options.fields, result);
+bool DiffResult::differs() const {
+    return std::ranges::any_of(parts,
+                               [](const Part& part) { return part.findings.first.has_value(); });
+}
 
-    const Comparison::Rules rules{
-        .columns = result.compared,
-        .numbers = options.tolerance,
-        .times = options.time_tolerance ? Tolerance{*options.time_tolerance, 0} : options.tolerance,
-        .until = options.until,
-        .files = {expected.name(), got.name()}};
-    Comparison comparison(rules);
-    DiffSide a(expected, naming, rules);
-    DiffSide b(got, naming, rules);
-    while (a.time() < infinity || b.time() < infinity) {
-        comparison.reach(Comparison::expected, a.time());
-        comparison.reach(Comparison::got, b.time());
-        const bool abreast = rules.times.agree(a.time(), b.time());
-        const bool a_is_behind = a.time() < b.time();
-        if (abreast || a_is_behind) comparison.add(Comparison::expected, a.take());
-        if (abreast || !a_is_behind) comparison.add(Comparison::got, b.take());
+std::vector<std::string> DiffResult::lines() const {
+    std::vector<std::string> text;
+    for (const Part& part : parts) {
+        const Findings& findings = part.findings;
+        if (!differs()) text.push_back(agreement_text(part, parts.size() == 1));
+        if (!findings.first) continue;
+        text.push_back("differ: " + std::to_string(findings.differing_rows) + " of " +
+                       rows_text(part, parts.size() == 1));
+        text.push_back((part.kind == RowKind::frames ? "first divergence: "
+                                                     : "first collision that differs: ") +
+                       findings.first->text);
+        if (findings.largest) text.push_back(largest_error_text(*findings.largest));
     }
+    return text;
+}
 
-    result.findings = comparison.finish();
-    if (result.findings.rows == 0 && !result.is_log) {
-        refuse_table(got, "neither this nor " + expected.name() + " has a row to compare");
-    }
-    return result;
+DiffResult diff(DiffInput& expected, DiffInput& got, const DiffOptions& options) {
+    return Differ(expected, got, options).run();
 }
 
 }  // namespace carom

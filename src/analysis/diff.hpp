@@ -4,30 +4,39 @@
 #include <string>
 #include <vector>
 
-#include "carom/analysis/findings.hpp"
-#include "carom/analysis/tolerance.hpp"
-#include "carom/io/table/table_reader.hpp"
-#include "carom/math/constants.hpp"
+#include "carom/analysis/diff_input.hpp"
+#include "carom/io/output/row_writer.hpp"
 
 namespace carom {
 
+/// Named after the options of `carom diff`.
 struct DiffOptions {
-    Tolerance tolerance;
-    std::optional<double> time_tolerance;  ///< absent: times agree as other numbers do
-    std::vector<std::string> fields;       ///< columns, or groups such as `position`; empty: all
+    Tolerances tolerances;
+    std::vector<std::string> fields;  ///< columns, or groups such as `position`; empty: all
     double until = infinity;
+    bool common_times = false;
+    OutputFile* errors = nullptr;  ///< gets the error against time
+    Format errors_format = Format::csv;
 };
 
 struct DiffResult {
-    Findings findings;
-    bool is_log = false;
-    std::vector<std::string> compared;  ///< columns
-    std::vector<std::string> notes;     ///< of columns that only one table has
+    struct Part {
+        RowKind kind;
+        std::vector<std::string> compared{};  ///< columns
+        Findings findings{};
+    };
+
+    std::vector<Part> parts;         ///< two baselines have two
+    std::vector<std::string> notes;  ///< of columns that only one side has
+
+    [[nodiscard]] bool differs() const;
+
+    /// The verdict, and where the sides first differ and by how much at most.
+    [[nodiscard]] std::vector<std::string> lines() const;
 };
 
-/// Compares two trajectories, logs or tables of totals in constant memory. Throws InputError if
-/// they cannot be read or have nothing to compare.
-[[nodiscard]] DiffResult diff_tables(TableReader& expected, TableReader& got,
-                                     const DiffOptions& options);
+/// Compares two trajectories, logs, tables of totals or baselines as they stream in. Throws
+/// InputError if they cannot be read or have nothing to compare.
+[[nodiscard]] DiffResult diff(DiffInput& expected, DiffInput& got, const DiffOptions& options);
 
 }  // namespace carom

@@ -20,6 +20,7 @@ struct Findings {
     std::optional<Difference> first;
     std::optional<Difference> largest;  ///< among the numbers that differ
     double largest_allowed = 0;         ///< among those that agree
+    double largest_lag = 0;             ///< between the times of a pair, beyond rounding
 };
 
 /// `t = 2, body "cue", vx: ...`; the subject and the field may be empty.

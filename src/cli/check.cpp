@@ -103,7 +103,7 @@ Status check_paths(const Arguments& arguments) {
 
     if (junit) {
         for (const CheckResult& result : results) refuse_report_over(result.files, junit_path);
-        junit->write(junit_xml(results));
+        junit->write(junit_xml(results, "carom check"));
         junit->commit();
     }
     return words_for(std::ranges::max(results, {}, &CheckResult::verdict).verdict).status;

@@ -1,6 +1,7 @@
 """`carom diff`, and the table reader behind it."""
 import json
 import re
+from xml.etree import ElementTree
 
 import pytest
 
@@ -112,8 +113,8 @@ def test_fewer_columns_are_compared_with_a_warning(carom):
     (table(ROWS + ROWS[-1:]), "present, but not expected (only in b.csv:8)"),
     (table().replace("2.5", "NaN"), "expected 2.5, got nan"),
     (table().replace("2.5", "inf"), "expected 2.5, got inf"),
-    (table().replace("2.5", ""), "expected 2.5, got nan"),
-    (json.dumps(objects()).replace("2.5", "null"), "expected 2.5, got nan"),
+    (table().replace("2.5", ""), "expected 2.5, got blank"),
+    (json.dumps(objects()).replace("2.5", "null"), "expected 2.5, got blank"),
 ])
 def test_what_is_missing_or_not_finite_is_a_difference(carom, other, message):
     assert message in diff(carom, other, status=1).stdout
@@ -131,6 +132,7 @@ def test_nan_does_not_even_agree_with_itself(carom):
     (table() + '2,"a', "b.csv:8: a quote is never closed"),
     (table().replace("2.5", "2,5"), "b.csv:5: the row has 7 cells"),
     (table().replace("2.5", "#REF!"), 'b.csv:5: x: expected a number, not "#REF!"'),
+    (table().replace("0.5,7", "#N/A,7"), 'b.csv:5: t: expected a finite number, not "#N/A"'),
     (table().replace("0,a,0,", '0,a,"1,234",'), "decimal"),
     (table(header="t,id,x,X,vx,vy"), 'two columns are named "x"'),
     (table(header="step,id,x,y,vx,vy"), 'no column "t"'),
@@ -171,3 +173,80 @@ def test_an_orientation_has_two_spellings(carom):
 def test_one_side_may_be_a_pipe(carom):
     carom("diff", carom.write(table(), "a.csv"), "-", stdin=json.dumps(objects()))
     assert "standard input" in carom("diff", "-", "-", status=2).stderr
+
+
+def test_a_loose_tolerance_neither_hides_nor_invents_a_difference(carom):
+    fast = "t,id,x,y\n0,a,0,0\n1,a,100,0\n2,a,200,0\n"
+    slow = "t,id,x,y\n0,a,0,0\n2,a,100,0\n4,a,200,0\n"
+    done = diff(carom, slow, "--abs", 2, first=fast, status=1)
+    assert "largest error: 100 at t = 2" in done.stdout
+    broken_later = fast.replace("200", "#REF!")
+    assert "2 rows" in diff(carom, broken_later, "--until", 1, "--abs", 5, first=fast).stdout
+    late = fast.replace("\n1,", "\n1.25,")
+    assert "error 0, and 0.25 in t" in diff(carom, late, "--abs", 1, first=fast).stdout
+
+
+def test_a_field_may_have_a_tolerance_of_its_own(carom):
+    changed = table().replace("0.5,7,2.5,0.25,-1", "0.5,7,2.505,0.25,-1.1")
+    assert "vx: expected" in diff(carom, changed, "--abs", "position=0.01", status=1).stdout
+    diff(carom, changed, "--abs", "position=0.01", "--rel", "velocity=0.1")
+    diff(carom, changed, "--abs", "position=0.01,vx=0.2")
+    diff(carom, changed, "--abs", "x=0.004", "--abs", "0.2", status=1)
+    diff(carom, table().replace("\n0.5,", "\n0.51,"), "--abs", "t=0.02")
+    for bad, message in [("spin=1", 'no column for "spin"'), ("x=-1", "negative"),
+                         ("x=1,x=2", "more than once"), ("0,5", "decimal comma")]:
+        assert message in diff(carom, changed, "--abs", bad, status=2).stderr
+
+
+def test_common_times_pass_over_frames_but_not_over_bodies(carom):
+    coarse = table([*ROWS[:2], "0.7,a,9,9,9,9", *ROWS[4:]])
+    assert "agree: 4 rows" in diff(carom, coarse, "--common-times").stdout
+    assert "agree: 4 rows" in diff(carom, coarse, "--common-times", "--abs", 0.3).stdout
+    for lost in (4, 5):
+        done = diff(carom, table(ROWS[:2] + [ROWS[9 - lost]]), "--common-times", status=1)
+        assert "differ: 1 of 4 rows" in done.stdout and f"a.csv:{lost + 2}" in done.stdout
+    apart = table(["0.7,a,9,9,9,9"])
+    assert "no time in common" in diff(carom, apart, "--common-times", status=2).stderr
+    log = table(LOG, LOG_HEADER)
+    diff(carom, log, "--common-times", first=log, status=2)
+
+
+def test_errors_are_tabled_against_time(carom):
+    changed = table(ROWS[:5]).replace("0.5,7,2.5,0.25,-1", "0.5,7,2.75,0.125,-1.5")
+    done = diff(carom, changed, "--errors", "-", status=1)
+    assert done.stdout == table(["0,0,0,0,0", "0.5,0.5,0.25,0.5,0", "1,0,0,0,1"],
+                                "t,error,position,velocity,unpaired")
+    assert done.stderr.startswith("differ: 2 of 6 rows")
+    diff(carom, changed, "--errors", "errors.json", "--abs", 1, "--until", 0.5)
+    assert json.loads((carom.folder / "errors.json").read_text())[1]["position"] == 0.25
+    assert "also an input" in diff(carom, changed, "--errors", "b.csv", status=2).stderr
+
+
+@pytest.mark.parametrize("other, status, element, message", [
+    (table(), 0, None, None),
+    (table().replace("2.5", "2.6"), 1, "failure", 'first divergence: t = 0.5, body "7"'),
+    ("<no table>", 2, "error", "no header")])
+def test_junit_tells_the_verdict(carom, other, status, element, message):
+    diff(carom, other, "--junit", "report.xml", status=status)
+    case = ElementTree.parse(carom.folder / "report.xml").find("testsuite/testcase")
+    assert case.get("name") == "b.csv against a.csv"
+    assert [(child.tag, message in child.text) for child in case] == [(element, True)] * len(case)
+    assert len(case) == (element is not None)
+
+
+def test_a_baseline_may_be_either_side(carom):
+    scenario = carom.gallery / "two-hit-one-60.json"
+    baseline = scenario.with_suffix(".baseline.jsonl")
+    carom("run", scenario, "--trajectory", "run.csv", "--collisions", "log.csv")
+    assert "rows of x, y, vx, vy" in carom("diff", baseline, "run.csv", "--common-times").stdout
+    assert "2 rows" in carom("diff", "log.csv", "-", stdin=baseline.read_text()).stdout
+    assert "agree: 2 collisions" in carom("diff", baseline, baseline).stdout
+
+    carom("check", "--update", carom.write(scenario.read_text()), "--sample-interval", 0.5,
+          "--set", "defaults.restitution=0.9", "--abs", 1)
+    done = carom("diff", baseline, "scenario.baseline.jsonl", "--common-times", status=1)
+    assert "first divergence: t = 2" in done.stdout
+    assert "first collision that differs" in done.stdout
+    carom("diff", baseline, "scenario.baseline.jsonl", "--common-times", "--until", 1.5)
+    done = carom("diff", "run.csv", carom.write(baseline.read_text()[:-14], "cut"), status=2)
+    assert "cut off" in done.stderr

@@ -12,15 +12,32 @@ std::string baseline_path(const std::string& scenario_path) {
     return scenario_path.substr(0, is_json ? dot : std::string::npos).append(baseline_suffix);
 }
 
+bool starts_as_baseline(std::string_view text) {
+    return text.starts_with('{') && without_spaces(text.substr(1)).starts_with(R"("baseline")");
+}
+
+std::vector<std::string> BaselineHeader::frame_columns() const {
+    return columns_of(fields, dimensions);
+}
+
+/// The number of the impact comes last: it is the least telling of the ways in which two differ.
+std::vector<std::string> BaselineHeader::log_columns() const {
+    std::vector<std::string> columns = contact_columns(dimensions);
+    columns.insert(columns.begin(), "kind");
+    columns.emplace_back("impact");
+    return columns;
+}
+
 Interests BaselineHeader::interests() const {
     return {.frames = true,
             .impacts = true,
             .ball_orientations = std::ranges::count(fields, Field::orientation) > 0};
 }
 
-BaselineReader::BaselineReader(const std::string& path) : source_(path), records_(source_) {
+BaselineReader::BaselineReader(std::unique_ptr<TextSource> text)
+    : source_(std::move(text)), records_(*source_) {
     read_header();
-    frame_width_ = columns_of(header_.fields, header_.dimensions).size();
+    frame_width_ = header_.frame_columns().size();
     contact_columns_ = contact_columns(header_.dimensions);
     advance();
 }
@@ -74,9 +91,9 @@ void BaselineReader::advance() {
     time_ = time;
 }
 
-void BaselineReader::take(Comparison& frames, Comparison& collisions) {
+void BaselineReader::take(const RowSink& frames, const RowSink& collisions) {
     if (record_.find("bodies") == nullptr) {
-        collisions.add(Comparison::expected, collision_row());
+        collisions(collision_row());
         advance();
         return;
     }
@@ -85,7 +102,7 @@ void BaselineReader::take(Comparison& frames, Comparison& collisions) {
         take_bodies(member("bodies"));
     for (TableRow& body : bodies_) {
         body.time = time;
-        frames.add(Comparison::expected, body);
+        frames(body);
     }
 }
 
@@ -133,7 +150,7 @@ const std::string& BaselineReader::text_in(const Json& json) const {
 
 void BaselineReader::refuse(const std::string& message, TextPosition position) const {
     throw InputError(Problem{.message = message + "; `carom check --update` writes a new one",
-                             .file = source_.name(),
+                             .file = source_->name(),
                              .line = position.line,
                              .column = position.column});
 }

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "carom/analysis/comparison.hpp"
+#include "carom/analysis/row_pairing.hpp"
 #include "carom/io/json/parser.hpp"
 #include "carom/io/output/columns.hpp"
 #include "carom/io/output/output_file.hpp"
@@ -21,6 +22,9 @@ inline constexpr std::string_view baseline_suffix = ".baseline.jsonl";
 /// NAME.baseline.jsonl for NAME.json.
 [[nodiscard]] std::string baseline_path(const std::string& scenario_path);
 
+/// Whether a file that begins with `text` is meant to be a baseline.
+[[nodiscard]] bool starts_as_baseline(std::string_view text);
+
 struct BaselineHeader {
     std::uint64_t numerics = numerics_revision;
     int dimensions = 2;
@@ -28,6 +32,10 @@ struct BaselineHeader {
     std::optional<double> sample_interval;  ///< where it is not the scenario's own
 
     [[nodiscard]] Interests interests() const;
+
+    /// Of the cells of a body's row, and of a collision's.
+    [[nodiscard]] std::vector<std::string> frame_columns() const;
+    [[nodiscard]] std::vector<std::string> log_columns() const;
 };
 
 /// Writes a run as a baseline. `sample_interval` is recorded in its header.
@@ -37,15 +45,17 @@ struct BaselineHeader {
 /// Streams a baseline. Every fault, such as a missing end, throws InputError.
 class BaselineReader {
 public:
-    explicit BaselineReader(const std::string& path);
+    using RowSink = std::function<void(const TableRow&)>;
+
+    explicit BaselineReader(std::unique_ptr<TextSource> text);
 
     [[nodiscard]] const BaselineHeader& header() const { return header_; }
 
     /// Of the next frame or collision; infinite after the last.
     [[nodiscard]] double time() const { return time_; }
 
-    /// Adds the next frame or collision to its comparison, as what is expected.
-    void take(Comparison& frames, Comparison& collisions);
+    /// Hands over the next collision, or each body of the next frame.
+    void take(const RowSink& frames, const RowSink& collisions);
 
 private:
     void read_header();
@@ -57,7 +67,7 @@ private:
     [[nodiscard]] const std::string& text_in(const Json& json) const;
     [[noreturn]] void refuse(const std::string& message, TextPosition position) const;
 
-    TextSource source_;
+    std::unique_ptr<TextSource> source_;
     JsonRecords records_;
     Json record_;
     double time_ = -infinity;

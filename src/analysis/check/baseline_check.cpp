@@ -1,31 +1,21 @@
 #include "carom/analysis/check/baseline_check.hpp"
 
 namespace carom {
-namespace {
 
-/// The number of the impact comes last: it is the least telling of the ways in which two differ.
-std::vector<std::string> compared_log_columns(int dimensions) {
-    std::vector<std::string> columns = contact_columns(dimensions);
-    columns.insert(columns.begin(), "kind");
-    columns.emplace_back("impact");
-    return columns;
-}
-
-}  // namespace
-
-BaselineCheck::BaselineCheck(BaselineReader& baseline, Tolerance tolerance)
+BaselineCheck::BaselineCheck(BaselineReader& baseline, const Tolerances& tolerances)
     : baseline_(baseline),
-      frames_({columns_of(baseline.header().fields, baseline.header().dimensions), tolerance,
-               tolerance}),
-      collisions_({compared_log_columns(baseline.header().dimensions), tolerance, tolerance}) {}
+      frames_({baseline.header().frame_columns(), tolerances}),
+      collisions_({baseline.header().log_columns(), tolerances}) {}
 
 void BaselineCheck::catch_up(double time) {
+    for (Comparison* comparison : {&frames_, &collisions_}) comparison->reach(Side::got, time);
+    while (baseline_.time() <= time && baseline_.time() < infinity) {
+        baseline_.take(
+            [&](const TableRow& body) { frames_.add(Side::expected, body); },
+            [&](const TableRow& collision) { collisions_.add(Side::expected, collision); });
+    }
     for (Comparison* comparison : {&frames_, &collisions_})
-        comparison->reach(Comparison::got, time);
-    while (baseline_.time() <= time && baseline_.time() < infinity)
-        baseline_.take(frames_, collisions_);
-    for (Comparison* comparison : {&frames_, &collisions_})
-        comparison->reach(Comparison::expected, baseline_.time());
+        comparison->reach(Side::expected, baseline_.time());
 }
 
 void BaselineCheck::on_frame(const Snapshot& state) {
@@ -38,7 +28,7 @@ void BaselineCheck::on_frame(const Snapshot& state) {
             const Numbers numbers = numbers_of(field, scene, body, now);
             row.cells.insert(row.cells.end(), numbers.begin(), numbers.end());
         }
-        frames_.add(Comparison::got, std::move(row));
+        frames_.add(Side::got, std::move(row));
     }
 }
 
@@ -51,7 +41,7 @@ void BaselineCheck::on_impact(std::span<const Collision> collisions, const Snaps
         const Numbers numbers = numbers_of(collision, scene.dimensions());
         row.cells.insert(row.cells.end(), numbers.begin(), numbers.end());
         row.cells.emplace_back(static_cast<double>(collision.impact));
-        collisions_.add(Comparison::got, std::move(row));
+        collisions_.add(Side::got, std::move(row));
     }
 }
 

@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "carom/analysis/check/baseline.hpp"
+#include "carom/analysis/comparison.hpp"
 
 namespace carom {
 
 /// Holds a run against a baseline of the same dimensions, as it goes.
 class BaselineCheck final : public Observer {
 public:
-    BaselineCheck(BaselineReader& baseline, Tolerance tolerance);
+    BaselineCheck(BaselineReader& baseline, const Tolerances& tolerances);
 
     [[nodiscard]] Interests interests() const override { return baseline_.header().interests(); }
     void on_frame(const Snapshot& state) override;

@@ -51,7 +51,8 @@ private:
         result_.files.push_back(path);
         struct stat status {};
         try {
-            if (::lstat(path.c_str(), &status) == 0) baseline_.emplace(path);
+            if (::lstat(path.c_str(), &status) == 0)
+                baseline_.emplace(std::make_unique<TextSource>(path));
         } catch (const InputError&) {
             if (!options_.update) throw;  // an update is the cure for a broken one
         }
@@ -65,7 +66,7 @@ private:
             fail_with({"the baseline has " + std::to_string(baseline_->header().dimensions) +
                        " dimensions, and the scenario " + std::to_string(scene.dimensions())});
         } else if (baseline_) {
-            observers_.push_back(&comparison_.emplace(*baseline_, tolerance_));
+            observers_.push_back(&comparison_.emplace(*baseline_, Tolerances{tolerance_}));
         }
     }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "carom/io/scenario/override.hpp"
@@ -48,6 +49,6 @@ void check_scenarios(std::span<const std::string> paths, const CheckOptions& opt
                      const std::function<void(CheckResult)>& report);
 
 /// As the JUnit XML that CI services read.
-[[nodiscard]] std::string junit_xml(std::span<const CheckResult> results);
+[[nodiscard]] std::string junit_xml(std::span<const CheckResult> results, std::string_view suite);
 
 }  // namespace carom

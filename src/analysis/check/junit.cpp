@@ -18,13 +18,14 @@ std::string junit_case(const CheckResult& result) {
 
 }  // namespace
 
-std::string junit_xml(std::span<const CheckResult> results) {
+std::string junit_xml(std::span<const CheckResult> results, std::string_view suite) {
     const auto failures = std::ranges::count(results, Verdict::failed, &CheckResult::verdict);
     const auto errors = std::ranges::count_if(
         results, [](const CheckResult& result) { return result.verdict > Verdict::failed; });
-    const std::string totals = R"( name="carom check" tests=")" + std::to_string(results.size()) +
-                               "\" failures=\"" + std::to_string(failures) + "\" errors=\"" +
-                               std::to_string(errors) + "\">\n";
+    const std::string totals = " name=\"" + xml_text(suite) + "\" tests=\"" +
+                               std::to_string(results.size()) + "\" failures=\"" +
+                               std::to_string(failures) + "\" errors=\"" + std::to_string(errors) +
+                               "\">\n";
 
     std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
     xml += "<testsuites" + totals + "  <testsuite" + totals;
