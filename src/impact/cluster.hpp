@@ -43,6 +43,10 @@ struct ImpactContact {
     /// The velocity of an `immovable` b's surface at the contact point. No impulse changes it.
     Vec3 surface_velocity;
 
+    /// Closing no faster than this, it takes no part in a round. The step solver leaves slow pulses
+    /// through a lasting contact to the contact's own force.
+    double closing_floor = 0;
+
     // The law fills these in.
     double approach_speed = 0;  ///< along the normal, when the contact first carried an impulse
     double impulse = 0;         ///< along the normal, summed over the rounds

@@ -150,7 +150,8 @@ private:
     }
 
     [[nodiscard]] bool is_closing(std::uint32_t contact) const {
-        return system_.closing_speed(contact) > closing_speed_;
+        return system_.closing_speed(contact) >
+               std::max(closing_speed_, contact_at(contact).closing_floor);
     }
 
     [[nodiscard]] bool any_waiting_is_closing() const {
