@@ -24,12 +24,12 @@ struct Quartic {
     [[nodiscard]] double slope(double t) const {
         return c[1] + t * (2 * c[2] + t * (3 * c[3] + t * (4 * c[4])));
     }
-    [[nodiscard]] double bend(double t) const {
+    [[nodiscard]] double second_derivative(double t) const {
         return 2 * c[2] + t * (6 * c[3] + t * (12 * c[4]));
     }
 };
 
-/// Where f bends upwards it lies above its tangents, so steps from the left stay short of the root.
+/// Where f is convex it lies above its tangents, so steps from the left stay short of the root.
 double fall_while_convex(const Quartic& f, double t, double end, double graze) {
     for (int step = 0; step < most_newton_steps; ++step) {
         const double value = f.value(t);
@@ -37,8 +37,8 @@ double fall_while_convex(const Quartic& f, double t, double end, double graze) {
         if (slope >= 0) return infinity;
         const double next = t - value / slope;
         if (next <= t) {
-            // The parabola that fits here turns at value - slope^2 / (2 bend).
-            const bool grazes = square(slope) < 2 * f.bend(t) * (value + graze);
+            // The parabola that fits here turns at value - slope^2 / (2 f'').
+            const bool grazes = square(slope) < 2 * f.second_derivative(t) * (value + graze);
             return grazes ? infinity : t;
         }
         if (next > end) return infinity;

@@ -1,7 +1,7 @@
 #include "carom/model/build.hpp"
 
 #include "carom/model/assembly/draft.hpp"
-#include "carom/model/assembly/survey.hpp"
+#include "carom/model/assembly/traits.hpp"
 
 namespace carom {
 namespace {
@@ -62,7 +62,7 @@ SolverKind choose_solver(const Scenario& scenario) {
     if (settings.solver != SolverKind::automatic) return settings.solver;
     if (scenario.table) return SolverKind::event;
 
-    const assembly::Survey found = assembly::survey(scenario);
+    const assembly::Traits found = assembly::traits_of(scenario);
     const bool settles = scenario.gravity.value() != Vec3{} && (scenario.drag > 0 || found.lossy);
     const bool needs_steps = !found.balls_only || found.resists_turning || !settings.continuous;
     return needs_steps || settles ? SolverKind::step : SolverKind::event;

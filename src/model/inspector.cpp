@@ -49,7 +49,7 @@ std::optional<Inspector::Fault> Inspector::find_overlap(Allowance allowance) {
                (!worst || depth > worst->depth);
     };
 
-    assembly::Neighbours earlier(scene, state_->pocketed);
+    assembly::BroadPhase earlier(scene, state_->pocketed);
     for (BodyIndex body = 0; body < scene.body_count(); ++body) {
         if (state_->pocketed.contains(body)) continue;
         const BodyKind& kind = scene.kind_of(body);

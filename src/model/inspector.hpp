@@ -8,8 +8,8 @@
 
 namespace carom {
 
-/// Holds a scene's bodies, wherever they have got to, against each other and the walls. It uses the
-/// geometry that checks a scenario, and none of a solver's.
+/// Tests a scene's bodies, wherever they have moved, for overlap with each other and the walls. It
+/// uses the geometry that checks a scenario, and none of a solver's.
 class Inspector {
 public:
     /// An overlap is allowed up to `depth` plus `share` of the smaller radius.

@@ -38,7 +38,7 @@ void Balls::reset(const Scene& scene, bool track_orientations) {
     records_.assign(count, {});
     phases_.assign(curved_ || stops ? count : 0, {});
     spins_.assign(scene.table ? count : 0, {});
-    turned_.resize(track_orientations ? count : 0);
+    orientations_.resize(track_orientations ? count : 0);
     wraps_.assign(scene.space.repeats() ? count : 0, {});
     for (BodyIndex ball = 0; ball < count; ++ball) {
         records_[ball].kind = scene.bodies.kinds[ball];
@@ -59,12 +59,12 @@ bool Balls::is_moving(BodyIndex ball) const {
 }
 
 Quaternion Balls::orientation(BodyIndex ball, double now, double scenario_time) const {
-    if (turned_.empty()) {
+    if (orientations_.empty()) {
         return scene_->bodies.orientations.empty() ? Quaternion{}
                                                    : scene_->bodies.orientations[ball];
     }
-    Quaternion turned = turned_[ball].orientation;
-    const double elapsed = scenario_time - turned_[ball].scenario_time;
+    Quaternion turned = orientations_[ball].orientation;
+    const double elapsed = scenario_time - orientations_[ball].scenario_time;
     const double since = records_[ball].clock;
     const Vec3 first = spin(ball, since);
     const Vec3 last = spin(ball, now);
@@ -81,7 +81,7 @@ Quaternion Balls::orientation(BodyIndex ball, double now, double scenario_time) 
 }
 
 BodyState Balls::state(BodyIndex ball, double now, double scenario_time) const {
-    const Path current = path(ball, now);
+    const BallPath current = path(ball, now);
     BodyState state;
     state.position = current.position;
     state.velocity = clock_.decay(now) * current.velocity;
@@ -114,7 +114,7 @@ Phase Balls::free_phase(BodyIndex ball, Vec3 velocity, Vec3 spin, double now) co
 double Balls::kinetic_since_change(BodyIndex ball, double now) const {
     const double time = now - records_[ball].clock;
     const double middle = records_[ball].clock + time / 2;
-    const Path midway = path(ball, middle);
+    const BallPath midway = path(ball, middle);
     const double mean =
         length_squared(midway.velocity) + length_squared(time * midway.acceleration) / 12;
     return kind(ball).mass / 2 * mean * clock_.decay(middle) * time;
@@ -128,15 +128,15 @@ double Balls::kinetic_integral(double now) const {
 
 void Balls::advance(BodyIndex ball, double now) {
     Ball& record = records_[ball];
-    if (!turned_.empty()) {
+    if (!orientations_.empty()) {
         const double scenario_time = clock_.scenario_time(now);
-        turned_[ball] = {orientation(ball, now, scenario_time), scenario_time};
+        orientations_[ball] = {orientation(ball, now, scenario_time), scenario_time};
     }
     if (record.clock == now) return;
     if (!wraps_.empty()) kinetic_integral_ += kinetic_since_change(ball, now);
     if (scene_->table) spins_[ball] = spin(ball, now);
     if (!phases_.empty()) phases_[ball].duration = std::max(0.0, phase_end(ball) - now);
-    const Path current = path(ball, now);
+    const BallPath current = path(ball, now);
     record.position = current.position;
     record.velocity = current.velocity;
     record.clock = now;
@@ -166,7 +166,7 @@ void Balls::drop_into(WallIndex pocket, BodyIndex ball, double now) {
 
 void Balls::place(BodyIndex ball, const BodyState& state) {
     records_[ball].position = state.position;
-    if (!turned_.empty()) turned_[ball] = {state.orientation, clock_.scenario_time(0)};
+    if (!orientations_.empty()) orientations_[ball] = {state.orientation, clock_.scenario_time(0)};
     if (!wraps_.empty()) {
         for (int axis = 0; axis < 3; ++axis) {
             wraps_[ball][axis] = static_cast<std::int32_t>(state.wraps[axis]);

@@ -4,9 +4,9 @@
 #include <map>
 #include <vector>
 
+#include "carom/engine/event/ball_path.hpp"
 #include "carom/engine/event/clock.hpp"
 #include "carom/engine/event/cloth.hpp"
-#include "carom/engine/event/path.hpp"
 #include "carom/math/large_array.hpp"
 #include "carom/model/scene.hpp"
 
@@ -48,11 +48,11 @@ public:
     /// Whether any ball can accelerate in the solver's time.
     [[nodiscard]] bool paths_curve() const { return curved_; }
 
-    [[nodiscard, gnu::always_inline]] Path path(BodyIndex ball, double now) const {
+    [[nodiscard, gnu::always_inline]] BallPath path(BodyIndex ball, double now) const {
         const Ball& record = records_[ball];
         const double time = now - record.clock;
         if (!curved_) return {record.position + time * record.velocity, record.velocity, {}};
-        const Path then{record.position, record.velocity, phases_[ball].acceleration};
+        const BallPath then{record.position, record.velocity, phases_[ball].acceleration};
         return {then.position_after(time), then.velocity_after(time), then.acceleration};
     }
 
@@ -87,7 +87,7 @@ public:
     void add_to_kinetic_integral(double amount) { kinetic_integral_ += amount; }
 
 private:
-    struct Turned {
+    struct DatedOrientation {
         Quaternion orientation;
         double scenario_time;
     };
@@ -108,7 +108,7 @@ private:
     // Empty in scenes that have no use for them.
     std::vector<Phase> phases_;
     std::vector<Vec3> spins_;
-    std::vector<Turned> turned_;
+    std::vector<DatedOrientation> orientations_;
     std::vector<std::array<std::int32_t, 3>> wraps_;
 };
 

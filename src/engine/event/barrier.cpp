@@ -5,27 +5,27 @@
 namespace carom::event {
 namespace {
 
-using Form = Barrier::Form;
+using Type = Barrier::Type;
 
 /// The ball against the face of a flat barrier whose normal is `facing`.
-Closeness against_face(const Barrier& barrier, Vec3 facing, const Path& path, double radius) {
+Proximity against_face(const Barrier& barrier, Vec3 facing, const BallPath& path, double radius) {
     return {-facing, dot(path.position - barrier.point, facing) - radius,
             -dot(path.velocity, facing), -dot(path.acceleration, facing)};
 }
 
-RoundContact against_round(const Barrier& barrier, const Path& path, double radius) {
-    Path relative{barrier.point - path.position, -path.velocity, -path.acceleration};
+RoundContact against_round(const Barrier& barrier, const BallPath& path, double radius) {
+    BallPath relative{barrier.point - path.position, -path.velocity, -path.acceleration};
     if (barrier.upright) relative.position.z = relative.velocity.z = relative.acceleration.z = 0;
-    const bool inside = barrier.form == Form::hollow;
-    const double reach = barrier.form == Form::pocket ? 0 : inside ? -radius : radius;
+    const bool inside = barrier.type == Type::circle;
+    const double reach = barrier.type == Type::pocket ? 0 : inside ? -radius : radius;
     return {relative, barrier.size + reach, inside};
 }
 
 BoundingBox box_of(const Barrier& barrier) {
-    if (barrier.form == Form::plane || barrier.form == Form::hollow) return unbounded_box;
-    const bool side = barrier.form == Form::side;
-    const Vec3 end = side ? barrier.point + barrier.size * barrier.along[0] : barrier.point;
-    const double radius = side ? 0 : barrier.size;
+    if (barrier.type == Type::plane || barrier.type == Type::circle) return unbounded_box;
+    const bool is_segment = barrier.type == Type::segment;
+    const Vec3 end = is_segment ? barrier.point + barrier.size * barrier.along[0] : barrier.point;
+    const double radius = is_segment ? 0 : barrier.size;
     const Vec3 margin{radius, radius, barrier.upright ? infinity : radius};
     return {min_by_axis(barrier.point, end) - margin, max_by_axis(barrier.point, end) + margin};
 }
@@ -37,16 +37,16 @@ struct BarrierMaker {
     bool on_table;
 
     void operator()(const colliders::Plane& plane) const {
-        barriers.push_back({Form::plane, false, collider, plane.point, plane.normal});
+        barriers.push_back({Type::plane, false, collider, plane.point, plane.normal});
     }
     void operator()(const colliders::Circle& circle) const {
-        barriers.push_back({Form::hollow, on_table, collider, circle.center, {}, circle.radius});
+        barriers.push_back({Type::circle, on_table, collider, circle.center, {}, circle.radius});
     }
     void operator()(const colliders::Pocket& pocket) const {
-        barriers.push_back({Form::pocket, on_table, collider, pocket.center, {}, pocket.radius});
+        barriers.push_back({Type::pocket, on_table, collider, pocket.center, {}, pocket.radius});
     }
     void operator()(const colliders::Jaw& jaw) const {
-        barriers.push_back({Form::post, true, collider, jaw.center, {}, jaw.radius});
+        barriers.push_back({Type::cylinder, true, collider, jaw.center, {}, jaw.radius});
     }
 
     /// A joint belongs to the segment that starts there.
@@ -55,9 +55,9 @@ struct BarrierMaker {
         const Vec3 behind = horizontal(segment.before.value_or(segment.from) - segment.from);
         const Vec3 along = unit(ahead);
         barriers.push_back(
-            {Form::post, true, collider, segment.from, {}, 0, {along, unit(behind)}});
+            {Type::cylinder, true, collider, segment.from, {}, 0, {along, unit(behind)}});
         if (ahead != Vec3{}) {
-            barriers.push_back({Form::side,
+            barriers.push_back({Type::segment,
                                 true,
                                 collider,
                                 segment.from,
@@ -67,7 +67,7 @@ struct BarrierMaker {
         }
         if (segment.after) return;
         const Vec3 back = unit(horizontal(segment.from - segment.to));
-        barriers.push_back({Form::post, true, collider, segment.to, {}, 0, {Vec3{}, back}});
+        barriers.push_back({Type::cylinder, true, collider, segment.to, {}, 0, {Vec3{}, back}});
     }
 
     void operator()(const colliders::Ball& /*of a body*/) const { not_of_a_wall(); }
@@ -81,12 +81,12 @@ void add_images(const Space& space, int axis, std::vector<Barrier>& barriers) {
     const std::size_t count = barriers.size();
     for (std::size_t index = 0; index < count && period > 0; ++index) {
         const Barrier original = barriers[index];
-        if (original.form == Form::plane || original.form == Form::hollow) continue;
+        if (original.type == Type::plane || original.type == Type::circle) continue;
         if (axis == 2 && original.upright) continue;
         const double start = original.point[axis] - space.origin[axis];
-        const bool side = original.form == Form::side;
-        const double extent = side ? original.size * original.along[0][axis] : 0;
-        const double margin = 0.75 * period + (side ? 0 : original.size);
+        const bool is_segment = original.type == Type::segment;
+        const double extent = is_segment ? original.size * original.along[0][axis] : 0;
+        const double margin = 0.75 * period + (is_segment ? 0 : original.size);
         const double first = std::ceil((-margin - std::max(start, start + extent)) / period);
         const double last =
             std::floor((period + margin - std::min(start, start + extent)) / period);
@@ -101,57 +101,59 @@ void add_images(const Space& space, int axis, std::vector<Barrier>& barriers) {
 
 }  // namespace
 
-bool Barrier::faces(Vec3 position, const Margins& margins) const {
+bool Barrier::faces(Vec3 position, const Tolerances& tolerances) const {
     const Vec3 offset = position - point;
     const double ahead = dot(offset, along[0]);
-    if (form == Form::side) return ahead >= -margins.sink && ahead <= size + margins.sink;
+    if (type == Type::segment) return ahead >= -tolerances.slop && ahead <= size + tolerances.slop;
     return ahead <= 0 && dot(offset, along[1]) <= 0;
 }
 
-Closeness Barrier::closeness(const Path& path, double radius) const {
-    if (!is_flat()) return against_round(*this, path, radius).closeness();
-    const bool behind = form == Form::side && dot(path.position - point, normal) < 0;
+Proximity Barrier::proximity(const BallPath& path, double radius) const {
+    if (!is_flat()) return against_round(*this, path, radius).proximity();
+    const bool behind = type == Type::segment && dot(path.position - point, normal) < 0;
     return against_face(*this, behind ? -normal : normal, path, radius);
 }
 
-double Barrier::time_to_reach(const Path& path, double radius, const Margins& margins,
+double Barrier::time_to_reach(const BallPath& path, double radius, const Tolerances& tolerances,
                               double horizon) const {
     const double force = largest_magnitude(path.acceleration);
-    if (form == Form::plane) {
-        return time_to_contact(against_face(*this, normal, path, radius), force, margins, horizon);
+    if (type == Type::plane) {
+        return time_to_contact(against_face(*this, normal, path, radius), force, tolerances,
+                               horizon);
     }
-    if (form == Form::side) {
+    if (type == Type::segment) {
         double earliest = infinity;
         for (const Vec3 facing : {normal, -normal}) {
-            const Closeness face = against_face(*this, facing, path, radius);
+            const Proximity face = against_face(*this, facing, path, radius);
             const bool behind = face.gap < -radius;
-            if (behind && (face.closing_speed >= 0 || face.pressing <= 0))
+            if (behind && (face.closing_speed >= 0 || face.closing_acceleration <= 0))
                 continue;  // and stays so
-            const double time = time_to_contact(face, force, margins, std::min(earliest, horizon));
+            const double time =
+                time_to_contact(face, force, tolerances, std::min(earliest, horizon));
             if (time == infinity) continue;
             const Vec3 there = path.position_after(time);
-            if (dot(there - point, facing) > 0 && faces(there, margins)) earliest = time;
+            if (dot(there - point, facing) > 0 && faces(there, tolerances)) earliest = time;
         }
         return earliest;
     }
 
     const RoundContact round = against_round(*this, path, radius);
     if (!round.inside &&
-        !may_come_within(round.relative, round.reach + margins.touching, horizon)) {
+        !may_come_within(round.relative, round.reach + tolerances.touching, horizon)) {
         return infinity;
     }
-    if (form == Form::pocket && length_squared(round.relative.position) < square(size)) return 0;
+    if (type == Type::pocket && length_squared(round.relative.position) < square(size)) return 0;
     const double time = time_to_contact(
-        round, force, form == Form::pocket ? Margins{.touching = -size} : margins, horizon);
-    return time < infinity && faces(path.position_after(time), margins) ? time : infinity;
+        round, force, type == Type::pocket ? Tolerances{.touching = -size} : tolerances, horizon);
+    return time < infinity && faces(path.position_after(time), tolerances) ? time : infinity;
 }
 
-double Barrier::time_to_pass(const Path& path, const Margins& margins) const {
-    if (form != Form::side) return infinity;
+double Barrier::time_to_pass(const BallPath& path, const Tolerances& tolerances) const {
+    if (type != Type::segment) return infinity;
     const double at = dot(path.position - point, along[0]);
     const double speed = dot(path.velocity, along[0]);
     const double half = dot(path.acceleration, along[0]) / 2;
-    const double beyond = 2 * margins.sink;  // clear of the reach that `faces` allows
+    const double beyond = 2 * tolerances.slop;  // clear of the reach that `faces` allows
     return std::min(first_fall(std::array{at + beyond, speed, half}, infinity, 0),
                     first_fall(std::array{size + beyond - at, -speed, -half}, infinity, 0));
 }

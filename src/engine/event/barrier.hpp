@@ -12,54 +12,56 @@ namespace carom::event {
 
 /// One smooth surface of a wall's collider, made ready for finding times of impact.
 struct Barrier {
-    enum class Form : std::uint8_t {
+    enum class Type : std::uint8_t {
         plane,
-        side,    ///< of a polyline's segment, facing either way
-        post,    ///< a polyline's point, or a jaw
-        hollow,  ///< the inside of a circle
+        segment,   ///< of a polyline, facing either way
+        cylinder,  ///< upright: a jaw or, with no radius, a polyline's vertex
+        circle,    ///< its inside
         pocket,
     };
 
-    Form form = Form::plane;
+    Type type = Type::plane;
     bool upright = false;        ///< it is the same at every height
     std::uint32_t collider = 0;  ///< into World::colliders
-    Vec3 point;                  ///< on a plane, at the start of a side, or the centre
-    Vec3 normal;                 ///< of a plane or a side
-    double size = 0;             ///< a side's length, or the radius
+    Vec3 point;                  ///< on a plane, at the start of a segment, or the centre
+    Vec3 normal;                 ///< of a plane or a segment
+    double size = 0;             ///< a segment's length, or the radius
 
-    /// A side's direction. For a polyline's point, the directions of the segments that leave it:
-    /// where a ball is beside one of them, the segment is nearer and the point does not count.
+    /// A segment's direction. For a polyline's vertex, the directions of the segments that leave
+    /// it: where a ball is beside one of them, the segment is nearer and the vertex does not count.
     std::array<Vec3, 2> along{};
 
     BoundingBox box{};
 
-    [[nodiscard]] bool is_flat() const { return form == Form::plane || form == Form::side; }
+    [[nodiscard]] bool is_flat() const { return type == Type::plane || type == Type::segment; }
 
     /// Whether it comes within `range` of a position.
     [[nodiscard]] bool lies_within(Vec3 position, double range) const {
         const Vec3 offset = upright ? horizontal(position - point) : position - point;
-        switch (form) {
-            case Form::plane: return dot(offset, normal) <= range;
-            case Form::side:
+        switch (type) {
+            case Type::plane: return dot(offset, normal) <= range;
+            case Type::segment:
                 return length_squared(offset - std::clamp(dot(offset, along[0]), 0.0, size) *
                                                    along[0]) <= square(range);
-            case Form::hollow: return length(offset) >= size - range;
-            default: return length_squared(offset) <= square(size + range);
+            case Type::circle: return length(offset) >= size - range;
+            case Type::cylinder:
+            case Type::pocket: break;
         }
+        return length_squared(offset) <= square(size + range);
     }
 
-    /// Whether it is the nearest piece of its polyline to a ball there. Sides reach a little past
-    /// their ends, so that rounding leaves no crack.
-    [[nodiscard]] bool faces(Vec3 position, const Margins& margins) const;
+    /// Whether it is the nearest piece of its polyline to a ball there. Segments reach a little
+    /// past their ends, so that rounding leaves no crack.
+    [[nodiscard]] bool faces(Vec3 position, const Tolerances& tolerances) const;
 
-    [[nodiscard]] Closeness closeness(const Path& path, double radius) const;
+    [[nodiscard]] Proximity proximity(const BallPath& path, double radius) const;
 
     /// Until the ball touches it, or for a pocket until the ball's centre enters.
-    [[nodiscard]] double time_to_reach(const Path& path, double radius, const Margins& margins,
-                                       double horizon) const;
+    [[nodiscard]] double time_to_reach(const BallPath& path, double radius,
+                                       const Tolerances& tolerances, double horizon) const;
 
     /// Until a ball that moves along a flat barrier has passed its end.
-    [[nodiscard]] double time_to_pass(const Path& path, const Margins& margins) const;
+    [[nodiscard]] double time_to_pass(const BallPath& path, const Tolerances& tolerances) const;
 };
 
 /// The barriers of the walls' colliders. In periodic space, finite ones come with their images.

@@ -19,7 +19,7 @@ constexpr std::size_t sample_size = 256;
 /// Insertion sort is quadratic in the events that share a bin, as simultaneous ones do.
 constexpr std::uint32_t most_in_bin = 16;
 
-constexpr auto later = [](const Appointment& a, const Appointment& b) { return b < a; };
+constexpr auto later = [](const CalendarEntry& a, const CalendarEntry& b) { return b < a; };
 
 }  // namespace
 
@@ -40,8 +40,8 @@ std::uint32_t Calendar::add_chunk(std::uint32_t previous_tail) {
     return chunk + 1;
 }
 
-void Calendar::push_heap(Appointment appointment) {
-    heap_.push_back(appointment);
+void Calendar::push_heap(CalendarEntry entry) {
+    heap_.push_back(entry);
     std::push_heap(heap_.begin(), heap_.end(), later);
     // Laying out costs a pass over the events, so it waits until that much has been wasted.
     if (++heap_pushes_ > events_.size() / 4 + least_for_buckets) lay_out();
@@ -87,19 +87,19 @@ void Calendar::collect_bucket(std::size_t bucket) {
 /// Appends `batch_` to `sorted_`. A counting sort into narrow bins leaves little for insertion.
 void Calendar::sort_batch(std::size_t bucket) {
     const std::size_t bin_count = 2 * batch_.size();
-    const auto bin_of = [&](const Appointment& appointment) {
-        const double share = place_of(appointment.time) - static_cast<double>(bucket);
+    const auto bin_of = [&](const CalendarEntry& entry) {
+        const double share = place_of(entry.time) - static_cast<double>(bucket);
         return static_cast<std::uint32_t>(share * static_cast<double>(bin_count));
     };
     bins_.assign(bin_count + 2, 0);
     std::uint32_t fullest = 0;
-    for (const Appointment& appointment : batch_) {
-        fullest = std::max(fullest, ++bins_[bin_of(appointment) + 1]);
+    for (const CalendarEntry& entry : batch_) {
+        fullest = std::max(fullest, ++bins_[bin_of(entry) + 1]);
     }
     std::partial_sum(bins_.begin(), bins_.end(), bins_.begin());
     sorted_.resize(sorted_.size() + batch_.size());
     const auto first = sorted_.end() - static_cast<std::ptrdiff_t>(batch_.size());
-    for (const Appointment& appointment : batch_) first[bins_[bin_of(appointment)]++] = appointment;
+    for (const CalendarEntry& entry : batch_) first[bins_[bin_of(entry)]++] = entry;
 
     if (fullest > most_in_bin) {
         std::sort(first, sorted_.end());

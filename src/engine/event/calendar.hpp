@@ -46,11 +46,11 @@ private:
 };
 
 /// Ordered by time, then by ball. No two balls tie, so the order owes nothing to how it is kept.
-struct Appointment {
+struct CalendarEntry {
     double time = infinity;
     BodyIndex ball = 0;
 
-    friend bool operator<(const Appointment& a, const Appointment& b) {
+    friend bool operator<(const CalendarEntry& a, const CalendarEntry& b) {
         return a.time < b.time || (a.time == b.time && a.ball < b.ball);
     }
 };
@@ -76,11 +76,11 @@ public:
     }
 
     /// The earliest event's time and ball; the time is infinite if there is none.
-    [[nodiscard]] Appointment next() {
+    [[nodiscard]] CalendarEntry next() {
         while (true) {
             if (sorted_.size() - front_ <= lookahead) refill();
             const bool from_heap = !heap_.empty() && heap_.front() < sorted_[front_];
-            const Appointment first = from_heap ? heap_.front() : sorted_[front_];
+            const CalendarEntry first = from_heap ? heap_.front() : sorted_[front_];
             if (first.time == infinity || events_[first.ball].time == first.time) return first;
             if (from_heap) {
                 pop_heap();
@@ -92,7 +92,7 @@ public:
 
     /// The balls of events that are likely to come next, in order, for prefetching.
     static constexpr std::size_t lookahead = 8;
-    [[nodiscard]] std::span<const Appointment> upcoming() const {
+    [[nodiscard]] std::span<const CalendarEntry> upcoming() const {
         return {sorted_.data() + front_, sorted_.size() - front_};
     }
 
@@ -110,19 +110,19 @@ private:
 
     [[nodiscard]] double place_of(double time) const { return (time - start_) * buckets_per_time_; }
 
-    void file(Appointment appointment) {
-        const double place = place_of(appointment.time);
+    void file(CalendarEntry entry) {
+        const double place = place_of(entry.time);
         if (place >= first_open_ && place < bucket_count_) {
             std::uint32_t& tail = tails_[static_cast<std::size_t>(place)];
             if (tail % chunk_size == 0) tail = add_chunk(tail);
-            chunks_[tail++] = appointment.ball;
+            chunks_[tail++] = entry.ball;
         } else {
-            push_heap(appointment);
+            push_heap(entry);
         }
     }
 
     std::uint32_t add_chunk(std::uint32_t previous_tail);
-    void push_heap(Appointment appointment);
+    void push_heap(CalendarEntry entry);
     void pop_heap();
     void refill();
     void collect_bucket(std::size_t bucket);
@@ -130,9 +130,9 @@ private:
     void lay_out();
 
     LargeArray<Event> events_;
-    std::vector<Appointment> sorted_;  ///< from `front_` on; it ends with an infinite time
+    std::vector<CalendarEntry> sorted_;  ///< from `front_` on; it ends with an infinite time
     std::size_t front_ = 0;
-    std::vector<Appointment> heap_;
+    std::vector<CalendarEntry> heap_;
     std::size_t heap_pushes_ = 0;
 
     double start_ = 0;
@@ -143,7 +143,7 @@ private:
     LargeArray<std::uint32_t> chunks_;
     std::uint32_t free_chunk_ = 0;
 
-    std::vector<Appointment> batch_;
+    std::vector<CalendarEntry> batch_;
     std::vector<std::uint32_t> bins_;
     std::vector<double> sample_;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "carom/engine/event/path.hpp"
+#include "carom/engine/event/ball_path.hpp"
 #include "carom/model/table.hpp"
 
 namespace carom::event {

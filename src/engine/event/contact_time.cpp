@@ -9,27 +9,28 @@ namespace {
 
 /// Less than this share of the accelerations involved is rounding, as between two balls that roll
 /// side by side.
-constexpr double least_pressing = 1e-9;
+constexpr double least_acceleration_share = 1e-9;
 
 /// Prediction asks this many times more of a pressed contact than the impact that it calls for
 /// will, so that rounding cannot make the two disagree.
 constexpr double prediction_caution = 4;
 
 /// Touching, not closing, and not opening fast enough to get anywhere.
-bool is_idle(const Closeness& closeness, const Margins& margins) {
-    if (closeness.gap > margins.touching || closeness.closing_speed > margins.speed) return false;
-    return closeness.closing_speed >= -margins.speed ||
-           square(closeness.closing_speed) < 2 * closeness.pressing * margins.sink;
+bool is_idle(const Proximity& proximity, const Tolerances& tolerances) {
+    if (proximity.gap > tolerances.touching || proximity.closing_speed > tolerances.speed)
+        return false;
+    return proximity.closing_speed >= -tolerances.speed ||
+           square(proximity.closing_speed) < 2 * proximity.closing_acceleration * tolerances.slop;
 }
 
 /// How deep an idle contact may get; nothing if it is due now.
-std::optional<double> idle_depth(const Closeness& closeness, double force, const Margins& margins,
-                                 double horizon) {
-    if (is_pressed(closeness, prediction_caution * force, horizon / prediction_caution,
-                   margins.sink)) {
+std::optional<double> idle_depth(const Proximity& proximity, double force,
+                                 const Tolerances& tolerances, double horizon) {
+    if (is_pressed(proximity, prediction_caution * force, horizon / prediction_caution,
+                   tolerances.slop)) {
         return std::nullopt;
     }
-    return std::max(0.0, -closeness.gap) + margins.sink;
+    return std::max(0.0, -proximity.gap) + tolerances.slop;
 }
 
 /// With offset r, relative velocity v and reach R, contact means (v.v) t^2 + 2 b t + c = 0, where
@@ -46,49 +47,49 @@ double straight_time(Vec3 r, Vec3 v, double reach, double graze) {
 
 }  // namespace
 
-bool is_pressed(const Closeness& closeness, double force, double time, double depth) {
-    if (!(closeness.pressing > least_pressing * force)) return false;
-    return time * (closeness.pressing * time / 2 + closeness.closing_speed) > depth;
+bool is_pressed(const Proximity& proximity, double force, double time, double depth) {
+    if (!(proximity.closing_acceleration > least_acceleration_share * force)) return false;
+    return time * (proximity.closing_acceleration * time / 2 + proximity.closing_speed) > depth;
 }
 
-Closeness RoundContact::closeness() const {
+Proximity RoundContact::proximity() const {
     const double distance = length(relative.position);
     const double side = inside ? -1 : 1;
     if (distance == 0) return {.normal = unit_x, .gap = -side * reach};
     const Vec3 normal = relative.position / (side * distance);
     // Sliding past at speed u makes the distance of the centres accelerate by u^2 / distance.
-    const double swing = length_squared(tangential(relative.velocity, normal)) / distance;
+    const double centripetal = length_squared(tangential(relative.velocity, normal)) / distance;
     return {normal, side * (distance - reach), -dot(relative.velocity, normal),
-            -dot(relative.acceleration, normal) - side * swing};
+            -dot(relative.acceleration, normal) - side * centripetal};
 }
 
-double time_to_contact(const Closeness& flat, double force, const Margins& margins,
+double time_to_contact(const Proximity& flat, double force, const Tolerances& tolerances,
                        double horizon) {
     double gap = flat.gap;
-    if (is_idle(flat, margins)) {
-        const std::optional<double> depth = idle_depth(flat, force, margins, horizon);
+    if (is_idle(flat, tolerances)) {
+        const std::optional<double> depth = idle_depth(flat, force, tolerances, horizon);
         if (!depth) return 0;
         gap += *depth;
     }
-    return first_fall(std::array{gap, -flat.closing_speed, -flat.pressing / 2}, horizon,
-                      margins.rounding);
+    return first_fall(std::array{gap, -flat.closing_speed, -flat.closing_acceleration / 2}, horizon,
+                      tolerances.rounding);
 }
 
-double time_to_contact(const RoundContact& round, double force, const Margins& margins,
+double time_to_contact(const RoundContact& round, double force, const Tolerances& tolerances,
                        double horizon) {
     const auto& [r, v, a] = round.relative;
     const double side = round.inside ? -1 : 1;
     double reach = round.reach;
-    if (side * (length_squared(r) - square(reach + side * margins.touching)) <= 0) {
-        if (const Closeness closeness = round.closeness(); is_idle(closeness, margins)) {
-            const std::optional<double> depth = idle_depth(closeness, force, margins, horizon);
+    if (side * (length_squared(r) - square(reach + side * tolerances.touching)) <= 0) {
+        if (const Proximity proximity = round.proximity(); is_idle(proximity, tolerances)) {
+            const std::optional<double> depth = idle_depth(proximity, force, tolerances, horizon);
             if (!depth) return 0;
             reach -= side * *depth;
         }
     }
 
     // f = |r + v t + a t^2 / 2|^2 - R^2 is about 2 R times the gap.
-    const double graze = 2 * reach * margins.rounding;
+    const double graze = 2 * reach * tolerances.rounding;
     const double c = length_squared(r) - square(reach);
     if (const double leading = length_squared(a) / 4; leading > 0) {
         return first_fall(std::array{side * c, side * 2 * dot(r, v), side * (dot(v, v) + dot(a, r)),

@@ -1,36 +1,36 @@
 #pragma once
 
-#include "carom/engine/event/path.hpp"
+#include "carom/engine/event/ball_path.hpp"
 
 namespace carom::event {
 
-/// The finest differences that mean something at one contact.
-struct Margins {
+/// The tolerances at one contact.
+struct Tolerances {
     double touching = 0;  ///< a gap up to this is a contact
     double rounding = 0;  ///< the error of a gap
-    double sink = 0;      ///< how far a contact that is not closing may sink before it is looked at
+    double slop = 0;      ///< how far a contact that is not closing may sink before it is an event
     double speed = 0;     ///< the impact laws may have let a closing speed up to this pass
 };
 
 /// Two surfaces at one instant, along the line between them.
-struct Closeness {
+struct Proximity {
     Vec3 normal;  ///< from the ball to the other
     double gap = 0;
     double closing_speed = 0;
-    double pressing = 0;  ///< how fast the closing speed grows
+    double closing_acceleration = 0;
 };
 
 /// Whether a force will close a touching contact and keep it closed for the `time` that it lasts,
 /// so that no impact law can help. `force` is the size of the accelerations involved.
-[[nodiscard]] bool is_pressed(const Closeness& closeness, double force, double time, double depth);
+[[nodiscard]] bool is_pressed(const Proximity& proximity, double force, double time, double depth);
 
 /// A ball's centre relative to the centre of a sphere, whose radius `reach` it may not cross.
 struct RoundContact {
-    Path relative;  ///< the sphere's centre as the ball sees it
+    BallPath relative;  ///< the sphere's centre as the ball sees it
     double reach = 0;
     bool inside = false;
 
-    [[nodiscard]] Closeness closeness() const;
+    [[nodiscard]] Proximity proximity() const;
 };
 
 // The time until contact, or infinity if that is past the horizon.
@@ -39,17 +39,17 @@ struct RoundContact {
 // Formella and Pöschel 2014). So surfaces that overlap by rounding collide at once if they close
 // and not at all if they part, and nothing is ever nudged. A touching contact whose closing speed
 // is only noise is the exception, or the same impact would fire for ever: it is due at once if it
-// is pressed, and otherwise when it has sunk by `Margins::sink`.
+// is pressed, and otherwise when it has sunk by `Tolerances::slop`.
 
-[[nodiscard]] double time_to_contact(const Closeness& flat, double force, const Margins& margins,
-                                     double horizon);
+[[nodiscard]] double time_to_contact(const Proximity& flat, double force,
+                                     const Tolerances& tolerances, double horizon);
 
 [[nodiscard]] double time_to_contact(const RoundContact& round, double force,
-                                     const Margins& margins, double horizon);
+                                     const Tolerances& tolerances, double horizon);
 
 /// False if a cheap bound shows that the centres stay farther apart than `reach` until `horizon`.
 /// A parabola strays from its chord by at most |a| t^2 / 8.
-[[nodiscard]] inline bool may_come_within(const Path& relative, double reach, double horizon) {
+[[nodiscard]] inline bool may_come_within(const BallPath& relative, double reach, double horizon) {
     if (horizon == infinity) return true;
     const Vec3 chord = horizon * relative.velocity_after(horizon / 2);
     const double along = -dot(relative.position, chord);

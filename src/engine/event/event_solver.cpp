@@ -34,7 +34,7 @@ public:
         world_.colliders.clear();
         add_wall_colliders(scene, world_.colliders);
         make_barriers(scene, world_.colliders, world_.barriers);
-        world_.neighbourhoods.reset(scene, world_.balls, world_.barriers);
+        world_.neighbours.reset(scene, world_.balls, world_.barriers);
         impacts_.reset(interests_.impacts);
         needs_predictions_ = true;
         mover_ = 0;
@@ -58,10 +58,10 @@ public:
     void set_body(BodyIndex index, const BodyState& state) override {
         Balls& balls = world_.balls;
         if (!needs_predictions_) begin_epoch(true);
-        if (!balls.is_pocketed(index)) world_.neighbourhoods.leave(index);
+        if (!balls.is_pocketed(index)) world_.neighbours.leave(index);
         balls.place(index, state);
         balls.wrap(index, 0);
-        if (!state.pocket) world_.neighbourhoods.enter(index, balls[index].position);
+        if (!state.pocket) world_.neighbours.enter(index, balls[index].position);
     }
 
     void book_work(double work) override { tally_.add_work(work); }
@@ -84,7 +84,7 @@ private:
             if (tally_.collisions >= most_collisions) return Stop::max_collisions;
             if (stop_at_rest && !anything_moves()) return Stop::rest;
 
-            const Appointment next = calendar_.next();
+            const CalendarEntry next = calendar_.next();
             const bool epoch_ends = next.time > clock.end();
             if (epoch_ends ? !anything_moves() : next.time == infinity) return Stop::duration;
             const double now = epoch_ends ? clock.end() : next.time;
@@ -121,7 +121,7 @@ private:
                 break;
             case EventType::shell_exit:
                 balls.wrap(ball, world_.now);
-                world_.neighbourhoods.renew(ball, balls.path(ball, world_.now));
+                world_.neighbours.renew(ball, balls.path(ball, world_.now));
                 break;
         }
         calendar_.schedule(ball, predictor_.predict(ball));
@@ -131,9 +131,9 @@ private:
     /// the next: the event names a partner, its shell a list, the list the neighbours. Each link of
     /// that chain is requested one event ahead of the next.
     void prefetch_upcoming() const {
-        const std::span<const Appointment> upcoming = calendar_.upcoming();
+        const std::span<const CalendarEntry> upcoming = calendar_.upcoming();
         if (upcoming.size() < Calendar::lookahead) return;
-        const Neighbourhoods& neighbourhoods = world_.neighbourhoods;
+        const NeighbourLists& neighbours = world_.neighbours;
         const auto for_both = [&](std::size_t ahead, auto request) {
             const BodyIndex ball = upcoming[ahead].ball;
             const Event& event = calendar_.event_of(ball);
@@ -142,18 +142,18 @@ private:
         };
         for_both(6, [&](BodyIndex ball) {
             prefetch(&world_.balls[ball]);
-            prefetch(&neighbourhoods.shell(ball));
+            prefetch(&neighbours.shell(ball));
             prefetch(&calendar_.event_of(ball));
             if (!world_.passed_speeds.empty()) prefetch(&world_.passed_speeds[ball]);
         });
         for_both(4, [&](BodyIndex ball) {
-            const auto* list = static_cast<const char*>(neighbourhoods.list_address(ball));
+            const auto* list = static_cast<const char*>(neighbours.list_address(ball));
             prefetch(list);
             prefetch(list + cache_line);
         });
         for_both(2, [&](BodyIndex ball) {
             // By whole groups, whose number is easier for the processor to guess.
-            const std::span<const BodyIndex> others = neighbourhoods.balls_near(ball);
+            const std::span<const BodyIndex> others = neighbours.balls_near(ball);
             for (std::size_t done = 0; done < others.size(); done += ListPool::group) {
                 for (const BodyIndex other : std::span(others.data() + done, ListPool::group))
                     prefetch(&world_.balls[other]);
@@ -163,8 +163,8 @@ private:
         const auto leaves_shell = [&](std::size_t ahead) {
             return calendar_.event_of(upcoming[ahead].ball).type() == EventType::shell_exit;
         };
-        if (leaves_shell(4)) neighbourhoods.prefetch_cells(upcoming[4].ball);
-        if (leaves_shell(2)) neighbourhoods.prefetch_renewal(upcoming[2].ball);
+        if (leaves_shell(4)) neighbours.prefetch_cells(upcoming[4].ball);
+        if (leaves_shell(2)) neighbours.prefetch_renewal(upcoming[2].ball);
     }
 
     /// The ball found moving last time is likely to be moving still, so this is seldom a search.

@@ -34,7 +34,7 @@ void Impacts::resolve(BodyIndex ball, const Event& event) {
     collisions_.clear();
     if (event.type() == EventType::ball) {
         if (pairs_are_simple_ && resolve_lone_pair(ball, event.target())) return;
-    } else if (world_.barriers[event.target()].form == Barrier::Form::pocket) {
+    } else if (world_.barriers[event.target()].type == Barrier::Type::pocket) {
         drop_into_pocket(ball, world_.barriers[event.target()]);
         return;
     }
@@ -132,15 +132,15 @@ void Impacts::resolve_group(BodyIndex ball, const Event& event) {
 
     ImpactOutcome outcome;
     if (is_stalled()) {
-        pressed_.halt(group_);
+        persistent_.halt(group_);
         outcome.capped = true;
     } else {
         outcome = resolver_.resolve(group_.cluster, rules_);
-        for (const TouchingGroup::Member& member : group_.members) {
+        for (const BallCluster::Member& member : group_.members) {
             if (guard_.is_needed()) guard_.record_rounds(member.ball, outcome.rounds);
         }
         if (outcome.rounds == 0) stop_sinking(outcome.closing_speed);
-        tally_.energy_added += pressed_.settle(world_, group_, resolver_, rules_, collapsing);
+        tally_.energy_added += persistent_.settle(world_, group_, resolver_, rules_, collapsing);
     }
     tally_.capped_impacts += outcome.capped ? 1 : 0;
     book_contacts(outcome.closing_speed);
@@ -158,7 +158,7 @@ bool Impacts::is_stalled() {
 /// Returns whether it made the impact elastic.
 bool Impacts::guard_against_collapse() {
     const auto cause = std::find_if(group_.links.begin(), group_.links.end(),
-                                    [](const TouchingGroup::Link& link) { return link.is_cause; });
+                                    [](const BallCluster::Link& link) { return link.is_cause; });
     const ImpactContact& contact = group_.cluster.contacts[cause - group_.links.begin()];
     const double speed = dot(contact_velocity(group_.cluster, contact), contact.normal) /
                          world_.balls.clock().decay(world_.now);
@@ -175,12 +175,12 @@ bool Impacts::guard_against_collapse() {
     return true;
 }
 
-/// A contact that closes too slowly for the law has sunk as far as it may: turn it round.
+/// A contact that closes too slowly for the impact law has used up its slop: make it open slowly.
 void Impacts::stop_sinking(double closing_speed) {
     for (std::size_t i = 0; i < group_.links.size(); ++i) {
-        const TouchingGroup::Link& link = group_.links[i];
+        const BallCluster::Link& link = group_.links[i];
         ImpactContact& contact = group_.cluster.contacts[i];
-        if (!link.is_cause || link.gap > -link.margins.sink / 2) continue;
+        if (!link.is_cause || link.gap > -link.tolerances.slop / 2) continue;
         contact.least_separation = closing_speed / 8;
         resolver_.separate(group_.cluster, rules_);
         contact.least_separation = 0;
@@ -195,9 +195,9 @@ void Impacts::launch_members(double closing_speed) {
     // The others keep their events. The first member's was the cause, and is spent.
     changed_.clear();
     for (std::size_t i = 0; i < group_.members.size(); ++i) {
-        const TouchingGroup::Member& member = group_.members[i];
+        const BallCluster::Member& member = group_.members[i];
         const ImpactBody& body = group_.cluster.bodies[i];
-        const Phase& phase = pressed_.phases()[i];
+        const Phase& phase = persistent_.phases()[i];
         world_.passed_speeds[member.ball] = closing_speed / decay;
         const bool same =
             body.velocity == decay * member.path.velocity && body.spin == member.spin &&
@@ -211,7 +211,7 @@ void Impacts::launch_members(double closing_speed) {
 void Impacts::book_contacts(double closing_speed) {
     const std::uint64_t rows_before = tally_.collisions;
     for (std::size_t i = 0; i < group_.links.size(); ++i) {
-        const TouchingGroup::Link& link = group_.links[i];
+        const BallCluster::Link& link = group_.links[i];
         const ImpactContact& contact = group_.cluster.contacts[i];
         tally_.max_overlap = std::max(tally_.max_overlap, -link.gap);
 
@@ -238,9 +238,9 @@ void Impacts::book_contacts(double closing_speed) {
 /// The row's impulse is the momentum that the pocket takes up.
 void Impacts::drop_into_pocket(BodyIndex ball, const Barrier& pocket) {
     Balls& balls = world_.balls;
-    const Path path = balls.path(ball, world_.now);
+    const BallPath path = balls.path(ball, world_.now);
     const Vec3 velocity = balls.clock().decay(world_.now) * path.velocity;
-    const Vec3 normal = pocket.closeness(path, 0).normal;
+    const Vec3 normal = pocket.proximity(path, 0).normal;
     ++tally_.impacts;
     ++tally_.collisions;
     tally_.pocketed.push_back(ball);
@@ -254,7 +254,7 @@ void Impacts::drop_into_pocket(BodyIndex ball, const Barrier& pocket) {
              .impulse = balls.kind(ball).mass * length(velocity)});
     }
     balls.drop_into(world_.wall_of(pocket), ball, world_.now);
-    world_.neighbourhoods.leave(ball);
+    world_.neighbours.leave(ball);
 }
 
 void Impacts::log(Collision collision) {

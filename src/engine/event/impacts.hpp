@@ -3,15 +3,15 @@
 #include <span>
 #include <vector>
 
+#include "carom/engine/event/ball_cluster.hpp"
 #include "carom/engine/event/collapse_guard.hpp"
+#include "carom/engine/event/persistent_contacts.hpp"
 #include "carom/engine/event/predictor.hpp"
-#include "carom/engine/event/pressed_contacts.hpp"
-#include "carom/engine/event/touching_group.hpp"
 #include "carom/engine/observer.hpp"
 
 namespace carom::event {
 
-/// Carries out impacts: it changes the balls, schedules their next events, and keeps the books.
+/// Carries out impacts: it changes the balls, schedules their next events, and counts them.
 class Impacts {
 public:
     Impacts(World& world, Predictor& predictor, Calendar& calendar, Tally& tally)
@@ -46,8 +46,8 @@ private:
     bool pairs_are_simple_ = false;  ///< paths are straight and there is no friction or drag
     ImpactRules rules_;
     ImpactResolver resolver_;
-    TouchingGroup group_;
-    PressedContacts pressed_;
+    BallCluster group_;
+    PersistentContacts persistent_;
     CollapseGuard guard_;
     double last_time_ = 0;
     std::uint64_t last_impacts_ = 0;

@@ -6,7 +6,7 @@ namespace carom::event {
 
 namespace {
 
-/// Each of the six tests is a coin's toss, while their outcome is nearly always "no".
+/// Each of the six comparisons is unpredictable, while their joint result is nearly always false.
 bool overlap_without_branches(const BoundingBox& a, const BoundingBox& b) {
     const Vec3 gaps = max_by_axis(a.min - b.max, b.min - a.max);
     return std::max(std::max(gaps.x, gaps.y), gaps.z) <= 0;
@@ -36,33 +36,34 @@ void Predictor::reset(const World& world) {
 
 Event Predictor::predict(BodyIndex ball) {
     if (world_->balls.paths_curve()) return predict_curved(ball);
-    const Path path = world_->balls.path(ball, world_->now);
-    const Margins margins = world_->margins(ball, path, world_->balls.radius(ball));
+    const BallPath path = world_->balls.path(ball, world_->now);
+    const Tolerances tolerances = world_->tolerances(ball, path, world_->balls.radius(ball));
     Event event = end_phase_first(ball, leave_straight_shell(ball, path));
-    if (world_->neighbourhoods.is_near_barriers(ball)) meet_barriers(ball, path, margins, event);
-    if (!scan_balls(ball, path, margins, 0, event)) {
-        for (const BodyIndex other : world_->neighbourhoods.balls_near(ball))
-            meet_ball(ball, path, margins, other, event);
+    if (world_->neighbours.is_near_barriers(ball)) meet_barriers(ball, path, tolerances, event);
+    if (!scan_balls(ball, path, tolerances, 0, event)) {
+        for (const BodyIndex other : world_->neighbours.balls_near(ball))
+            meet_ball(ball, path, tolerances, other, event);
     }
     return dated(ball, event);
 }
 
 [[gnu::flatten]] Event Predictor::predict_curved(BodyIndex ball) {
-    const Path path = world_->balls.path(ball, world_->now);
-    const Margins margins = world_->margins(ball, path, world_->balls.radius(ball));
-    const double reach = world_->balls.radius(ball) + margins.touching;
+    const BallPath path = world_->balls.path(ball, world_->now);
+    const Tolerances tolerances = world_->tolerances(ball, path, world_->balls.radius(ball));
+    const double reach = world_->balls.radius(ball) + tolerances.touching;
     Event event = end_phase_first(ball, leave_curved_shell(ball, path));
-    meet_barriers(ball, path, margins, event);
+    meet_barriers(ball, path, tolerances, event);
 
     BoundingBox sweep = path.swept_box(reach, event.time);
     const auto is_in_the_way = [&](BodyIndex other) {
         return overlap_without_branches(sweep, sweeps_[other]);
     };
-    std::span<const BodyIndex> others = world_->neighbourhoods.balls_near(ball);
-    if (!world_->periodic) others = sieve_.keep(others, is_in_the_way);
+    std::span<const BodyIndex> others = world_->neighbours.balls_near(ball);
+    if (!world_->periodic) others = filter_.keep(others, is_in_the_way);
     for (const BodyIndex other : others) {
         if (!world_->periodic && !is_in_the_way(other)) continue;  // now that the sweep has shrunk
-        if (meet_ball(ball, path, margins, other, event)) sweep = path.swept_box(reach, event.time);
+        if (meet_ball(ball, path, tolerances, other, event))
+            sweep = path.swept_box(reach, event.time);
     }
     sweeps_[ball] = sweep;
     return dated(ball, event);
@@ -83,8 +84,8 @@ Event Predictor::dated(BodyIndex ball, Event event) const {
 
 /// The ball cannot leave before |v| t + |a| t^2 / 2 has used up the room; renewing early is
 /// harmless.
-Event Predictor::leave_curved_shell(BodyIndex ball, const Path& path) const {
-    const Neighbourhoods::Shell& shell = world_->neighbourhoods.shell(ball);
+Event Predictor::leave_curved_shell(BodyIndex ball, const BallPath& path) const {
+    const NeighbourLists::Shell& shell = world_->neighbours.shell(ball);
     if (std::isinf(shell.slack)) return {};
     const double room = std::max(0.0, shell.slack - length(path.position - shell.anchor));
     const double speed = length(path.velocity);
@@ -93,17 +94,17 @@ Event Predictor::leave_curved_shell(BodyIndex ball, const Path& path) const {
     return Event(path.acceleration == Vec3{} ? infinity : 0);
 }
 
-bool Predictor::meet_barriers(BodyIndex ball, const Path& path, const Margins& margins,
+bool Predictor::meet_barriers(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,
                               Event& event) const {
     const double radius = world_->balls.radius(ball);
-    const double reach = radius + margins.touching;
+    const double reach = radius + tolerances.touching;
     bool touches = false;
     BoundingBox sweep = path.swept_box(reach, event.time);
-    world_->neighbourhoods.for_barriers_near(ball, sweep, [&](std::uint32_t index) {
+    world_->neighbours.for_barriers_near(ball, sweep, [&](std::uint32_t index) {
         const Barrier& barrier = world_->barriers[index];
         touches =
             touches || (!world_->balls.paths_curve() && barrier.lies_within(path.position, reach));
-        const double time = barrier.time_to_reach(path, radius, margins, event.time);
+        const double time = barrier.time_to_reach(path, radius, tolerances, event.time);
         if (time >= event.time) return;
         event = Event(time, EventType::barrier, index);
         sweep = path.swept_box(reach, time);
@@ -111,21 +112,22 @@ bool Predictor::meet_barriers(BodyIndex ball, const Path& path, const Margins& m
     return touches;
 }
 
-bool Predictor::meet_ball(BodyIndex ball, const Path& path, const Margins& margins, BodyIndex other,
-                          Event& event) const {
+bool Predictor::meet_ball(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,
+                          BodyIndex other, Event& event) const {
     const Balls& balls = world_->balls;
     // When the other's phase ends, it will predict this pair again itself.
     const double horizon =
         std::min(event.time, std::max(0.0, balls.phase_end(other) - world_->now));
-    const Path other_path = balls.path(other, world_->now);
+    const BallPath other_path = balls.path(other, world_->now);
     const RoundContact contact{world_->relative(path, other_path),
                                balls.radius(ball) + balls.radius(other)};
-    if (!may_come_within(contact.relative, contact.reach + margins.touching, horizon)) return false;
+    if (!may_come_within(contact.relative, contact.reach + tolerances.touching, horizon))
+        return false;
 
     const double force =
         largest_magnitude(path.acceleration) + largest_magnitude(other_path.acceleration);
     const double time =
-        time_to_contact(contact, force, world_->margins(ball, path, other, other_path), horizon);
+        time_to_contact(contact, force, world_->tolerances(ball, path, other, other_path), horizon);
     if (time >= event.time) return false;
     event = Event(time, EventType::ball, other, balls[other].changes);
     return true;

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "carom/engine/event/ball_filter.hpp"
 #include "carom/engine/event/calendar.hpp"
 #include "carom/engine/event/scan.hpp"
-#include "carom/engine/event/sieve.hpp"
 #include "carom/engine/event/world.hpp"
 
 namespace carom::event {
@@ -20,13 +20,13 @@ public:
     /// be touching a third thing, so that the pair was not alone after all; else sets its next
     /// event.
     [[gnu::always_inline]] bool predict_if_alone(BodyIndex ball, Event& event) {
-        const Path path{world_->balls[ball].position, world_->balls[ball].velocity, {}};
-        const Margins margins = world_->margins(ball, path, world_->balls.radius(ball));
+        const BallPath path{world_->balls[ball].position, world_->balls[ball].velocity, {}};
+        const Tolerances tolerances = world_->tolerances(ball, path, world_->balls.radius(ball));
         event = leave_straight_shell(ball, path);
-        if (world_->neighbourhoods.is_near_barriers(ball) &&
-            meet_barriers(ball, path, margins, event))
+        if (world_->neighbours.is_near_barriers(ball) &&
+            meet_barriers(ball, path, tolerances, event))
             return false;
-        if (!scan_balls(ball, path, margins, 1, event)) return false;
+        if (!scan_balls(ball, path, tolerances, 1, event)) return false;
         event.time += world_->now;
         return true;
     }
@@ -35,8 +35,8 @@ private:
     // These take and return times from now, and improve on `event` only where they are earlier.
 
     /// The later root of |d + v t| = slack, with d the offset from the anchor.
-    [[nodiscard]] Event leave_straight_shell(BodyIndex ball, const Path& path) const {
-        const Neighbourhoods::Shell& shell = world_->neighbourhoods.shell(ball);
+    [[nodiscard]] Event leave_straight_shell(BodyIndex ball, const BallPath& path) const {
+        const NeighbourLists::Shell& shell = world_->neighbours.shell(ball);
         const double speed_squared = length_squared(path.velocity);
         if (speed_squared == 0) return {};
         const Vec3 offset = path.position - shell.anchor;
@@ -46,15 +46,16 @@ private:
     }
 
     /// Returns false, and does nothing, unless the scan sets aside just the `expected` neighbours.
-    [[gnu::always_inline]] bool scan_balls(BodyIndex ball, const Path& path, const Margins& margins,
-                                           std::uint32_t expected, Event& event) {
-        scan_.neighbours = world_->neighbourhoods.balls_near(ball);
+    [[gnu::always_inline]] bool scan_balls(BodyIndex ball, const BallPath& path,
+                                           const Tolerances& tolerances, std::uint32_t expected,
+                                           Event& event) {
+        scan_.neighbours = world_->neighbours.balls_near(ball);
         scan_.position = path.position;
         scan_.velocity = path.velocity;
         scan_.now = world_->now;
         scan_.radius = world_->balls.radius(ball);
-        scan_.touching = margins.touching;
-        scan_.rounding = margins.rounding;
+        scan_.touching = tolerances.touching;
+        scan_.rounding = tolerances.rounding;
         const ScanResult result = scan_function_(scan_);
         if (result.set_aside != expected) return false;
         const BodyIndex other = scan_.neighbours.data()[result.place];  // padding, if there is none
@@ -63,15 +64,15 @@ private:
         return true;
     }
 
-    [[nodiscard]] Event leave_curved_shell(BodyIndex ball, const Path& path) const;
+    [[nodiscard]] Event leave_curved_shell(BodyIndex ball, const BallPath& path) const;
 
     /// Returns whether the ball touches a barrier now.
-    bool meet_barriers(BodyIndex ball, const Path& path, const Margins& margins,
+    bool meet_barriers(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,
                        Event& event) const;
 
     /// Returns whether that is earlier.
-    bool meet_ball(BodyIndex ball, const Path& path, const Margins& margins, BodyIndex other,
-                   Event& event) const;
+    bool meet_ball(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,
+                   BodyIndex other, Event& event) const;
     [[nodiscard]] Event predict_curved(BodyIndex ball);
     [[nodiscard]] Event end_phase_first(BodyIndex ball, const Event& event) const;
     [[nodiscard]] Event dated(BodyIndex ball, Event event) const;
@@ -83,7 +84,7 @@ private:
     /// Where paths curve: what each ball sweeps until its event. A ball that is outside another's
     /// need not look further, for at that event the other will look at it.
     std::vector<BoundingBox> sweeps_;
-    Sieve sieve_;
+    BallFilter filter_;
 };
 
 }  // namespace carom::event

@@ -6,7 +6,7 @@
 
 namespace carom::event {
 
-/// One ball in straight flight, to be held against its neighbours.
+/// One ball in straight flight, to be tested against its neighbours.
 struct Scan {
     const Ball* balls;
     const BallKind* kinds;
@@ -15,8 +15,8 @@ struct Scan {
     Vec3 velocity;
     double now;
     double radius;
-    double touching;  ///< Margins::touching
-    double rounding;  ///< Margins::rounding
+    double touching;  ///< Tolerances::touching
+    double rounding;  ///< Tolerances::rounding
     Vec3 period;
     Vec3 inverse_period;  ///< 0 along an axis that does not repeat
 };

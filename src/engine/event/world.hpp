@@ -4,7 +4,7 @@
 
 #include "carom/engine/event/balls.hpp"
 #include "carom/engine/event/barrier.hpp"
-#include "carom/engine/event/neighbourhoods.hpp"
+#include "carom/engine/event/neighbour_lists.hpp"
 #include "carom/impact/resolver.hpp"
 #include "carom/model/contact.hpp"
 
@@ -18,7 +18,7 @@ struct World {
     Balls balls;
     std::vector<Collider> colliders;  ///< of the walls
     std::vector<Barrier> barriers;
-    Neighbourhoods neighbourhoods;
+    NeighbourLists neighbours;
 
     /// For each ball, the closing speed that the law let pass in its last cluster. Empty until
     /// then.
@@ -28,11 +28,11 @@ struct World {
         return colliders[barrier.collider].owner.index;
     }
 
-    /// The margins at a contact of a ball on this path, where the smaller radius is `radius`.
-    [[nodiscard, gnu::always_inline]] Margins margins(BodyIndex ball, const Path& path,
-                                                      double radius) const {
+    /// The tolerances at a contact of a ball on this path, where the smaller radius is `radius`.
+    [[nodiscard, gnu::always_inline]] Tolerances tolerances(BodyIndex ball, const BallPath& path,
+                                                            double radius) const {
         // An idle contact is looked at after sinking a hundredth of the default tolerance.
-        constexpr double sink_share = 1e-11;
+        constexpr double slop_share = 1e-11;
 
         // Rounding the time moves a ball too.
         const double speed = largest_magnitude(path.velocity);
@@ -42,7 +42,7 @@ struct World {
         const double passed = passed_speeds.empty() ? 0 : passed_speeds[ball];
         // The law's threshold is on the whole velocity, and zeroing a slow ball can add two more.
         return {touching_gap(scene->settings.contact_tolerance, radius, magnitude), rounding,
-                std::max(sink_share * radius, 4 * rounding),
+                std::max(slop_share * radius, 4 * rounding),
                 4 * std::max(closing_threshold * speed, passed)};
     }
 
@@ -51,18 +51,18 @@ struct World {
     }
 
     /// The other ball's path as the first sees it.
-    [[nodiscard]] Path relative(const Path& own, const Path& other) const {
+    [[nodiscard]] BallPath relative(const BallPath& own, const BallPath& other) const {
         return {shortest(other.position - own.position), other.velocity - own.velocity,
                 other.acceleration - own.acceleration};
     }
 
-    [[nodiscard]] Margins margins(BodyIndex a, const Path& of_a, BodyIndex b,
-                                  const Path& of_b) const {
+    [[nodiscard]] Tolerances tolerances(BodyIndex a, const BallPath& of_a, BodyIndex b,
+                                        const BallPath& of_b) const {
         const double smaller = std::min(balls.radius(a), balls.radius(b));
-        const Margins first = margins(a, of_a, smaller);
-        const Margins second = margins(b, of_b, smaller);
+        const Tolerances first = tolerances(a, of_a, smaller);
+        const Tolerances second = tolerances(b, of_b, smaller);
         return {std::max(first.touching, second.touching),
-                std::max(first.rounding, second.rounding), std::max(first.sink, second.sink),
+                std::max(first.rounding, second.rounding), std::max(first.slop, second.slop),
                 std::max(first.speed, second.speed)};
     }
 };

@@ -42,7 +42,7 @@ public:
     /// some that narrowly miss it. The same calls give the same order on every machine.
     void find_near(Vec3 center, double radius, std::vector<std::uint32_t>& items) const;
 
-    // Hints that a search near `center` is coming. The second reads what the first sends for.
+    // Hints that a search near `center` is coming. The second reads what the first prefetches.
     void prefetch_cells(Vec3 center) const;
     void prefetch_blocks(Vec3 center) const;
 

@@ -38,7 +38,7 @@ public:
     }
 
     /// How far the shape reaches along the unit vector `normal`.
-    [[nodiscard]] double front(const Pose& pose, Vec3 normal) const {
+    [[nodiscard]] double support_distance(const Pose& pose, Vec3 normal) const {
         const Vec3 farthest = shape_.core_support(transpose_times(pose.rotation, normal));
         return dot(normal, pose.to_world(farthest)) + shape_.rounding();
     }
@@ -74,10 +74,10 @@ private:
 };
 
 /// The first root in [0, span] of the parabola through (0, first) and (span, last) with second
-/// derivative `bend`, or `span` if it has none. `first` is positive.
-double first_root(double first, double last, double span, double bend) {
-    const double fall = (first - last) / span + bend * span / 2;
-    const double discriminant = square(fall) - 2 * bend * first;
+/// derivative `acceleration`, or `span` if it has none. `first` is positive.
+double first_root(double first, double last, double span, double acceleration) {
+    const double fall = (first - last) / span + acceleration * span / 2;
+    const double discriminant = square(fall) - 2 * acceleration * first;
     if (fall <= 0 || discriminant < 0) return span;
     return std::min(span, 2 * first / (fall + std::sqrt(discriminant)));
 }
@@ -87,26 +87,29 @@ class Advancement {
 public:
     Advancement(const Mover& a, const Mover& b, double gap) : a_(a), b_(b), gap_(gap) {}
 
-    /// The room to spare across the planes with this normal.
-    [[nodiscard]] double room(const Pose& pose_a, const Pose& pose_b, Vec3 normal) const {
-        return -b_.front(pose_b, -normal) - a_.front(pose_a, normal) - gap_;
+    /// The separation along this axis, less the gap at which the shapes touch.
+    [[nodiscard]] double separation(const Pose& pose_a, const Pose& pose_b, Vec3 normal) const {
+        return -b_.support_distance(pose_b, -normal) - a_.support_distance(pose_a, normal) - gap_;
     }
 
     /// A time from `now` within which the shapes cannot touch; beyond `left` if they never do.
-    [[nodiscard]] double safe_step(double now, double left, Vec3 normal, double room_now) const {
+    [[nodiscard]] double safe_step(double now, double left, Vec3 normal,
+                                   double separation_now) const {
         const double closing = dot(a_.velocity() - b_.velocity(), normal) + a_.most_speed(normal) +
                                b_.most_speed(normal);
         if (closing <= 0) return infinity;
-        const double by_speed = room_now / closing;
-        const double bend = a_.most_acceleration(normal) + b_.most_acceleration(normal);
-        if (bend == 0 || by_speed > left) return by_speed;
+        const double by_speed = separation_now / closing;
+        const double acceleration = a_.most_acceleration(normal) + b_.most_acceleration(normal);
+        if (acceleration == 0 || by_speed > left) return by_speed;
 
-        // The room is the least over pairs of points of functions whose second derivative is at
-        // most `bend`, so it stays above the parabola with that bend through any two of its values.
-        // This sees that a corner is swinging past or away, which the bound on speed cannot.
-        const double span = 2 * std::sqrt(room_now / bend);
-        const double room_later = room(a_.at(now + span), b_.at(now + span), normal);
-        return std::max({by_speed, first_root(room_now, room_later, span, bend), by_balls(now)});
+        // The separation is the least over pairs of points of functions whose second derivative is
+        // at most `acceleration`, so it stays above the parabola with that acceleration through any
+        // two of its values. This sees that a corner is swinging past or away, which the bound on
+        // speed cannot.
+        const double span = 2 * std::sqrt(separation_now / acceleration);
+        const double separation_later = separation(a_.at(now + span), b_.at(now + span), normal);
+        return std::max({by_speed, first_root(separation_now, separation_later, span, acceleration),
+                         by_balls(now)});
     }
 
 private:
@@ -155,7 +158,7 @@ std::optional<FirstTouch> time_of_impact(const Convex& a, const Screw& motion_a,
         const Separation apart = distance(a, pose_a, b, pose_b, options);
         if (apart.distance <= gap) break;
         options.guess = apart.normal;
-        const double room = advancement.room(pose_a, pose_b, apart.normal);
+        const double room = advancement.separation(pose_a, pose_b, apart.normal);
         if (room <= touching + mover_a.noise_at(time) + mover_b.noise_at(time)) break;
         const double next = time + advancement.safe_step(time, duration - time, apart.normal, room);
         if (next == time) break;

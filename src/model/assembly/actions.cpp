@@ -14,14 +14,14 @@ constexpr double miscue_offset = 0.5;
 /// The ball's mass over the cue's end mass, for a typical shaft.
 constexpr double end_mass_ratio = 30;
 
-using Deed = decltype(Action::what);
+using ActionType = decltype(Action::what);
 
 /// Turns an action as written into one that names bodies by index.
 struct ActionMaker {
     Draft& draft;
-    Path path;
+    KeyPath path;
 
-    Deed operator()(const StrikeSpec& spec) const {
+    ActionType operator()(const StrikeSpec& spec) const {
         actions::Strike strike{.speed = spec.speed.value_or(0),
                                .angle_deg = spec.angle_deg.value_or(0),
                                .cut_deg = spec.cut_deg.value_or(0),
@@ -45,7 +45,7 @@ struct ActionMaker {
         return strike;
     }
 
-    Deed operator()(const SetSpec& spec) const {
+    ActionType operator()(const SetSpec& spec) const {
         Checker& check = draft.check;
         actions::Set set;
         if (!spec.position && !spec.velocity && !spec.spin) {
@@ -66,7 +66,7 @@ struct ActionMaker {
         return set;
     }
 
-    Deed operator()(const ScaleSpeedSpec& spec) const {
+    ActionType operator()(const ScaleSpeedSpec& spec) const {
         draft.check.required(spec.factor, Range::any, path / "factor");
         return actions::ScaleSpeed{spec.factor.value_or(1)};
     }
@@ -131,7 +131,7 @@ struct ActionMaker {
     void place(BodyIndex body, const VectorSpec& written, Vec3& position) const {
         Scene& scene = draft.scene;
         const BodyKind& kind = scene.kind_of(body);
-        const Path here = path / "position";
+        const KeyPath here = path / "position";
         if (draft.on_table()) put_on_cloth(draft.check, written, kind.radius, here, position);
         position = scene.space.wrap(position);
         if (scene.table && !is_on_table(scene, position)) {
@@ -156,7 +156,7 @@ struct ActionMaker {
     }
 };
 
-double time_of(Draft& draft, std::optional<double> at, const Path& path) {
+double time_of(Draft& draft, std::optional<double> at, const KeyPath& path) {
     const Settings& settings = draft.scene.settings;
     if (at == until_rest) return until_rest;
     if (!at || !draft.check.number(*at, Range::any, path)) return settings.start_time;
@@ -187,7 +187,7 @@ void put_in_order(std::vector<Action>& actions, double start_time) {
 void add_actions(Draft& draft) {
     const std::vector<ActionSpec>& specs = draft.scenario.actions;
     for (std::size_t i = 0; i < specs.size(); ++i) {
-        const Path path("actions", i);
+        const KeyPath path("actions", i);
         const double at = time_of(draft, specs[i].at, path / "at");
         draft.scene.actions.push_back({at, std::visit(ActionMaker{draft, path}, specs[i].type)});
     }

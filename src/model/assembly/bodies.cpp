@@ -36,7 +36,7 @@ public:
     }
 
 private:
-    bool sound(const BodySpec& spec, const Path& path) {
+    bool sound(const BodySpec& spec, const KeyPath& path) {
         return check_keys(draft_.check, spec, draft_.scene.dimensions(), path);
     }
 
@@ -60,19 +60,20 @@ private:
         bodies.velocities.reserve(total);
     }
 
-    void refuse_count(const Path& path, double total) {
+    void refuse_count(const KeyPath& path, double total) {
         draft_.check.fail(path, "makes " + number_text(total) + " bodies, past the limit of " +
                                     std::to_string(limits::bodies));
         draft_.check.throw_problems();
     }
 
-    void report_clash(std::optional<BodyIndex> owner, const Path& path, const char* remedy = "") {
+    void report_clash(std::optional<BodyIndex> owner, const KeyPath& path,
+                      const char* remedy = "") {
         if (!owner) return;
         draft_.check.fail(path, "duplicate id " + draft_.name_of(*owner) + ": " +
                                     draft_.path_of(*owner).text() + " has it too" + remedy);
     }
 
-    void add_one(const BodySpec& spec, const BodyKeys& below, const Path& path) {
+    void add_one(const BodySpec& spec, const BodyKeys& below, const KeyPath& path) {
         const BodyKeys keys = below.under(spec);
         bool usable = sound(spec, path) && defaults_sound_;
         if (!keys.find(&BodySpec::position)) {
@@ -89,7 +90,7 @@ private:
                                            [](const BodySpec& body) { return !body.id.empty(); });
         if (!any_named) ids.add_numbered("b", 0, listed.size());
         for (std::size_t i = 0; i < listed.size(); ++i) {
-            const Path path("bodies", i);
+            const KeyPath path("bodies", i);
             add_one(listed[i], defaults_, path);
             if (!any_named) continue;
             const std::string& id = listed[i].id;
@@ -116,7 +117,7 @@ private:
         name_layout(layout, made.count, job.path);
     }
 
-    bool check_shared_keys(const BodySpec& body, const Path& path) {
+    bool check_shared_keys(const BodySpec& body, const KeyPath& path) {
         if (!body.id.empty()) draft_.check.fail(path / "id", "use the layout's id_prefix");
         if (body.position) draft_.check.fail(path / "position", "the layout places its bodies");
         return sound(body, path);
@@ -131,7 +132,7 @@ private:
     }
 
     /// Layouts with one prefix count on from each other. A file's rows keep any ids they have.
-    void name_layout(const LayoutSpec& layout, BodyIndex count, const Path& path) {
+    void name_layout(const LayoutSpec& layout, BodyIndex count, const KeyPath& path) {
         constexpr const char* remedy = "; give the layout an id_prefix";
         BodyIds& ids = draft_.scene.bodies.ids;
         const std::string& prefix = layout.id_prefix;
@@ -151,7 +152,7 @@ private:
         std::set<BodyIndex> changed;
         for (const BodySpec& change : scenario_.overrides) {
             const std::string name = "bodies." + change.id;
-            const Path path = name.c_str();
+            const KeyPath path = name.c_str();
             const std::optional<BodyIndex> body = draft_.find_body(change.id, path);
             if (!body || !sound(change, path) || draft_.check.problem_count() > 0) continue;
             if (changed.insert(*body).second) {
@@ -162,7 +163,7 @@ private:
         }
     }
 
-    void apply_override(BodyIndex body, const BodySpec& change, const Path& path) {
+    void apply_override(BodyIndex body, const BodySpec& change, const KeyPath& path) {
         const auto store = [&](const BodyKeys& keys) {
             store_body(draft_, body, make_body(draft_, keys.under(change), path));
         };

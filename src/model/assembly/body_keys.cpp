@@ -7,7 +7,7 @@ namespace {
 struct ShapeCheck {
     Checker& check;
     int dimensions;
-    Path path;
+    KeyPath path;
 
     void size(double value, const char* key, Range range = Range::positive) const {
         check.number(value, range, path / key);
@@ -28,7 +28,7 @@ struct ShapeCheck {
     void operator()(const shapes::Ellipsoid& shape) const { sizes(shape.radii, "shape.radii"); }
 
     void operator()(const shapes::Hull& hull) const {
-        const Path points = path / "shape.points";
+        const KeyPath points = path / "shape.points";
         if (hull.points.empty()) check.fail(points, "needs at least one point");
         for (const Vec3 point : hull.points) {
             if (dimensions == 2 && point.z != 0) {
@@ -60,7 +60,7 @@ struct ShapeCheck {
 };
 
 void check_orientation(Checker& check, const OrientationSpec& orientation, int dimensions,
-                       const Path& path) {
+                       const KeyPath& path) {
     Vec3 axis;
     double real = 0;
     if (const auto* turn = std::get_if<AxisAngle>(&orientation)) {
@@ -79,7 +79,7 @@ void check_orientation(Checker& check, const OrientationSpec& orientation, int d
     }
 }
 
-void check_scale(Checker& check, const VectorSpec& scale, int dimensions, const Path& path) {
+void check_scale(Checker& check, const VectorSpec& scale, int dimensions, const KeyPath& path) {
     if (scale.count() == 1) {
         check.number(scale.value().z, Range::positive, path);
     } else if (check.vector(scale, path)) {
@@ -105,7 +105,7 @@ Vec3 BodyKeys::scale(int dimensions) const {
 }
 
 std::optional<double> BodyKeys::ball_radius(int dimensions) const {
-    const BodySpec& size = giver(&BodySpec::radius, &BodySpec::shape);
+    const BodySpec& size = topmost(&BodySpec::radius, &BodySpec::shape);
     const auto* sphere = size.shape ? std::get_if<shapes::Sphere>(&*size.shape) : nullptr;
     const auto [x, y, z] = scale(dimensions);
     if ((size.shape && sphere == nullptr) || x != y || x != z) return std::nullopt;
@@ -119,7 +119,7 @@ Material BodyKeys::material() const {
 }
 
 Quaternion BodyKeys::orientation() const {
-    const BodySpec& turn = giver(&BodySpec::angle_deg, &BodySpec::orientation);
+    const BodySpec& turn = topmost(&BodySpec::angle_deg, &BodySpec::orientation);
     if (turn.angle_deg) return rotation_degrees(unit_z, *turn.angle_deg);
     if (!turn.orientation) return {};
     if (const auto* about = std::get_if<AxisAngle>(&*turn.orientation)) {
@@ -133,7 +133,7 @@ const BodySpec& BodyKeys::nothing() {
     return empty;
 }
 
-bool check_keys(Checker& check, const BodySpec& body, int dimensions, const Path& path) {
+bool check_keys(Checker& check, const BodySpec& body, int dimensions, const KeyPath& path) {
     const std::size_t problems_before = check.problem_count();
     if (body.position) check.vector(body.position, path / "position");
     if (body.velocity) check.vector(body.velocity, path / "velocity");

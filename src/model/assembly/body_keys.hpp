@@ -23,7 +23,7 @@ public:
     /// The topmost spec that gives any of these keys, or an empty one. Keys that exclude each
     /// other, such as mass and density, are looked up together.
     template <class... Keys>
-    [[nodiscard]] const BodySpec& giver(Keys BodySpec::*... keys) const {
+    [[nodiscard]] const BodySpec& topmost(Keys BodySpec::*... keys) const {
         for (int layer = count_ - 1; layer >= 0; --layer) {
             if (((layers_[layer]->*keys).has_value() || ...)) return *layers_[layer];
         }
@@ -32,7 +32,7 @@ public:
 
     template <class Key>
     [[nodiscard]] const Key& find(Key BodySpec::*key) const {
-        return giver(key).*key;
+        return topmost(key).*key;
     }
 
     /// A vector that `--set` gave in part is completed from the layers below.
@@ -54,6 +54,6 @@ private:
 };
 
 /// Checks each key that one spec gives.
-bool check_keys(Checker& check, const BodySpec& body, int dimensions, const Path& path);
+bool check_keys(Checker& check, const BodySpec& body, int dimensions, const KeyPath& path);
 
 }  // namespace carom::assembly

@@ -29,7 +29,7 @@ std::uint32_t intern(std::vector<Entry>& entries, Entry entry) {
 }
 
 std::shared_ptr<const Solid> solid_of(const Scene& scene, const BodyKeys& keys) {
-    const BodySpec& size = keys.giver(&BodySpec::radius, &BodySpec::shape);
+    const BodySpec& size = keys.topmost(&BodySpec::radius, &BodySpec::shape);
     const Shape sphere = shapes::Sphere{size.radius.value_or(BodyKind{}.radius)};
     const Shape& shape = size.shape ? *size.shape : sphere;
     const Vec3 scale = keys.scale(scene.dimensions());
@@ -51,11 +51,11 @@ void store_sparse(std::vector<Value>& values, BodyIndex index, const Value& valu
     values[index] = value;
 }
 
-void hold_still(Draft& draft, const BodyKeys& keys, const Path& path, Body& body) {
+void hold_still(Draft& draft, const BodyKeys& keys, const KeyPath& path, Body& body) {
     // A static body passes over the motion that the defaults give to the others.
     const auto is_own = [&](VectorSpec BodySpec::*key) {
         const BodySpec* defaults = &draft.scenario.defaults;
-        return &keys.giver(key) != defaults || &keys.giver(&BodySpec::is_static) == defaults;
+        return &keys.topmost(key) != defaults || &keys.topmost(&BodySpec::is_static) == defaults;
     };
     if (body.velocity != Vec3{} && is_own(&BodySpec::velocity)) {
         draft.check.fail(path / "velocity", "a static body never moves");
@@ -66,7 +66,7 @@ void hold_still(Draft& draft, const BodyKeys& keys, const Path& path, Body& body
     body.velocity = body.spin = {};
 }
 
-void put_in_pocket(Draft& draft, const std::string& id, const Path& path, Body& body) {
+void put_in_pocket(Draft& draft, const std::string& id, const KeyPath& path, Body& body) {
     const std::vector<Wall>& walls = draft.scene.walls;
     const auto pocket = std::find_if(walls.begin(), walls.end(), [&](const Wall& wall) {
         return wall.is_pocket() && wall.id == id;
@@ -84,7 +84,7 @@ void put_in_pocket(Draft& draft, const std::string& id, const Path& path, Body& 
 
 }  // namespace
 
-Body make_body(Draft& draft, const BodyKeys& keys, const Path& path) {
+Body make_body(Draft& draft, const BodyKeys& keys, const KeyPath& path) {
     const std::size_t problems_before = draft.check.problem_count();
     const VectorSpec position = keys.vector(&BodySpec::position);
     Body body{.kind = add_kind(draft, keys, path),
@@ -110,7 +110,7 @@ Body make_placeholder(Draft& draft) {
     return {.kind = intern(draft.scene.kinds, BodyKind{}), .sound = false};
 }
 
-std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const Path& path) {
+std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const KeyPath& path) {
     const int dimensions = draft.scene.dimensions();
     BodyKind kind;
     if (const std::optional<double> radius = keys.ball_radius(dimensions)) {
@@ -125,7 +125,7 @@ std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const Path& path) {
     kind.is_static = keys.find(&BodySpec::is_static).value_or(false);
     kind.material = keys.material();
 
-    const BodySpec& weight = keys.giver(&BodySpec::mass, &BodySpec::density);
+    const BodySpec& weight = keys.topmost(&BodySpec::mass, &BodySpec::density);
     kind.mass = weight.mass.value_or(kind.mass);
     if (weight.density) {
         const double mass = *weight.density * (kind.solid ? kind.solid->volume
@@ -175,7 +175,7 @@ void finish_bodies(Bodies& bodies) {
     if (!bodies.appearances.empty()) bodies.appearances.resize(count);
 }
 
-bool put_on_cloth(Checker& check, const VectorSpec& written, double radius, const Path& path,
+bool put_on_cloth(Checker& check, const VectorSpec& written, double radius, const KeyPath& path,
                   Vec3& position) {
     const double height = position.z;
     position.z = radius;
@@ -185,7 +185,7 @@ bool put_on_cloth(Checker& check, const VectorSpec& written, double radius, cons
                                 "; or give only x and y");
 }
 
-bool check_level(Checker& check, Vec3 velocity, const Path& path) {
+bool check_level(Checker& check, Vec3 velocity, const KeyPath& path) {
     return velocity.z == 0 ||
            check.fail(path, "balls do not leave the cloth, so the z velocity must be 0");
 }

@@ -19,13 +19,13 @@ struct Body {
 
 /// The body that these keys, each sound on its own, describe. Its kind and appearance are added to
 /// the scene.
-[[nodiscard]] Body make_body(Draft& draft, const BodyKeys& keys, const Path& path);
+[[nodiscard]] Body make_body(Draft& draft, const BodyKeys& keys, const KeyPath& path);
 
 /// Stands in for a body whose keys are unsound, so that the others keep their indices.
 [[nodiscard]] Body make_placeholder(Draft& draft);
 
 /// These return an index into the scene's list, sharing an entry where they can.
-[[nodiscard]] std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const Path& path);
+[[nodiscard]] std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const KeyPath& path);
 [[nodiscard]] std::uint32_t add_appearance(Scene& scene, const BodyKeys& keys);
 
 /// Replaces the body at `index`, or appends one if that is the body count. The id is not touched.
@@ -35,11 +35,11 @@ void store_body(Draft& draft, BodyIndex index, const Body& body);
 void finish_bodies(Bodies& bodies);
 
 /// On a table a ball's centre is one radius above the cloth. Returns whether `written` agrees.
-bool put_on_cloth(Checker& check, const VectorSpec& written, double radius, const Path& path,
+bool put_on_cloth(Checker& check, const VectorSpec& written, double radius, const KeyPath& path,
                   Vec3& position);
 
 /// On a table nothing moves up or down. Returns whether `velocity` agrees.
-bool check_level(Checker& check, Vec3 velocity, const Path& path);
+bool check_level(Checker& check, Vec3 velocity, const KeyPath& path);
 
 /// The area in 2D.
 [[nodiscard]] double ball_volume(double radius, int dimensions);

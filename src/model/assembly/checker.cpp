@@ -31,7 +31,7 @@ std::string demand_of(double value, Range range) {
 
 }  // namespace
 
-std::string Path::text() const {
+std::string KeyPath::text() const {
     std::string text = list_;
     if (index_) text += "[" + std::to_string(*index_) + "]";
     for (const char* key : {key_, inner_key_}) {
@@ -40,7 +40,7 @@ std::string Path::text() const {
     return text;
 }
 
-bool Checker::fail(const Path& path, std::string message) {
+bool Checker::fail(const KeyPath& path, std::string message) {
     if (problems_.size() == limits::reported_problems) {
         problems_.push_back({"", "there are more problems; checking stopped here"});
         throw_problems();
@@ -53,16 +53,16 @@ void Checker::throw_problems() {
     if (!problems_.empty()) throw InputError(std::move(problems_));
 }
 
-bool Checker::number(double value, Range range, const Path& path) {
+bool Checker::number(double value, Range range, const KeyPath& path) {
     if (std::abs(value) <= limits::largest_magnitude && within(value, range)) return true;
     return fail(path, demand_of(value, range) + ", not " + number_text(value));
 }
 
-bool Checker::required(const std::optional<double>& value, Range range, const Path& path) {
+bool Checker::required(const std::optional<double>& value, Range range, const KeyPath& path) {
     return value ? number(*value, range, path) : fail(path, "is required");
 }
 
-void Checker::material(const WallMaterial& given, const Path& path) {
+void Checker::material(const WallMaterial& given, const KeyPath& path) {
     if_given(given.restitution, Range::fraction, path / "restitution");
     if (given.friction) number(given.friction->coefficient, Range::not_negative, path / "friction");
     for (const auto& [key, value] : {std::pair{"rolling_friction", given.rolling_friction},
@@ -73,7 +73,7 @@ void Checker::material(const WallMaterial& given, const Path& path) {
     }
 }
 
-bool Checker::vector(const VectorSpec& vector, const Path& path) {
+bool Checker::vector(const VectorSpec& vector, const KeyPath& path) {
     if (!vector) return true;
     const int count = vector.count();
     if (count == 0 || count == dimensions_ || (on_table_ && count == 2)) {
@@ -83,11 +83,11 @@ bool Checker::vector(const VectorSpec& vector, const Path& path) {
     return wrong_dimensions(path, "has " + std::to_string(count) + " numbers");
 }
 
-bool Checker::required(const VectorSpec& vector, const Path& path) {
+bool Checker::required(const VectorSpec& vector, const KeyPath& path) {
     return vector ? this->vector(vector, path) : fail(path, "is required");
 }
 
-bool Checker::spin(const VectorSpec& spin, const Path& path) {
+bool Checker::spin(const VectorSpec& spin, const KeyPath& path) {
     if (!spin) return true;
     if (spin.count() == 1) {
         if (dimensions_ == 2 || on_table_ || spin.value() == Vec3{}) return magnitude(spin, path);
@@ -97,14 +97,14 @@ bool Checker::spin(const VectorSpec& spin, const Path& path) {
                             : wrong_dimensions(path, "is a vector, not one number");
 }
 
-bool Checker::wrong_dimensions(const Path& path, const std::string& what) {
+bool Checker::wrong_dimensions(const KeyPath& path, const std::string& what) {
     const std::string source = source_.text();
     return fail(path, what + ", but the scenario is " + std::to_string(dimensions_) + "D" +
                           (source.empty() ? "" : " (from " + source + ")") +
                           "; 2D and 3D cannot be mixed");
 }
 
-bool Checker::magnitude(const VectorSpec& vector, const Path& path) {
+bool Checker::magnitude(const VectorSpec& vector, const KeyPath& path) {
     const Vec3 parts =
         vector.is_polar() ? Vec3{vector.length(), vector.angle_deg(), 0} : vector.value();
     return number(parts.x, Range::any, path) && number(parts.y, Range::any, path) &&

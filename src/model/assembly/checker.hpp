@@ -14,15 +14,15 @@ namespace carom::assembly {
 
 /// A place in the scenario, such as layouts[0].body.mass. It becomes text only if there is a
 /// problem to report, and it does not own its words.
-class Path {
+class KeyPath {
 public:
-    Path() = default;
-    Path(const char* key) : list_(key) {}
-    Path(const char* list, std::size_t index) : list_(list), index_(index) {}
+    KeyPath() = default;
+    KeyPath(const char* key) : list_(key) {}
+    KeyPath(const char* list, std::size_t index) : list_(list), index_(index) {}
 
     /// At most two keys may follow the first.
-    [[nodiscard]] Path operator/(const char* key) const {
-        Path longer = *this;
+    [[nodiscard]] KeyPath operator/(const char* key) const {
+        KeyPath longer = *this;
         (key_ == nullptr ? longer.key_ : longer.inner_key_) = key;
         return longer;
     }
@@ -43,42 +43,42 @@ enum class Range : std::uint8_t { any, positive, not_negative, fraction };
 class Checker {
 public:
     /// On a table, a vector may have two numbers as well as three.
-    Checker(int dimensions, bool on_table, Path source_of_dimensions)
+    Checker(int dimensions, bool on_table, KeyPath source_of_dimensions)
         : dimensions_(dimensions), on_table_(on_table), source_(source_of_dimensions) {}
 
     /// Always false. Throws InputError once there are too many problems to be of use.
-    bool fail(const Path& path, std::string message);
+    bool fail(const KeyPath& path, std::string message);
 
     [[nodiscard]] std::size_t problem_count() const { return problems_.size(); }
     void throw_problems();
 
-    bool number(double value, Range range, const Path& path);
+    bool number(double value, Range range, const KeyPath& path);
 
     /// An absent number is sound.
     template <class Optional>
-    bool if_given(const Optional& value, Range range, const Path& path) {
+    bool if_given(const Optional& value, Range range, const KeyPath& path) {
         return !value || number(*value, range, path);
     }
 
-    bool required(const std::optional<double>& value, Range range, const Path& path);
+    bool required(const std::optional<double>& value, Range range, const KeyPath& path);
 
     /// The material keys of the body or wall at `path`.
-    void material(const WallMaterial& given, const Path& path);
+    void material(const WallMaterial& given, const KeyPath& path);
 
     /// An absent vector is sound.
-    bool vector(const VectorSpec& vector, const Path& path);
-    bool required(const VectorSpec& vector, const Path& path);
-    bool spin(const VectorSpec& spin, const Path& path);
+    bool vector(const VectorSpec& vector, const KeyPath& path);
+    bool required(const VectorSpec& vector, const KeyPath& path);
+    bool spin(const VectorSpec& spin, const KeyPath& path);
 
     /// Reports that what a value is, such as "has 3 numbers", belongs to the other dimension.
-    bool wrong_dimensions(const Path& path, const std::string& what);
+    bool wrong_dimensions(const KeyPath& path, const std::string& what);
 
 private:
-    bool magnitude(const VectorSpec& vector, const Path& path);
+    bool magnitude(const VectorSpec& vector, const KeyPath& path);
 
     int dimensions_;
     bool on_table_;
-    Path source_;
+    KeyPath source_;
     std::vector<Problem> problems_;
 };
 

@@ -12,8 +12,8 @@
 namespace carom::assembly {
 namespace {
 
-/// Up to this many things, trying each is quicker than a grid.
-constexpr std::size_t few_things = 48;
+/// Up to this many bodies or segments, testing each is quicker than a grid.
+constexpr std::size_t most_without_grid = 48;
 
 Quaternion orientation_of(const Scene& scene, BodyIndex body) {
     return scene.bodies.orientations.empty() ? Quaternion{} : scene.bodies.orientations[body];
@@ -149,8 +149,8 @@ Overlap overlap_of(const Scene& scene, BodyIndex body, BodyIndex other, double r
             return convex_overlap(scene, body, image);
         });
     }
-    const Vec3 way_out = unit(scene.table ? horizontal(offset) : offset);
-    if (way_out != Vec3{}) return {depth, way_out};
+    const Vec3 normal = unit(scene.table ? horizontal(offset) : offset);
+    if (normal != Vec3{}) return {depth, normal};
     return {depth, Random(body, other).direction(scene.free_axes())};  // any way is as good
 }
 
@@ -193,9 +193,9 @@ bool takes(const Scene& scene, const Wall& wall, Vec3 position) {
     return length_squared(scene.table ? horizontal(offset) : offset) <= square(pocket->radius);
 }
 
-Neighbours::Neighbours(const Scene& scene, const BodySet& absent, const std::optional<Box>& region)
+BroadPhase::BroadPhase(const Scene& scene, const BodySet& absent, const std::optional<Box>& region)
     : scene_(scene), centers_(scene_.body_count()) {
-    if (scene_.body_count() <= few_things) {
+    if (scene_.body_count() <= most_without_grid) {
         all_.reserve(scene_.body_count());
         return;
     }
@@ -211,7 +211,7 @@ Neighbours::Neighbours(const Scene& scene, const BodySet& absent, const std::opt
     grid_.emplace().reset(plan);
 }
 
-void Neighbours::insert(BodyIndex body) {
+void BroadPhase::insert(BodyIndex body) {
     centers_[body] = scene_.space.wrap(center_of(scene_, body));
     if (grid_) {
         grid_->insert(body, centers_[body], scene_.kind_of(body).radius);
@@ -220,7 +220,7 @@ void Neighbours::insert(BodyIndex body) {
     }
 }
 
-const std::vector<BodyIndex>& Neighbours::near(BodyIndex body, double reach) {
+const std::vector<BodyIndex>& BroadPhase::near(BodyIndex body, double reach) {
     const Vec3 center = scene_.space.wrap(center_of(scene_, body));
     const double radius = scene_.kind_of(body).radius + reach;
     if (grid_) grid_->find_near(center, radius, all_);
@@ -287,7 +287,7 @@ void WallProbe::prepare() {
             segments_.push_back({segment->from + shift, segment->to + shift, collider.owner.index});
         }
     }
-    if (segments_.size() <= few_things) {
+    if (segments_.size() <= most_without_grid) {
         near_.resize(segments_.size());
         std::iota(near_.begin(), near_.end(), 0);
         return;

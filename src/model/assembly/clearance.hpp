@@ -6,12 +6,12 @@
 #include "carom/model/assembly/body_set.hpp"
 #include "carom/model/collider.hpp"
 
-// How the bodies of a scene lie against each other and against the walls.
+// Distances between the bodies of a scene, and to its walls. No solver uses this code.
 namespace carom::assembly {
 
 struct Overlap {
     double depth = 0;  ///< negative where there is a gap
-    Vec3 way_out;      ///< the direction in which the first body would get clear
+    Vec3 normal;       ///< the direction in which the first body would get clear
 };
 
 /// Exact if the gap is below `reach`; otherwise the depth is just no more than -`reach`.
@@ -34,10 +34,10 @@ struct Overlap {
 [[nodiscard]] bool takes(const Scene& scene, const Wall& wall, Vec3 position);
 
 /// Finds the bodies near a body, among those inserted.
-class Neighbours {
+class BroadPhase {
 public:
     /// `region` is where bodies that are absent now will be put, if anywhere.
-    explicit Neighbours(const Scene& scene, const BodySet& absent,
+    explicit BroadPhase(const Scene& scene, const BodySet& absent,
                         const std::optional<Box>& region = std::nullopt);
 
     void insert(BodyIndex body);

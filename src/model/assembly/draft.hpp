@@ -37,14 +37,14 @@ struct Draft {
     [[nodiscard]] bool on_table() const { return scenario.table.has_value(); }
 
     /// The listed body, or the layout that made it.
-    [[nodiscard]] Path path_of(BodyIndex body) const {
+    [[nodiscard]] KeyPath path_of(BodyIndex body) const {
         for (std::size_t i = 0; i < layouts.size(); ++i) {
             if (body >= layouts[i].first && body < layouts[i].end()) return {"layouts", i};
         }
         return {"bodies", body};
     }
 
-    [[nodiscard]] Path position_path(BodyIndex body) const {
+    [[nodiscard]] KeyPath position_path(BodyIndex body) const {
         return body < scenario.bodies.size() ? path_of(body) / "position" : path_of(body);
     }
 
@@ -53,7 +53,7 @@ struct Draft {
     }
 
     /// The body with this id, or a problem.
-    std::optional<BodyIndex> find_body(const std::string& id, const Path& path) {
+    std::optional<BodyIndex> find_body(const std::string& id, const KeyPath& path) {
         const std::optional<BodyIndex> body = scene.bodies.ids.find(id);
         if (id.empty()) {
             check.fail(path, "is required");
@@ -63,7 +63,7 @@ struct Draft {
         return body;
     }
 
-    void warn(const Path& path, const std::string& message) {
+    void warn(const KeyPath& path, const std::string& message) {
         scene.warnings.push_back(path.text() + ": " + message);
     }
 };

@@ -146,7 +146,7 @@ void add_layout(const LayoutJob& job, const LatticeSpec& lattice, const Body& bo
 
     job.made().apart = apart && within_one_period(draft.scene.space, region);
     add_sites(job, *frame, cell_sites(pattern_of(lattice, axes)), body);
-    if (lattice.temperature) heat(job, *lattice.temperature);
+    if (lattice.temperature) draw_maxwell_velocities(job, *lattice.temperature);
 }
 
 }  // namespace carom::assembly

@@ -88,7 +88,7 @@ double volume_of(const Box& box, int free_axes) {
     return size.x * size.y * (free_axes == 3 ? size.z : 1);
 }
 
-void heat(const LayoutJob& job, double temperature) {
+void draw_maxwell_velocities(const LayoutJob& job, double temperature) {
     const std::span<Vec3> velocities = velocities_of(job, "temperature");
     if (velocities.size() == 1 && temperature > 0) {
         job.draft.check.fail(job.path / "temperature",
@@ -99,7 +99,7 @@ void heat(const LayoutJob& job, double temperature) {
     };
 
     const int axes = job.draft.scene.free_axes();
-    Random random = job.random(Choice::velocities);
+    Random random = job.random(RandomStream::velocities);
     Vec3 momentum;
     double total_mass = 0;
     for (std::size_t i = 0; i < velocities.size(); ++i) {
@@ -122,8 +122,8 @@ void heat(const LayoutJob& job, double temperature) {
     for (Vec3& velocity : velocities) velocity = factor * velocity + drift;
 }
 
-void stir(const LayoutJob& job, double max_speed) {
-    Random random = job.random(Choice::velocities);
+void draw_uniform_velocities(const LayoutJob& job, double max_speed) {
+    Random random = job.random(RandomStream::velocities);
     const Vec3 drift = job.spec().body.velocity.value();
     for (Vec3& velocity : velocities_of(job, "max_speed")) {
         velocity = max_speed * random.in_ball(job.draft.scene.free_axes()) + drift;

@@ -7,19 +7,19 @@ namespace carom::assembly {
 
 /// A layout draws each kind of choice from a stream of its own, so that adding a temperature, say,
 /// leaves the positions as they were.
-enum class Choice : std::uint8_t { sizes, places, order, velocities };
+enum class RandomStream : std::uint8_t { sizes, places, order, velocities };
 
 /// One layout being built.
 struct LayoutJob {
     Draft& draft;
     std::size_t index;
-    Path path;
+    KeyPath path;
     BodyKeys keys;  ///< those that all its bodies share
 
     [[nodiscard]] const LayoutSpec& spec() const { return draft.scenario.layouts[index]; }
     [[nodiscard]] LayoutBodies& made() const { return draft.layouts[index]; }
 
-    [[nodiscard]] Random random(Choice choice) const {
+    [[nodiscard]] Random random(RandomStream choice) const {
         return Random(draft.scene.settings.seed, (index + 1) << 8 | static_cast<unsigned>(choice));
     }
 
@@ -64,9 +64,9 @@ void scatter(const LayoutJob& job, const RandomSpec& random);
 
 /// Gives the layout's bodies Maxwell velocities with no net momentum and this temperature exactly,
 /// on top of any velocity in the layout's own `body`.
-void heat(const LayoutJob& job, double temperature);
+void draw_maxwell_velocities(const LayoutJob& job, double temperature);
 
 /// Gives them velocities that are uniform within a disc or ball, on top of the same.
-void stir(const LayoutJob& job, double max_speed);
+void draw_uniform_velocities(const LayoutJob& job, double max_speed);
 
 }  // namespace carom::assembly

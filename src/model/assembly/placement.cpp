@@ -50,8 +50,8 @@ void check_circles(Draft& draft) {
     }
 }
 
-/// Why a body is nowhere that it could be pushed out from, or nothing.
-std::string stranding_of(const Draft& draft, BodyIndex body, WallProbe& probe) {
+/// Why a body is so far out of place that separating overlaps could not help; empty if it is not.
+std::string why_misplaced(const Draft& draft, BodyIndex body, WallProbe& probe) {
     const Scene& scene = draft.scene;
     const BodyKind& kind = scene.kind_of(body);
     const Vec3 position = scene.bodies.positions[body];
@@ -65,7 +65,7 @@ std::string stranding_of(const Draft& draft, BodyIndex body, WallProbe& probe) {
                "] x [0, " + number_text(scene.table->width) + "]";
     }
 
-    // Scenery may be sunk in a wall, so long as some of it shows.
+    // A static body may be sunk in a wall, so long as some of it shows.
     const double behind =
         (kind.is_static ? 2 : 1) * kind.radius + allowed_overlap(kind.radius, 0, position);
     for (const WallOverlap& overlap : probe.overlaps_of(body)) {
@@ -83,12 +83,12 @@ std::string stranding_of(const Draft& draft, BodyIndex body, WallProbe& probe) {
     return {};
 }
 
-void check_strays(Draft& draft, WallProbe& probe) {
+void check_misplaced(Draft& draft, WallProbe& probe) {
     for (BodyIndex body = 0; body < draft.scene.body_count(); ++body) {
         if (draft.absent.contains(body)) continue;
-        const std::string stranding = stranding_of(draft, body, probe);
-        if (stranding.empty()) continue;
-        draft.check.fail(draft.position_path(body), draft.name_of(body) + " " + stranding);
+        const std::string reason = why_misplaced(draft, body, probe);
+        if (reason.empty()) continue;
+        draft.check.fail(draft.position_path(body), draft.name_of(body) + " " + reason);
         draft.absent.set(body, true);
     }
 }
@@ -105,7 +105,7 @@ public:
             draft_.layouts.begin(), draft_.layouts.end(), [&](const LayoutBodies& made) {
                 return made.apart && made.count == scene_.body_count();
             });
-        std::optional<Neighbours> earlier;
+        std::optional<BroadPhase> earlier;
         if (!known_apart || scene_.settings.overlaps != OverlapPolicy::error)
             earlier.emplace(scene_, draft_.absent);
 
@@ -171,7 +171,7 @@ void handle_overlaps(Draft& draft, WallProbe& probe) {
             .finds_any();
     } else if (OverlapSearch(draft, probe, nullptr).finds_any()) {
         separate(draft);
-        check_strays(draft, probe);
+        check_misplaced(draft, probe);
         OverlapSearch(draft, probe, ", and there is no room to separate them").finds_any();
     }
 }
@@ -183,7 +183,7 @@ void settle_placement(Draft& draft) {
     WallProbe probe(draft.scene);
     const bool roomy = check_periods(draft);
     check_circles(draft);
-    check_strays(draft, probe);
+    check_misplaced(draft, probe);
     if (roomy && scene.settings.overlaps != OverlapPolicy::keep) handle_overlaps(draft, probe);
     if (scene.space.repeats()) {
         for (Vec3& position : scene.bodies.positions) position = scene.space.wrap(position);

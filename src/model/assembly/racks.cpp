@@ -62,7 +62,7 @@ std::vector<Pinned> pinned_balls(RackPattern pattern, Random& random) {
 
 /// Reorders the places of a pool rack so that the n-th is that of ball n.
 void rack_by_rules(const LayoutJob& job, RackPattern pattern, std::vector<Vec3>& places) {
-    Random random = job.random(Choice::order);
+    Random random = job.random(RandomStream::order);
     const std::vector<Vec3> plain = places;
     std::array<bool, 16> ball_pinned{};
     std::array<bool, 16> place_pinned{};
@@ -176,11 +176,11 @@ void add_layout(const LayoutJob& job, const RackSpec& rack, const Body& body) {
     if (!starts_on_cloth(job, rack.apex, "apex", body)) return;
     const Scene& scene = job.draft.scene;
 
-    // Neighbours that both stray towards each other must not overlap.
+    // BroadPhase that both stray towards each other must not overlap.
     const double pitch = diameter_of(scene.kinds[body.kind]) + std::max(rack.gap, 2 * rack.jitter);
     std::vector<Vec3> places = rack_places(rack, apex_of(scene, rack, pitch), pitch);
     if (rack.jitter > 0) {
-        Random random = job.random(Choice::places);
+        Random random = job.random(RandomStream::places);
         for (Vec3& place : places) place += rack.jitter * random.in_ball(2);
     }
 

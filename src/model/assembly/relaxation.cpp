@@ -86,7 +86,7 @@ private:
         travel_ = 0;
         pairs_.clear();
         by_walls_.clear();
-        Neighbours neighbours(scene_, draft_.absent);
+        BroadPhase neighbours(scene_, draft_.absent);
         for (BodyIndex body = 0; body < scene_.body_count(); ++body) {
             if (draft_.absent.contains(body)) continue;
             const double reach = skin * scene_.kind_of(body).radius;
@@ -115,7 +115,7 @@ private:
         const auto add = [&](BodyIndex body, BodyIndex other, const Overlap& overlap, double size) {
             const double needed = overlap.depth + effort.margin * size;
             if (needed <= 0) return;
-            pushes_.push_back({body, other, needed * overlap.way_out});
+            pushes_.push_back({body, other, needed * overlap.normal});
             sweep.deepest = std::max(sweep.deepest, overlap.depth / size);
             sweep.total += std::max(overlap.depth / size, 0.0);
         };
@@ -124,7 +124,7 @@ private:
                 std::minmax(scene_.kind_of(body).radius, scene_.kind_of(other).radius);
             const double size = smaller > 0 ? smaller : larger;
             Overlap overlap = overlap_of(scene_, body, other, effort.margin * size);
-            if (effort.momentum > 0) overlap.way_out += sidestep(body, other, overlap.way_out);
+            if (effort.momentum > 0) overlap.normal += sidestep(body, other, overlap.normal);
             add(body, other, overlap, size);
         }
         for (const BodyIndex body : by_walls_) {

@@ -34,7 +34,7 @@ double mean_volume(const RadiusRange& range, int free_axes) {
 }
 
 void add_sized_balls(const LayoutJob& job, const RandomSpec& random, Body body) {
-    Random sizes = job.random(Choice::sizes);
+    Random sizes = job.random(RandomStream::sizes);
     BodySpec sized;
     const BodyKeys keys = job.keys.under(sized);
     const std::size_t problems_before = job.draft.check.problem_count();
@@ -57,7 +57,7 @@ public:
     Dropper(const LayoutJob& job, const Box& region)
         : draft_(job.draft),
           region_(region),
-          random_(job.random(Choice::places)),
+          random_(job.random(RandomStream::places)),
           walls_(draft_.scene),
           placed_(draft_.scene, draft_.absent, region) {
         for (BodyIndex body = 0; body < draft_.scene.body_count(); ++body) {
@@ -99,7 +99,7 @@ private:
     Box region_;
     Random random_;
     WallProbe walls_;
-    Neighbours placed_;
+    BroadPhase placed_;
 };
 
 bool place_all(const LayoutJob& job, const Box& region, double packing) {
@@ -136,7 +136,7 @@ bool check_layout(const LayoutJob& job, const RandomSpec& random) {
         check.fail(job.path / "max_speed", "give temperature or max_speed, not both");
     }
     if (const auto& range = random.radius) {
-        const Path path = job.path / "radius";
+        const KeyPath path = job.path / "radius";
         if (check.number(range->min, Range::positive, path) &&
             check.number(range->max, Range::positive, path) && range->min > range->max) {
             check.fail(path, "a range must be [min, max], with the smaller first");
@@ -168,8 +168,8 @@ void add_layout(const LayoutJob& job, const RandomSpec& random, const Body& body
         for (std::uint64_t i = 0; i < *random.count; ++i) job.add(body, {});
     }
     for (BodyIndex i = draft.scene.body_count(); i-- > job.made().first;) draft.absent.set(i, true);
-    if (random.temperature) heat(job, *random.temperature);
-    if (random.max_speed) stir(job, *random.max_speed);
+    if (random.temperature) draw_maxwell_velocities(job, *random.temperature);
+    if (random.max_speed) draw_uniform_velocities(job, *random.max_speed);
 }
 
 void scatter(const LayoutJob& job, const RandomSpec& random) {

@@ -8,12 +8,12 @@ namespace carom::assembly {
 namespace {
 
 /// Replaces a preset's value with the one given, if that is sound.
-void take(Checker& check, std::optional<double> given, Range range, const Path& path,
+void take(Checker& check, std::optional<double> given, Range range, const KeyPath& path,
           double& value) {
     if (given && check.number(*given, range, path)) value = *given;
 }
 
-void shape_pocket(Checker& check, const PocketShapeSpec& spec, const Path& path,
+void shape_pocket(Checker& check, const PocketShapeSpec& spec, const KeyPath& path,
                   PocketShape& pocket) {
     // The circle keeps its proportion to the mouth unless it is given.
     const double preset_mouth = pocket.mouth;

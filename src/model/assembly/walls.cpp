@@ -12,7 +12,7 @@ namespace {
 /// Turns a wall as written into a shape, if it is sound.
 struct WallMaker {
     Draft& draft;
-    Path path;
+    KeyPath path;
 
     std::optional<WallShape> operator()(const PlaneSpec& plane) const {
         const bool has_point = draft.check.required(plane.point, path / "point");
@@ -80,7 +80,7 @@ std::string id_of_wall(const Scenario& scenario, std::size_t index) {
 
 void add_listed_wall(Draft& draft, std::size_t index) {
     const WallSpec& wall = draft.scenario.walls[index];
-    const Path path("walls", index);
+    const KeyPath path("walls", index);
     const WallMaterial material = given_material(wall);
     draft.check.material(material, path);
     if (std::holds_alternative<PocketSpec>(wall.type) && material != WallMaterial{}) {
@@ -132,7 +132,7 @@ void check_planes_repeat(Draft& draft) {
         const auto* plane = std::get_if<PlaneSpec>(&draft.scenario.walls[i].type);
         if (plane == nullptr) continue;
         if (product_by_axis(plane->normal.value(), draft.scene.space.period) == Vec3{}) continue;
-        draft.check.fail(Path("walls", i) / "normal",
+        draft.check.fail(KeyPath("walls", i) / "normal",
                          "a plane cannot cut across a periodic axis; make that axis not periodic");
     }
 }
@@ -140,7 +140,7 @@ void check_planes_repeat(Draft& draft) {
 }  // namespace
 
 std::optional<Box> check_box(Draft& draft, const VectorSpec& min, const VectorSpec& max,
-                             const Path& path) {
+                             const KeyPath& path) {
     const bool has_min = draft.check.required(min, path / "min");
     if (!draft.check.required(max, path / "max") || !has_min) return std::nullopt;
     const Box box{min.value(), max.value()};
@@ -173,8 +173,8 @@ void check_wall_ids(Draft& draft) {
         const auto [first, is_new] = listed.emplace(id, i);
         const std::optional<BodyIndex> body = ids.find(id);
         if (is_new && !body) continue;
-        const Path owner = body ? draft.path_of(*body) : Path("walls", first->second);
-        draft.check.fail(Path("walls", i) / "id",
+        const KeyPath owner = body ? draft.path_of(*body) : KeyPath("walls", first->second);
+        draft.check.fail(KeyPath("walls", i) / "id",
                          "duplicate id " + quoted_id(id) + ": " + owner.text() + " has it too");
     }
 
@@ -185,7 +185,7 @@ void check_wall_ids(Draft& draft) {
         const std::optional<BodyIndex> body = ids.find(wall.id);
         const auto other = listed.find(wall.id);
         if (!body && other == listed.end()) continue;
-        draft.check.fail((body ? draft.path_of(*body) : Path("walls", other->second)) / "id",
+        draft.check.fail((body ? draft.path_of(*body) : KeyPath("walls", other->second)) / "id",
                          "duplicate id " + quoted_id(wall.id) + ": a wall of the " +
                              (draft.on_table() ? "table" : "bounds") + " has it too");
     }

@@ -6,7 +6,7 @@ namespace carom::assembly {
 
 /// The box with these corners, if they are sound and in order.
 [[nodiscard]] std::optional<Box> check_box(Draft& draft, const VectorSpec& min,
-                                           const VectorSpec& max, const Path& path);
+                                           const VectorSpec& max, const KeyPath& path);
 
 /// Adds the cushions and pockets of the scene's table to its walls.
 void add_table_walls(Scene& scene);

@@ -2,7 +2,7 @@
 #include <functional>
 
 #include "carom/model/assembly/draft.hpp"
-#include "carom/model/assembly/survey.hpp"
+#include "carom/model/assembly/traits.hpp"
 #include "carom/model/assembly/walls.hpp"
 #include "carom/model/build.hpp"
 #include "carom/model/limits.hpp"
@@ -19,7 +19,7 @@ constexpr double widest_contact_tolerance = 0.1;
 /// Any deeper, and the middle of one body could reach the surface of another.
 constexpr double widest_overlap_tolerance = 0.5;
 
-void check_frames(Checker& check, double duration, double interval, const Path& path) {
+void check_frames(Checker& check, double duration, double interval, const KeyPath& path) {
     if (duration == until_rest || duration <= limits::frames * interval) return;
     check.fail(path, "divides the duration into " + rounded_text(duration / interval) +
                          " frames or steps, past the limit of " + number_text(limits::frames));
@@ -53,12 +53,12 @@ void check_efforts(Checker& check, const Settings& settings) {
         check.fail("simulation.contact_iterations", "must be at least 1");
     }
     check.number(settings.rest_speed, Range::not_negative, "simulation.rest_speed");
-    const Path overlap = "simulation.overlap_tolerance";
+    const KeyPath overlap = "simulation.overlap_tolerance";
     if (check.if_given(settings.overlap_tolerance, Range::positive, overlap) &&
         settings.overlap_tolerance > widest_overlap_tolerance) {
         check.fail(overlap, "must be at most " + number_text(widest_overlap_tolerance));
     }
-    const Path tolerance = "simulation.contact_tolerance";
+    const KeyPath tolerance = "simulation.contact_tolerance";
     if (check.number(settings.contact_tolerance, Range::not_negative, tolerance) &&
         settings.contact_tolerance > widest_contact_tolerance) {
         check.fail(tolerance, "must be at most " + number_text(widest_contact_tolerance));
@@ -75,7 +75,7 @@ std::optional<BodyIndex> first_body_whose_kind(const Scene& scene, Holds holds) 
 }
 
 /// Why the scene can never come to rest, or null if it might.
-const char* why_restless(const Draft& draft) {
+const char* why_never_at_rest(const Draft& draft) {
     const Scene& scene = draft.scene;
     if (scene.table) {
         const Cloth& cloth = scene.table->cloth;
@@ -99,14 +99,14 @@ const char* why_restless(const Draft& draft) {
     if (scene.walls.empty() && !first_body_whose_kind(scene, std::mem_fn(&BodyKind::is_static))) {
         return "there is nothing for falling bodies to land on";
     }
-    if (scene.drag == 0 && !survey(draft.scenario).lossy) return "nothing takes energy away";
+    if (scene.drag == 0 && !traits_of(draft.scenario).lossy) return "nothing takes energy away";
     if (scene.settings.solver == SolverKind::step) return nullptr;
     return "under gravity only the step solver lets bodies settle";
 }
 
 void check_rest(Draft& draft) {
-    const auto refuse_if_restless = [&](const Path& path) {
-        if (const char* reason = why_restless(draft)) {
+    const auto refuse_if_restless = [&](const KeyPath& path) {
+        if (const char* reason = why_never_at_rest(draft)) {
             draft.check.fail(
                 path, std::string("is \"rest\", but nothing here could ever stop: ") + reason);
         }
@@ -117,7 +117,7 @@ void check_rest(Draft& draft) {
     }
     for (std::size_t i = 0; i < draft.scenario.actions.size(); ++i) {
         if (draft.scenario.actions[i].at == until_rest)
-            refuse_if_restless(Path("actions", i) / "at");
+            refuse_if_restless(KeyPath("actions", i) / "at");
     }
 }
 

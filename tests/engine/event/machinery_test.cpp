@@ -13,7 +13,7 @@ TEST_CASE("the calendar yields events as a sorted set does, through ties and cha
     Random random(count);
     Calendar calendar;
     calendar.reset(count);
-    std::set<Appointment> twin;
+    std::set<CalendarEntry> twin;
     double now = 0;
     const auto reschedule = [&](BodyIndex ball, double pace) {
         const std::uint64_t kind = random.below(20);
@@ -26,7 +26,7 @@ TEST_CASE("the calendar yields events as a sorted set does, through ties and cha
 
     int wrong = 0;
     for (int step = 0; step < 30000; ++step) {
-        const Appointment next = calendar.next();
+        const CalendarEntry next = calendar.next();
         wrong += next.time != twin.begin()->time || next.ball != twin.begin()->ball ? 1 : 0;
         twin.erase(twin.begin());
         now = calendar.take(next.ball).time;

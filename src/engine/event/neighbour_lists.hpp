@@ -10,12 +10,12 @@
 
 namespace carom::event {
 
-/// Knows which balls and barriers each ball could touch.
+/// The broad phase: Verlet lists of the balls and barriers that each ball could touch.
 ///
 /// A ball's centre stays within `slack` of an anchor, so the ball stays within a shell about it,
 /// and two balls are neighbours when their shells meet. Leaving the shell is an event, which renews
 /// that one ball's anchor and list. A small scene has no shells: everything is a neighbour.
-class Neighbourhoods {
+class NeighbourLists {
 public:
     struct Shell {
         Vec3 anchor;
@@ -51,20 +51,20 @@ public:
             return;
         }
         // Flat ones are cheap to meet, and then rule out most of the others.
-        for (const BarrierIndex::Set& form : {flat_barriers_, round_barriers_}) {
-            for (BarrierIndex::Set near = form & barrier_index_.near(box); !near.empty();) {
+        for (const BarrierIndex::Set& subset : {flat_barriers_, round_barriers_}) {
+            for (BarrierIndex::Set near = subset & barrier_index_.near(box); !near.empty();) {
                 const std::uint32_t index = near.take_first();
                 if (overlap(box, barriers_[index].box)) visit(index);
             }
         }
     }
 
-    // Two stages of sending for what `renew` will read, the second well after the first.
+    // Two stages of prefetching what `renew` will read, the second well after the first.
     void prefetch_cells(BodyIndex ball) const { grid_.prefetch_cells(shells_[ball].anchor); }
     void prefetch_renewal(BodyIndex ball) const;
 
-    /// Gives a ball that has been entered a new shell, around where it is now.
-    void renew(BodyIndex ball, const Path& path);
+    /// Gives a ball in play a new shell, around where it is now.
+    void renew(BodyIndex ball, const BallPath& path);
     void enter(BodyIndex ball, Vec3 position);
     void leave(BodyIndex ball);
 

@@ -1,4 +1,4 @@
-#include "carom/engine/event/neighbourhoods.hpp"
+#include "carom/engine/event/neighbour_lists.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -9,7 +9,7 @@ namespace {
 /// Up to this, testing everything against everything costs less than keeping shells.
 constexpr BodyIndex most_balls_without_shells = 32;
 
-/// Up to this many barriers, a new shell is simply held against them all.
+/// Up to this many barriers, a new shell is simply tested against them all.
 constexpr std::size_t most_barriers_without_grid = 32;
 
 /// Wider shells are renewed less often but make every prediction dearer. Measured on gases, the
@@ -31,7 +31,7 @@ constexpr float absent = -1;
 
 }  // namespace
 
-void Neighbourhoods::reset(const Scene& scene, const Balls& balls,
+void NeighbourLists::reset(const Scene& scene, const Balls& balls,
                            std::span<const Barrier> barriers) {
     balls_ = &balls;
     barriers_ = barriers;
@@ -57,7 +57,7 @@ void Neighbourhoods::reset(const Scene& scene, const Balls& balls,
     }
 }
 
-void Neighbourhoods::plan_shells(const Scene& scene) {
+void NeighbourLists::plan_shells(const Scene& scene) {
     const Balls& balls = *balls_;
     const int dimensions = scene.dimensions();
     Grid::Plan plan{scene.space};
@@ -94,7 +94,7 @@ void Neighbourhoods::plan_shells(const Scene& scene) {
     grid_.reset(plan);
 }
 
-void Neighbourhoods::index_barriers(const Scene& scene) {
+void NeighbourLists::index_barriers(const Scene& scene) {
     barrier_lists_.resize(has_shells_ && !barriers_.empty() ? balls_->size() : 0);
     has_barriers_.assign(barrier_lists_.size(), false);
     barrier_pool_.reset(barrier_lists_.size(), ListPool::group);
@@ -120,9 +120,9 @@ void Neighbourhoods::index_barriers(const Scene& scene) {
     }
     for (std::uint32_t index = 0; index < barriers_.size(); ++index) {
         const Barrier& barrier = barriers_[index];
-        if (!has_barrier_grid_ || !barrier.upright || barrier.form == Barrier::Form::hollow) {
+        if (!has_barrier_grid_ || !barrier.upright || barrier.type == Barrier::Type::circle) {
             all_barriers_.push_back(index);
-        } else if (barrier.form == Barrier::Form::side) {
+        } else if (barrier.type == Barrier::Type::segment) {
             const Vec3 middle = barrier.point + barrier.size / 2 * barrier.along[0];
             barrier_grid_.insert(index, horizontal(middle), barrier.size / 2);
         } else {
@@ -131,11 +131,11 @@ void Neighbourhoods::index_barriers(const Scene& scene) {
     }
 }
 
-double Neighbourhoods::shell_radius(BodyIndex ball) const {
+double NeighbourLists::shell_radius(BodyIndex ball) const {
     return balls_->radius(ball) * (1 + contact_tolerance_) + shells_[ball].slack;
 }
 
-void Neighbourhoods::enter(BodyIndex ball, Vec3 position) {
+void NeighbourLists::enter(BodyIndex ball, Vec3 position) {
     shells_[ball].anchor = position;
     shells_[ball].slack = balls_->is_static(ball) ? 0 : usual_slack_;
     if (has_shells_) {
@@ -149,14 +149,14 @@ void Neighbourhoods::enter(BodyIndex ball, Vec3 position) {
     }
 }
 
-void Neighbourhoods::leave(BodyIndex ball) {
+void NeighbourLists::leave(BodyIndex ball) {
     if (has_shells_) grid_.erase(ball, shells_[ball].anchor, shell_radius(ball));
     found_.clear();
     relink(ball);
     shells_[ball].slack = absent;
 }
 
-void Neighbourhoods::prefetch_renewal(BodyIndex ball) const {
+void NeighbourLists::prefetch_renewal(BodyIndex ball) const {
     grid_.prefetch_blocks(shells_[ball].anchor);
     for (const BodyIndex other : balls_near(ball)) {
         prefetch(&shells_[other]);
@@ -164,19 +164,19 @@ void Neighbourhoods::prefetch_renewal(BodyIndex ball) const {
     }
 }
 
-void Neighbourhoods::renew(BodyIndex ball, const Path& path) {
+void NeighbourLists::renew(BodyIndex ball, const BallPath& path) {
     Shell& shell = shells_[ball];
     grid_.erase(ball, shell.anchor, shell_radius(ball));
 
     // A ball that flies off alone widens its shell, and so needs ever fewer renewals.
-    const std::size_t company =
+    const std::size_t neighbour_count =
         balls_near(ball).size() +
         (has_barrier_grid_ ? barrier_pool_[barrier_lists_[ball]].size() : 0);
-    if (company < usual_count_ / crowding) {
+    if (neighbour_count < usual_count_ / crowding) {
         shell.slack = std::min(2 * shell.slack, most_slack_);
-    } else if (shell.slack > usual_slack_ && company >= usual_count_) {
+    } else if (shell.slack > usual_slack_ && neighbour_count >= usual_count_) {
         shell.slack = std::max(shell.slack / 2, usual_slack_);
-    } else if (shell.slack < usual_slack_ && company < usual_count_) {
+    } else if (shell.slack < usual_slack_ && neighbour_count < usual_count_) {
         shell.slack = std::min(2 * shell.slack, usual_slack_);
     }
     const double speed = balls_->paths_curve() ? 0 : length(path.velocity);
@@ -185,7 +185,7 @@ void Neighbourhoods::renew(BodyIndex ball, const Path& path) {
 }
 
 /// The anchor goes `lead` times the slack from `position`.
-void Neighbourhoods::find_neighbours(BodyIndex ball, Vec3 position, Vec3 lead) {
+void NeighbourLists::find_neighbours(BodyIndex ball, Vec3 position, Vec3 lead) {
     Shell& shell = shells_[ball];
     const auto search = [&] {
         shell.anchor = position + shell.slack * lead;
@@ -203,7 +203,7 @@ void Neighbourhoods::find_neighbours(BodyIndex ball, Vec3 position, Vec3 lead) {
 }
 
 /// Makes `found_` the ball's list, and tells the neighbours that it has gained or lost.
-void Neighbourhoods::relink(BodyIndex ball) {
+void NeighbourLists::relink(BodyIndex ball) {
     const std::span<const BodyIndex> former = balls_near(ball);
     if (changed_.size() <= former.size() + found_.size())
         changed_.resize(former.size() + found_.size() + 1);
@@ -229,7 +229,7 @@ void Neighbourhoods::relink(BodyIndex ball) {
         lists_.remove(shells_[changed[i]].list, ball, changed[i]);
 }
 
-void Neighbourhoods::find_barriers(BodyIndex ball) {
+void NeighbourLists::find_barriers(BodyIndex ball) {
     const Vec3 anchor = shells_[ball].anchor;
     const double radius = shell_radius(ball);
     found_.clear();

@@ -7,18 +7,18 @@ namespace carom::assembly {
 
 struct Dimensions {
     int count = 2;
-    Path source;  ///< the key that settled it
+    KeyPath source;  ///< the key that settled it
 };
 
 [[nodiscard]] Dimensions find_dimensions(const Scenario& scenario);
 
 /// What the choice of solver needs to know about the bodies and walls.
-struct Survey {
+struct Traits {
     bool balls_only = true;
     bool lossy = false;            ///< something has friction or a restitution below 1
     bool resists_turning = false;  ///< something has rolling or spinning friction
 };
 
-[[nodiscard]] Survey survey(const Scenario& scenario);
+[[nodiscard]] Traits traits_of(const Scenario& scenario);
 
 }  // namespace carom::assembly

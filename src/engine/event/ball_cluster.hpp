@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "carom/engine/event/ball_filter.hpp"
 #include "carom/engine/event/calendar.hpp"
-#include "carom/engine/event/sieve.hpp"
 #include "carom/engine/event/world.hpp"
 #include "carom/impact/cluster.hpp"
 
@@ -11,11 +11,11 @@ namespace carom::event {
 
 /// The balls that touch one another at the instant of an event, as the impact laws want them and
 /// with what ties them back to the world. Velocities in it are true ones.
-class TouchingGroup {
+class BallCluster {
 public:
     struct Member {
         BodyIndex ball;
-        Path path;  ///< before the impact, in the solver's terms
+        BallPath path;  ///< before the impact, in the solver's terms
         Vec3 spin;
     };
 
@@ -26,7 +26,7 @@ public:
         const Barrier* barrier;
         Vec3 normal;
         double gap;
-        Margins margins;
+        Tolerances tolerances;
         bool is_cause;  ///< of the event
     };
 
@@ -35,7 +35,7 @@ public:
     void gather(const World& world, BodyIndex ball, const Event& cause);
 
     /// How a contact lies with the cluster's present velocities, if its bodies accelerate so.
-    [[nodiscard]] Closeness closeness(const World& world, std::size_t contact, Vec3 acceleration_a,
+    [[nodiscard]] Proximity proximity(const World& world, std::size_t contact, Vec3 acceleration_a,
                                       Vec3 acceleration_b) const;
 
     Cluster cluster;
@@ -49,7 +49,7 @@ private:
     [[nodiscard]] ImpactContact contact_for(const World& world, const Link& link) const;
 
     std::vector<std::uint32_t> places_;  ///< each ball's in `members`, or `immovable`
-    Sieve sieve_;
+    BallFilter filter_;
 };
 
 }  // namespace carom::event

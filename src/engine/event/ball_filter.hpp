@@ -8,7 +8,7 @@
 namespace carom::event {
 
 /// Picks balls from a list without a branch, since which of them pass a test cannot be predicted.
-class Sieve {
+class BallFilter {
 public:
     /// In their order, and valid until the next call.
     template <class Test>

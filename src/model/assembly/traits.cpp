@@ -1,4 +1,4 @@
-#include "carom/model/assembly/survey.hpp"
+#include "carom/model/assembly/traits.hpp"
 
 #include "carom/model/assembly/body_keys.hpp"
 
@@ -10,52 +10,52 @@ class DimensionFinder {
 public:
     std::optional<Dimensions> found;
 
-    void see(std::size_t count, const Path& path) {
+    void see(std::size_t count, const KeyPath& path) {
         if (!found && (count == 2 || count == 3)) found = {static_cast<int>(count), path};
     }
 
-    void see(const VectorSpec& vector, const Path& path) { see(vector.count(), path); }
+    void see(const VectorSpec& vector, const KeyPath& path) { see(vector.count(), path); }
 
-    void see(const BodySpec& body, const Path& path) {
+    void see(const BodySpec& body, const KeyPath& path) {
         see(body.position, path / "position");
         see(body.velocity, path / "velocity");
         if (body.spin.count() == 3) see(3, path / "spin");
     }
 
-    void see(const std::optional<RegionSpec>& region, const Path& path) {
+    void see(const std::optional<RegionSpec>& region, const KeyPath& path) {
         if (region) see(region->min, path / "region.min");
     }
 
-    void see(const PlaneSpec& plane, const Path& path) {
+    void see(const PlaneSpec& plane, const KeyPath& path) {
         see(plane.point, path / "point");
         see(plane.normal, path / "normal");
     }
 
-    void see(const PolylineSpec& /*stands upright in 3D*/, const Path& /*path*/) {}
-    void see(const CircleSpec& circle, const Path& path) { see(circle.center, path / "center"); }
-    void see(const PocketSpec& pocket, const Path& path) { see(pocket.center, path / "center"); }
-    void see(const RackSpec& rack, const Path& path) { see(rack.apex, path / "apex"); }
-    void see(const RowSpec& row, const Path& path) { see(row.start, path / "start"); }
-    void see(const RandomSpec& random, const Path& path) { see(random.region, path); }
+    void see(const PolylineSpec& /*stands upright in 3D*/, const KeyPath& /*path*/) {}
+    void see(const CircleSpec& circle, const KeyPath& path) { see(circle.center, path / "center"); }
+    void see(const PocketSpec& pocket, const KeyPath& path) { see(pocket.center, path / "center"); }
+    void see(const RackSpec& rack, const KeyPath& path) { see(rack.apex, path / "apex"); }
+    void see(const RowSpec& row, const KeyPath& path) { see(row.start, path / "start"); }
+    void see(const RandomSpec& random, const KeyPath& path) { see(random.region, path); }
 
-    void see(const LatticeSpec& lattice, const Path& path) {
+    void see(const LatticeSpec& lattice, const KeyPath& path) {
         see(lattice.region, path);
         see(lattice.cells.size(), path / "cells");
     }
 
-    void see(const FileSpec& file, const Path& path) {
+    void see(const FileSpec& file, const KeyPath& path) {
         if (!file.rows.empty()) see(file.rows.front().position, path / "path");
     }
 
     template <class Spec>
     void see_each(const std::vector<Spec>& specs, const char* list) {
         for (std::size_t i = 0; i < specs.size() && !found; ++i) {
-            std::visit([&](const auto& type) { this->see(type, Path(list, i)); }, specs[i].type);
+            std::visit([&](const auto& type) { this->see(type, KeyPath(list, i)); }, specs[i].type);
         }
     }
 };
 
-void see_material(const Material& material, Survey& result) {
+void see_material(const Material& material, Traits& result) {
     result.resists_turning = result.resists_turning || material.resists_turning();
     result.lossy = result.lossy || material != Material{};
 }
@@ -76,14 +76,14 @@ Dimensions find_dimensions(const Scenario& scenario) {
     finder.see_each(scenario.walls, "walls");
     finder.see(scenario.defaults, "defaults");
     for (std::size_t i = 0; i < scenario.layouts.size(); ++i) {
-        finder.see(scenario.layouts[i].body, Path("layouts", i) / "body");
+        finder.see(scenario.layouts[i].body, KeyPath("layouts", i) / "body");
     }
     return finder.found.value_or(Dimensions{});
 }
 
-Survey survey(const Scenario& scenario) {
+Traits traits_of(const Scenario& scenario) {
     const int dimensions = find_dimensions(scenario).count;
-    Survey result;
+    Traits result;
     const auto see = [&](const BodyKeys& keys) {
         result.balls_only = result.balls_only && keys.ball_radius(dimensions).has_value();
         see_material(keys.material(), result);

@@ -1,4 +1,4 @@
-#include "carom/engine/event/pressed_contacts.hpp"
+#include "carom/engine/event/persistent_contacts.hpp"
 
 #include <algorithm>
 
@@ -21,16 +21,17 @@ constexpr int most_hop_passes = 4;
 constexpr double balanced_share = 1e-9;
 
 /// Far from the origin, a hop must also clear the rounding of positions.
-double hop_speed(double pressing, const ImpactContact& contact, const Margins& margins) {
-    return std::sqrt(2 * pressing *
-                     std::max(hop_height * contact.reduced_radius, 16 * margins.sink));
+double hop_speed(double closing_acceleration, const ImpactContact& contact,
+                 const Tolerances& tolerances) {
+    return std::sqrt(2 * closing_acceleration *
+                     std::max(hop_height * contact.reduced_radius, 16 * tolerances.slop));
 }
 
 /// Impacts on cloth can halve speeds for ever, in ever less time. Balls this slow, in m/s, would go
 /// no farther than the rounding of their positions, and a cluster of them is stopped.
 constexpr double cloth_crawl = 1e-8;
 
-void stop_if_crawling(const World& world, TouchingGroup& group) {
+void stop_if_crawling(const World& world, BallCluster& group) {
     const auto crawls = [](Vec3 velocity) {
         return length_squared(velocity) < square(cloth_crawl);
     };
@@ -48,14 +49,14 @@ void stop_if_crawling(const World& world, TouchingGroup& group) {
 
 /// A phase too brief to move its ball says nothing of what presses it: a ball that is trapped
 /// against a rail stops at once after every nudge.
-Phase lasting_part(const Phase& phase, const Margins& margins) {
+Phase unless_brief(const Phase& phase, const Tolerances& tolerances) {
     const bool brief =
-        largest_magnitude(phase.acceleration) * square(phase.duration) < margins.sink;
+        largest_magnitude(phase.acceleration) * square(phase.duration) < tolerances.slop;
     return brief ? Phase{} : phase;
 }
 
 /// Twice the kinetic energy of translation.
-double vis_viva(const Cluster& cluster) {
+double twice_kinetic(const Cluster& cluster) {
     double sum = 0;
     for (const ImpactBody& body : cluster.bodies)
         sum += length_squared(body.velocity) / body.inverse_mass;
@@ -66,7 +67,7 @@ double vis_viva(const Cluster& cluster) {
 /// so that an elastic ball keeps its energy as it hops along a curved wall. Returns what is left.
 double repay(Cluster& cluster, double gain) {
     constexpr double plenty = 100;
-    const double energy = vis_viva(cluster) / 2;
+    const double energy = twice_kinetic(cluster) / 2;
     if (gain <= 0 || energy < plenty * gain) return gain;
     for (ImpactBody& body : cluster.bodies) body.velocity *= std::sqrt(1 - gain / energy);
     return 0;
@@ -74,12 +75,12 @@ double repay(Cluster& cluster, double gain) {
 
 }  // namespace
 
-double PressedContacts::settle(const World& world, TouchingGroup& group, ImpactResolver& resolver,
-                               const ImpactRules& rules, bool collapsing) {
+double PersistentContacts::settle(const World& world, BallCluster& group, ImpactResolver& resolver,
+                                  const ImpactRules& rules, bool collapsing) {
     const bool on_cloth = rules.table != nullptr;
     if (on_cloth) stop_if_crawling(world, group);
     find_free_phases(world, group);
-    if (!on_cloth && world.balls.paths_curve() && make_lasting(world, group, resolver)) return 0;
+    if (!on_cloth && world.balls.paths_curve() && make_persistent(world, group, resolver)) return 0;
 
     double gain = 0;
     for (int pass = 0; pass < most_hop_passes && ask_for_hops(world, group, collapsing); ++pass) {
@@ -92,23 +93,24 @@ double PressedContacts::settle(const World& world, TouchingGroup& group, ImpactR
         if (!on_cloth) {
             // Only a gain over the whole impact is owed; hops may well undo what it has just lost.
             double before = 0;
-            for (const TouchingGroup::Member& member : group.members) {
+            for (const BallCluster::Member& member : group.members) {
                 before += world.balls.kind(member.ball).mass * length_squared(member.path.velocity);
             }
             before *= square(world.balls.clock().decay(world.now));
-            gain = repay(group.cluster, std::min(gain, (vis_viva(group.cluster) - before) / 2));
+            gain =
+                repay(group.cluster, std::min(gain, (twice_kinetic(group.cluster) - before) / 2));
         }
         find_free_phases(world, group);
     }
     return std::max(0.0, gain);
 }
 
-void PressedContacts::halt(TouchingGroup& group) {
+void PersistentContacts::halt(BallCluster& group) {
     for (ImpactBody& body : group.cluster.bodies) body.velocity = body.spin = {};
     phases_.assign(group.members.size(), {.motion = Motion::resting});
 }
 
-void PressedContacts::find_free_phases(const World& world, const TouchingGroup& group) {
+void PersistentContacts::find_free_phases(const World& world, const BallCluster& group) {
     phases_.clear();
     for (std::size_t i = 0; i < group.members.size(); ++i) {
         const ImpactBody& body = group.cluster.bodies[i];
@@ -118,8 +120,8 @@ void PressedContacts::find_free_phases(const World& world, const TouchingGroup& 
 }
 
 /// Returns whether it found a pressed contact that had not asked yet.
-bool PressedContacts::ask_for_hops(const World& world, TouchingGroup& group,
-                                   bool collapsing) const {
+bool PersistentContacts::ask_for_hops(const World& world, BallCluster& group,
+                                      bool collapsing) const {
     double fastest = 0;
     for (const ImpactBody& body : group.cluster.bodies)
         fastest = std::max(fastest, largest_magnitude(body.velocity));
@@ -127,30 +129,31 @@ bool PressedContacts::ask_for_hops(const World& world, TouchingGroup& group,
     bool asked = false;
     for (std::size_t i = 0; i < group.links.size(); ++i) {
         ImpactContact& contact = group.cluster.contacts[i];
-        const TouchingGroup::Link& link = group.links[i];
-        const bool in_hollow =
-            link.barrier != nullptr && link.barrier->form == Barrier::Form::hollow;
-        if (contact.least_separation > 0 || !(world.balls.paths_curve() || in_hollow)) continue;
+        const BallCluster::Link& link = group.links[i];
+        const bool in_circle =
+            link.barrier != nullptr && link.barrier->type == Barrier::Type::circle;
+        if (contact.least_separation > 0 || !(world.balls.paths_curve() || in_circle)) continue;
 
-        const Phase own = lasting_part(phases_[contact.a], link.margins);
+        const Phase own = unless_brief(phases_[contact.a], link.tolerances);
         const Phase other =
-            contact.b == immovable ? Phase{} : lasting_part(phases_[contact.b], link.margins);
+            contact.b == immovable ? Phase{} : unless_brief(phases_[contact.b], link.tolerances);
         const double force =
             largest_magnitude(own.acceleration) + largest_magnitude(other.acceleration);
         const double time = std::min(own.duration, other.duration);
-        const Closeness closeness = group.closeness(world, i, own.acceleration, other.acceleration);
+        const Proximity proximity = group.proximity(world, i, own.acceleration, other.acceleration);
 
         double speed = 0;
-        if (is_pressed(closeness, force, time, link.margins.sink)) {
+        if (is_pressed(proximity, force, time, link.tolerances.slop)) {
             // On cloth, a hop need not outlast the force.
-            speed = world.scene->table ? std::min(cloth_hop_speed, closeness.pressing * time)
-                                       : hop_speed(closeness.pressing, contact, link.margins);
+            speed = world.scene->table
+                        ? std::min(cloth_hop_speed, proximity.closing_acceleration * time)
+                        : hop_speed(proximity.closing_acceleration, contact, link.tolerances);
         } else if (collapsing && world.balls.paths_curve()) {
             speed = world.scene->table
                         ? std::min(cloth_hop_speed, fastest / 4)
-                        : hop_speed(length(world.scene->gravity), contact, link.margins);
+                        : hop_speed(length(world.scene->gravity), contact, link.tolerances);
         }
-        if (speed == 0 || -closeness.closing_speed >= speed) continue;
+        if (speed == 0 || -proximity.closing_speed >= speed) continue;
         contact.least_separation = speed;
         asked = true;
     }
@@ -159,15 +162,15 @@ bool PressedContacts::ask_for_hops(const World& world, TouchingGroup& group,
 
 /// The forces that stop gravity from closing the slow contacts obey the same law as the impulses
 /// that stop a velocity (Gauss's principle of least constraint).
-void PressedContacts::find_loads(const World& world, const TouchingGroup& group,
-                                 ImpactResolver& resolver) {
+void PersistentContacts::find_loads(const World& world, const BallCluster& group,
+                                    ImpactResolver& resolver) {
     const Vec3 gravity = world.scene->gravity;
     loads_.clear();
     load_sources_.clear();
     for (std::size_t i = 0; i < group.links.size(); ++i) {
         const ImpactContact& contact = group.cluster.contacts[i];
         const double opening = -dot(contact_velocity(group.cluster, contact), contact.normal);
-        if (opening >= hop_speed(length(gravity), contact, group.links[i].margins)) continue;
+        if (opening >= hop_speed(length(gravity), contact, group.links[i].tolerances)) continue;
         loads_.contacts.push_back({.a = contact.a, .b = contact.b, .normal = contact.normal});
         load_sources_.push_back(i);
     }
@@ -181,12 +184,12 @@ void PressedContacts::find_loads(const World& world, const TouchingGroup& group,
 }
 
 /// Whether constant accelerations describe a loaded contact until the next impact.
-bool PressedContacts::can_last(const World& world, const TouchingGroup& group,
-                               std::size_t load) const {
+bool PersistentContacts::can_persist(const World& world, const BallCluster& group,
+                                     std::size_t load) const {
     const ImpactContact& contact = group.cluster.contacts[load_sources_[load]];
     const Barrier* barrier = group.links[load_sources_[load]].barrier;
     const double slow = 2 * hop_speed(length(world.scene->gravity), contact,
-                                      group.links[load_sources_[load]].margins);
+                                      group.links[load_sources_[load]].tolerances);
     const double slip =
         length(tangential(contact_velocity(group.cluster, contact), contact.normal));
     const auto is_balanced = [&](std::uint32_t body) {
@@ -207,8 +210,8 @@ bool PressedContacts::can_last(const World& world, const TouchingGroup& group,
     return is_still(contact.a) && is_still(contact.b) && (!rough || slip < slow);
 }
 
-bool PressedContacts::make_lasting(const World& world, TouchingGroup& group,
-                                   ImpactResolver& resolver) {
+bool PersistentContacts::make_persistent(const World& world, BallCluster& group,
+                                         ImpactResolver& resolver) {
     find_loads(world, group, resolver);
     const double least_load = balanced_share * length(world.scene->gravity);
     held_.clear();
@@ -219,7 +222,7 @@ bool PressedContacts::make_lasting(const World& world, TouchingGroup& group,
             std::max(loads_.bodies[contact.a].inverse_mass,
                      contact.b == immovable ? 0 : loads_.bodies[contact.b].inverse_mass);
         if (contact.impulse * lighter <= least_load) continue;
-        if (!can_last(world, group, load)) return false;
+        if (!can_persist(world, group, load)) return false;
         load_sources_[loaded++] = load_sources_[load];
     }
     if (loaded == 0) return false;
@@ -253,13 +256,13 @@ bool PressedContacts::make_lasting(const World& world, TouchingGroup& group,
     }
     group.cluster.bodies = held_.bodies;
     for (const std::size_t source : load_sources_) {
-        const TouchingGroup::Link& link = group.links[source];
+        const BallCluster::Link& link = group.links[source];
         if (link.barrier == nullptr) continue;
         const std::uint32_t body = group.cluster.contacts[source].a;
-        const Path path{group.members[body].path.position, group.cluster.bodies[body].velocity,
-                        phases_[body].acceleration};
+        const BallPath path{group.members[body].path.position, group.cluster.bodies[body].velocity,
+                            phases_[body].acceleration};
         phases_[body].duration =
-            std::min(phases_[body].duration, link.barrier->time_to_pass(path, link.margins));
+            std::min(phases_[body].duration, link.barrier->time_to_pass(path, link.tolerances));
     }
     return true;
 }

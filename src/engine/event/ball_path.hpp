@@ -11,7 +11,7 @@ inline constexpr BoundingBox unbounded_box{{-infinity, -infinity, -infinity},
                                            {infinity, infinity, infinity}};
 
 /// Motion at a constant acceleration, seen from some instant.
-struct Path {
+struct BallPath {
     Vec3 position;
     Vec3 velocity;
     Vec3 acceleration;

@@ -1,4 +1,4 @@
-#include "carom/engine/event/touching_group.hpp"
+#include "carom/engine/event/ball_cluster.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -15,7 +15,7 @@ constexpr double same_normal = 1e-8;
 
 }  // namespace
 
-void TouchingGroup::gather(const World& world, BodyIndex ball, const Event& cause) {
+void BallCluster::gather(const World& world, BodyIndex ball, const Event& cause) {
     if (places_.size() < world.balls.size()) places_.resize(world.balls.size(), immovable);
     for (const Member& member : members) places_[member.ball] = immovable;
     members.clear();
@@ -43,7 +43,7 @@ void TouchingGroup::gather(const World& world, BodyIndex ball, const Event& caus
     for (const Link& link : links) cluster.contacts.push_back(contact_for(world, link));
 }
 
-void TouchingGroup::admit(const World& world, BodyIndex ball) {
+void BallCluster::admit(const World& world, BodyIndex ball) {
     places_[ball] = static_cast<std::uint32_t>(members.size());
     const Member& member = members.emplace_back(
         Member{ball, world.balls.path(ball, world.now), world.balls.spin(ball, world.now)});
@@ -54,13 +54,13 @@ void TouchingGroup::admit(const World& world, BodyIndex ball) {
                               diagonal(kind.inverse_mass / inertia)});
 }
 
-void TouchingGroup::link_balls(const World& world, const Member& member, std::uint32_t cause) {
+void BallCluster::link_balls(const World& world, const Member& member, std::uint32_t cause) {
     const Balls& balls = world.balls;
     const double radius = balls.radius(member.ball);
-    // A generous bound, so that most neighbours need no margins of their own.
+    // A generous bound, so that most neighbours need no tolerances of their own.
     const double widest_gap =
-        radius / 1024 + 2 * world.margins(member.ball, member.path, radius).touching;
-    const auto offset_to = [&](const Path& path) {
+        radius / 1024 + 2 * world.tolerances(member.ball, member.path, radius).touching;
+    const auto offset_to = [&](const BallPath& path) {
         return world.shortest(path.position - member.path.position);
     };
     const auto is_near = [&](BodyIndex other) {
@@ -68,39 +68,39 @@ void TouchingGroup::link_balls(const World& world, const Member& member, std::ui
             other == cause ? infinity : radius + balls.radius(other) + widest_gap;
         return length_squared(offset_to(balls.path(other, world.now))) <= square(farthest);
     };
-    for (const BodyIndex other :
-         sieve_.keep(world.neighbourhoods.balls_near(member.ball), is_near)) {
+    for (const BodyIndex other : filter_.keep(world.neighbours.balls_near(member.ball), is_near)) {
         if (places_[other] < places_[member.ball]) continue;  // it has looked at this pair already
-        const Path path = balls.path(other, world.now);
+        const BallPath path = balls.path(other, world.now);
         const Vec3 offset = offset_to(path);
         const double reach = radius + balls.radius(other);
         const double distance = length(offset);
-        const Margins margins = world.margins(member.ball, member.path, other, path);
-        if (other != cause && distance - reach > margins.touching) continue;
+        const Tolerances tolerances = world.tolerances(member.ball, member.path, other, path);
+        if (other != cause && distance - reach > tolerances.touching) continue;
         const Vec3 normal = distance > 0 ? offset / distance : unit_x;
         links.push_back(
-            {member.ball, other, nullptr, normal, distance - reach, margins, other == cause});
+            {member.ball, other, nullptr, normal, distance - reach, tolerances, other == cause});
         if (places_[other] == immovable && !balls.is_static(other)) admit(world, other);
     }
 }
 
-void TouchingGroup::link_barriers(const World& world, const Member& member, std::uint32_t cause) {
+void BallCluster::link_barriers(const World& world, const Member& member, std::uint32_t cause) {
     const double radius = world.balls.radius(member.ball);
-    const Margins margins = world.margins(member.ball, member.path, radius);
+    const Tolerances tolerances = world.tolerances(member.ball, member.path, radius);
     const auto first = static_cast<std::ptrdiff_t>(links.size());
     const auto consider = [&](std::uint32_t index, bool is_cause) {
         const Barrier& barrier = world.barriers[index];
-        if (!is_cause && (barrier.form == Barrier::Form::pocket ||
-                          !barrier.lies_within(member.path.position, radius + margins.touching))) {
-            return;
-        }
-        const Closeness closeness = barrier.closeness(member.path, radius);
         if (!is_cause &&
-            (closeness.gap > margins.touching || !barrier.faces(member.path.position, margins))) {
+            (barrier.type == Barrier::Type::pocket ||
+             !barrier.lies_within(member.path.position, radius + tolerances.touching))) {
             return;
         }
-        const Link link{member.ball,   index,   &barrier, closeness.normal,
-                        closeness.gap, margins, is_cause};
+        const Proximity proximity = barrier.proximity(member.path, radius);
+        if (!is_cause && (proximity.gap > tolerances.touching ||
+                          !barrier.faces(member.path.position, tolerances))) {
+            return;
+        }
+        const Link link{member.ball,   index,      &barrier, proximity.normal,
+                        proximity.gap, tolerances, is_cause};
         const auto twin =
             std::find_if(links.begin() + first, links.end(), [&](const Link& earlier) {
                 return length_squared(earlier.normal - link.normal) < same_normal;
@@ -112,12 +112,12 @@ void TouchingGroup::link_barriers(const World& world, const Member& member, std:
         }
     };
     if (cause != no_cause) consider(cause, true);
-    world.neighbourhoods.for_barriers_near(member.ball,
-                                           member.path.swept_box(radius + margins.touching, 0),
-                                           [&](std::uint32_t index) { consider(index, false); });
+    world.neighbours.for_barriers_near(member.ball,
+                                       member.path.swept_box(radius + tolerances.touching, 0),
+                                       [&](std::uint32_t index) { consider(index, false); });
 }
 
-ImpactContact TouchingGroup::contact_for(const World& world, const Link& link) const {
+ImpactContact BallCluster::contact_for(const World& world, const Link& link) const {
     const Scene& scene = *world.scene;
     const BodyKind& kind = scene.kind_of(link.ball);
     ImpactContact contact;
@@ -139,20 +139,20 @@ ImpactContact TouchingGroup::contact_for(const World& world, const Link& link) c
     return contact;
 }
 
-Closeness TouchingGroup::closeness(const World& world, std::size_t contact, Vec3 acceleration_a,
-                                   Vec3 acceleration_b) const {
+Proximity BallCluster::proximity(const World& world, std::size_t contact, Vec3 acceleration_a,
+                                 Vec3 acceleration_b) const {
     const Link& link = links[contact];
     const std::uint32_t a = cluster.contacts[contact].a;
     const std::uint32_t b = cluster.contacts[contact].b;
     const double radius = world.balls.radius(link.ball);
-    const Path own{members[a].path.position, cluster.bodies[a].velocity, acceleration_a};
-    if (link.barrier != nullptr) return link.barrier->closeness(own, radius);
+    const BallPath own{members[a].path.position, cluster.bodies[a].velocity, acceleration_a};
+    if (link.barrier != nullptr) return link.barrier->proximity(own, radius);
 
-    const Path other =
-        b == immovable ? world.balls.path(link.other, world.now)
-                       : Path{members[b].path.position, cluster.bodies[b].velocity, acceleration_b};
+    const BallPath other = b == immovable ? world.balls.path(link.other, world.now)
+                                          : BallPath{members[b].path.position,
+                                                     cluster.bodies[b].velocity, acceleration_b};
     return RoundContact{world.relative(own, other), radius + world.balls.radius(link.other)}
-        .closeness();
+        .proximity();
 }
 
 }  // namespace carom::event
