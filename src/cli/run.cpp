@@ -5,6 +5,7 @@
 #include "carom/cli/commands.hpp"
 #include "carom/cli/run_outputs.hpp"
 #include "carom/cli/run_progress.hpp"
+#include "carom/cli/run_warnings.hpp"
 #include "carom/cli/simulation_options.hpp"
 #include "carom/engine/simulation.hpp"
 #include "carom/engine/statistics.hpp"
@@ -13,14 +14,6 @@
 
 namespace carom::cli {
 namespace {
-
-void warn_of_capped_impacts(std::uint64_t count) {
-    if (count == 0) return;
-    warn(
-        std::to_string(count) + (count == 1 ? " impact" : " impacts") +
-        " reached the iteration cap and ended without rebound. Unless the bodies are jammed, raise "
-        "--max-iterations");
-}
 
 /// For someone watching a shot: the trajectory alone does not say.
 void tell_what_dropped(const Scene& scene, const Summary& summary) {
@@ -57,8 +50,10 @@ Status run_scenario(const Arguments& arguments) {
     const Summary summary = simulation.run(scenario.scene, wants_statistics ? timed : observers);
     outputs.commit();
 
-    if (!quiet) warn_of_capped_impacts(summary.tally.capped_impacts);
-    if (!quiet) tell_what_dropped(scenario.scene, summary);
+    if (!quiet) {
+        for (const std::string& warning : warnings_of_run(scenario.scene, summary)) warn(warning);
+        tell_what_dropped(scenario.scene, summary);
+    }
     if (wants_statistics) std::fputs(statistics.report().c_str(), stderr);
     return Status::done;
 }
@@ -101,8 +96,8 @@ Command run_command() {
             {"--frames-at-collisions", "",
              "Add rows for the bodies of each impact, so that plotted paths keep their corners."},
             {"--verify", "",
-             "Check invariants while running: finite numbers, no overlap, no escape, no energy "
-             "gained, momentum kept."},
+             "Check invariants while running: finite numbers, no overlap, no escape, the energy "
+             "account balanced, momentum kept."},
             {"--stats", "", "Print timings on standard error."},
             {"--quiet", "", "Show no progress bar and no warnings.", "-q"},
         }),

@@ -17,8 +17,9 @@ constexpr std::string_view name_of(CollisionKind kind) {
         case CollisionKind::body: return "body";
         case CollisionKind::wall: return "wall";
         case CollisionKind::cushion: return "cushion";
-        default: return "pocket";
+        case CollisionKind::pocket: return "pocket";
     }
+    return {};
 }
 
 /// A contact that carried an impulse, or a body taken by a pocket: one row of the collision log.

@@ -1,15 +1,14 @@
 #include "carom/engine/simulation.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "carom/engine/agenda.hpp"
+#include "carom/engine/energy_audit.hpp"
 #include "carom/engine/frame_clock.hpp"
 #include "carom/engine/observer_list.hpp"
 #include "carom/engine/shot_recorder.hpp"
+#include "carom/engine/teleport_check.hpp"
 #include "carom/engine/totals.hpp"
-#include "carom/model/contact.hpp"
-#include "carom/model/inspector.hpp"
 #include "carom/model/limits.hpp"
 #include "carom/model/problem.hpp"
 
@@ -46,6 +45,7 @@ public:
             act(agenda_.next_time() > start_);
         }
         summary.initial = totals_of(solver_);
+        has_started_ = true;
         observers_.on_start(solver_);
 
         summary.stopped = advance_to_end();
@@ -54,6 +54,9 @@ public:
         summary.time = solver_.time();
         summary.tally = solver_.tally();
         summary.final = totals_of(solver_);
+        const EnergyAudit audit(scene_, summary.initial);
+        summary.energy_error = audit.error(summary.final, summary.tally);
+        summary.energy_error_bound = audit.bound(summary.final, summary.tally);
         summary.pressure = virial_pressure(scene_, summary.tally, summary.time - start_);
         summary.digest = digest_of(solver_);
         summary.actions_done = agenda_.first_pending();
@@ -75,32 +78,11 @@ private:
 
     void act(bool at_rest) {
         const Action& action = agenda_.take(at_rest);
-        const auto* set = std::get_if<actions::Set>(&action.what);
-        if (set != nullptr && set->position && !overlap_before_ && scene_.settings.continuous &&
-            scene_.settings.overlaps != OverlapPolicy::keep) {
-            overlap_before_ = deepest_overlap({}).value_or(Inspector::Fault{}).depth;
-        }
-        apply(action, solver_);
+        teleports_.note(action, solver_);
+        const double work = apply_unbooked(action, solver_);
+        if (has_started_) solver_.book_work(work);
         observers_.on_action(action, solver_);
-        if (overlap_before_ && agenda_.next_time() > solver_.time()) require_room();
-    }
-
-    [[nodiscard]] std::optional<Inspector::Fault> deepest_overlap(
-        Inspector::Allowance allowance) const {
-        Inspector inspector(scene_);
-        for (BodyIndex body = 0; body < scene_.body_count(); ++body)
-            inspector.move(body, solver_.body(body));
-        return inspector.find_overlap(allowance);
-    }
-
-    /// Only the run can tell whether the place that an action names is free. It asks after the last
-    /// action of an instant, so that bodies may change places.
-    void require_room() {
-        const auto fault =
-            deepest_overlap({*std::exchange(overlap_before_, std::nullopt), typed_overlap});
-        if (!fault) return;
-        throw RunError("after the set action at t = " + number_text(solver_.time()) + ", " +
-                       fault->description + " by " + number_text(fault->depth));
+        if (agenda_.next_time() > solver_.time()) teleports_.require_room(solver_);
     }
 
     Stop advance_to_end() {
@@ -155,7 +137,8 @@ private:
     std::optional<FrameClock> frames_;
     std::uint64_t frame_count_ = 0;
     std::optional<double> last_frame_;
-    std::optional<double> overlap_before_;  ///< the deepest, while actions are moving bodies
+    bool has_started_ = false;
+    TeleportCheck teleports_;
 };
 
 }  // namespace

@@ -1,7 +1,10 @@
 #include "carom/engine/solver.hpp"
 
+#include <numeric>
+
 #include "carom/engine/event/event_solver.hpp"
 #include "carom/engine/step/step_solver.hpp"
+#include "carom/engine/totals.hpp"
 #include "carom/impact/cue.hpp"
 #include "carom/model/problem.hpp"
 
@@ -18,7 +21,14 @@ BodyState body_in_play(const Solver& solver, BodyIndex index, const char* purpos
     return state;
 }
 
-void perform(const actions::Strike& strike, Solver& solver) {
+/// Returns the work that the change takes.
+double change_body(Solver& solver, BodyIndex index, const BodyState& state) {
+    const double before = energy_of(solver.scene(), index, solver.body(index));
+    solver.set_body(index, state);
+    return energy_of(solver.scene(), index, state) - before;
+}
+
+double perform(const actions::Strike& strike, Solver& solver) {
     const Scene& scene = solver.scene();
     BodyState state = body_in_play(solver, strike.body, "struck");
     CueTarget aimed_at;
@@ -31,10 +41,10 @@ void perform(const actions::Strike& strike, Solver& solver) {
         strike_ball(strike, kind.mass, {state.position, kind.radius}, aimed_at);
     state.velocity = motion.velocity;
     state.spin = motion.spin;
-    solver.set_body(strike.body, state);
+    return change_body(solver, strike.body, state);
 }
 
-void perform(const actions::Set& set, Solver& solver) {
+double perform(const actions::Set& set, Solver& solver) {
     BodyState state =
         set.position ? solver.body(set.body) : body_in_play(solver, set.body, "moved");
     if (set.position) {
@@ -45,21 +55,30 @@ void perform(const actions::Set& set, Solver& solver) {
     }
     state.velocity = set.velocity.value_or(state.velocity);
     state.spin = set.spin.value_or(state.spin);
-    solver.set_body(set.body, state);
+    return change_body(solver, set.body, state);
 }
 
 /// Spin is scaled too, so that what was rolling still rolls.
-void perform(const actions::ScaleSpeed& scale, Solver& solver) {
+double perform(const actions::ScaleSpeed& scale, Solver& solver) {
+    double work = 0;
     for (BodyIndex index = 0; index < solver.scene().body_count(); ++index) {
         BodyState state = solver.body(index);
         if (state.pocket || (state.velocity == Vec3{} && state.spin == Vec3{})) continue;
         state.velocity *= scale.factor;
         state.spin *= scale.factor;
-        solver.set_body(index, state);
+        work += change_body(solver, index, state);
     }
+    return work;
 }
 
 }  // namespace
+
+std::vector<BodyIndex> Solver::bodies_near(BodyIndex index) const {
+    std::vector<BodyIndex> others(scene().body_count());
+    std::iota(others.begin(), others.end(), 0);
+    others.erase(others.begin() + index);
+    return others;
+}
 
 std::unique_ptr<Solver> make_solver(SolverKind kind, int threads) {
     if (kind == SolverKind::step) return make_step_solver(threads);
@@ -67,7 +86,11 @@ std::unique_ptr<Solver> make_solver(SolverKind kind, int threads) {
 }
 
 void apply(const Action& action, Solver& solver) {
-    std::visit([&](const auto& what) { perform(what, solver); }, action.what);
+    solver.book_work(apply_unbooked(action, solver));
+}
+
+double apply_unbooked(const Action& action, Solver& solver) {
+    return std::visit([&](const auto& what) { return perform(what, solver); }, action.what);
 }
 
 }  // namespace carom

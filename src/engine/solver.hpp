@@ -24,12 +24,18 @@ public:
 
     /// Passes the work of an action to `Tally::add_work`. `set_body` books none itself.
     virtual void book_work(double /*work*/) {}
+
+    /// Every body that may touch or overlap this one, and perhaps others.
+    [[nodiscard]] virtual std::vector<BodyIndex> bodies_near(BodyIndex index) const;
 };
 
 /// `threads` is a limit, and never changes a result.
 [[nodiscard]] std::unique_ptr<Solver> make_solver(SolverKind kind, int threads = 1);
 
-/// Does what `action` says now, whatever its `at`.
+/// Does what `action` says now, whatever its `at`, and books its work.
 void apply(const Action& action, Solver& solver);
+
+/// The same, but it returns the work instead: actions at the start only make the initial state.
+double apply_unbooked(const Action& action, Solver& solver);
 
 }  // namespace carom

@@ -36,6 +36,7 @@ struct Tally {
 
     /// The energy account. Each is summed from forces and impulses where they act, and never found
     /// as a difference of totals, so that what they leave unexplained is the solver's error.
+    /// `lost`, like `kinetic_integral`, may lag while an observer is told of an impact.
     double work = 0;      ///< put in from outside, less what pockets have carried off
     double lost = 0;      ///< to restitution, friction, drag and all else that the model declares
     double supplied = 0;  ///< the part of `work` that put energy in, before any was taken out
@@ -74,6 +75,9 @@ struct Summary {
     std::size_t actions_done = 0;
 
     std::optional<Shot> shot{};  ///< for a scene that has a strike
+
+    double energy_error = 0;  ///< final - initial - work + lost: what the solver made or destroyed
+    double energy_error_bound = 0;  ///< an error past this, either way, is a fault
 };
 
 /// Sixteen hexadecimal digits.

@@ -5,33 +5,41 @@
 
 namespace carom {
 
+namespace {
+
+void add_body(const Scene& scene, const BodyKind& kind, const BodyState& body, Totals& totals) {
+    if (kind.is_static || body.pocket) return;
+    Vec3 center = body.position + product_by_axis(body.wraps, scene.space.period);
+    Vec3 own_momentum;  // angular, about the centre of mass
+    if (kind.is_ball()) {
+        own_momentum =
+            ball_inertia_factor(scene.dimensions()) * kind.mass * square(kind.radius) * body.spin;
+    } else {
+        const Vec3 local_spin = rotate(inverse(body.orientation), body.spin);
+        own_momentum = kind.mass * rotate(body.orientation, kind.solid->inertia * local_spin);
+        center += rotate(body.orientation, kind.solid->center);
+    }
+    const Vec3 momentum = kind.mass * body.velocity;
+    totals.kinetic += (dot(momentum, body.velocity) + dot(own_momentum, body.spin)) / 2;
+    if (!scene.table) totals.potential -= kind.mass * dot(scene.gravity, center);
+    totals.momentum += momentum;
+    totals.angular_momentum += cross(center, momentum) + own_momentum;
+}
+
+}  // namespace
+
 Totals totals_of(const Snapshot& state) {
     const Scene& scene = state.scene();
-    const Vec3 gravity = scene.table ? Vec3{} : scene.gravity;
-    const double ball_factor = ball_inertia_factor(scene.dimensions());
     Totals totals;
-    for (BodyIndex index = 0; index < scene.body_count(); ++index) {
-        const BodyKind& kind = scene.kind_of(index);
-        if (kind.is_static) continue;
-        const BodyState body = state.body(index);
-        if (body.pocket) continue;
-
-        Vec3 center = body.position + product_by_axis(body.wraps, scene.space.period);
-        Vec3 own_momentum;  // angular, about the centre of mass
-        if (kind.is_ball()) {
-            own_momentum = ball_factor * kind.mass * square(kind.radius) * body.spin;
-        } else {
-            const Vec3 local_spin = rotate(inverse(body.orientation), body.spin);
-            own_momentum = kind.mass * rotate(body.orientation, kind.solid->inertia * local_spin);
-            center += rotate(body.orientation, kind.solid->center);
-        }
-        const Vec3 momentum = kind.mass * body.velocity;
-        totals.kinetic += (dot(momentum, body.velocity) + dot(own_momentum, body.spin)) / 2;
-        totals.potential -= kind.mass * dot(gravity, center);
-        totals.momentum += momentum;
-        totals.angular_momentum += cross(center, momentum) + own_momentum;
-    }
+    for (BodyIndex index = 0; index < scene.body_count(); ++index)
+        add_body(scene, scene.kind_of(index), state.body(index), totals);
     return totals;
+}
+
+double energy_of(const Scene& scene, BodyIndex body, const BodyState& state) {
+    Totals totals;
+    add_body(scene, scene.kind_of(body), state, totals);
+    return totals.energy();
 }
 
 std::uint64_t digest_of(const Snapshot& state) {

@@ -1,7 +1,6 @@
 #include "carom/engine/verifier.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "carom/engine/frame_clock.hpp"
 #include "carom/engine/totals.hpp"
@@ -14,7 +13,8 @@ namespace {
 /// tolerance, which is room for the rounding of a long run and still 0.03 micrometres in pool.
 constexpr double event_overlap = 1e-6;
 
-/// Lasting contact in the step solver may sink by 1% of a body's width.
+/// Lasting contact in the step solver may sink by 1% of a body's width, or by its
+/// `overlap_tolerance` if that is more.
 constexpr double step_overlap = 0.02;
 
 /// A pile's overlaps are repaired at the end of each step, and may be this deep before.
@@ -23,10 +23,12 @@ constexpr double unrepaired_overlap = 0.5;
 double allowed_overlap(const Snapshot& state) {
     const Settings& settings = state.scene().settings;
     if (settings.solver == SolverKind::event) return event_overlap;
+    const double at_steps = std::max(step_overlap, 2 * settings.overlap_tolerance.value_or(0));
     const double steps = std::round((state.time() - settings.start_time) / settings.timestep);
     const FrameClock clock(settings.start_time, settings.timestep);
-    return clock[static_cast<std::uint64_t>(steps)] == state.time() ? step_overlap
-                                                                    : unrepaired_overlap;
+    return clock[static_cast<std::uint64_t>(steps)] == state.time()
+               ? at_steps
+               : std::max(at_steps, unrepaired_overlap);
 }
 
 /// Sums over a million bodies, or a hundred million impacts, round to about 1e-12 of their size.
@@ -53,14 +55,24 @@ bool outside_forces_are_logged(const Scene& scene) {
 
 void Verifier::on_start(const Snapshot& state) {
     given_overlap_ = 0;
-    last_events_ = 0;
-    take_bearings(state);
+    most_lost_ = 0;
+    accept_state(state);
+    audit_.emplace(state.scene(), last_);
 }
 
-void Verifier::on_action(const Action& /*action*/, const Snapshot& state) { take_bearings(state); }
+void Verifier::on_action(const Action& action, const Snapshot& state) {
+    if (!audit_) return;  // `on_start` is still to come
+    const auto* set = std::get_if<actions::Set>(&action.what);
+    if ((set != nullptr && set->position) || is_check_affordable(state)) {
+        accept_state(state);
+    } else {
+        is_isolated_ = false;
+    }
+}
 
-/// Whatever the state is now is taken as given.
-void Verifier::take_bearings(const Snapshot& state) {
+/// Takes the overlaps, the enclosures and the momentum as given. The energy account runs on.
+void Verifier::accept_state(const Snapshot& state) {
+    last_events_ = state.tally().events;
     inspector_.emplace(state.scene());
     look_at_bodies(state);
     if (const auto overlap = inspector_->find_overlap({given_overlap_}))
@@ -68,8 +80,6 @@ void Verifier::take_bearings(const Snapshot& state) {
     if (const auto escape = inspector_->find_escape()) fail_at(state, *escape);
     last_ = totals_of(state);
     last_time_ = state.time();
-    least_energy_ = last_.energy() - state.tally().energy_added;
-    pocketed_ = state.tally().pocketed.size();
     energy_scale_ = last_.kinetic + std::abs(last_.potential);
     is_isolated_ = outside_forces_are_logged(state.scene());
 }
@@ -86,16 +96,20 @@ void Verifier::on_impact(std::span<const Collision> collisions, const Snapshot& 
     }
 }
 
-void Verifier::on_frame(const Snapshot& state) {
+bool Verifier::is_check_affordable(const Snapshot& state) const {
     const Scene& scene = state.scene();
-    const std::uint64_t events = state.tally().events - last_events_;
-    if (scene.body_count() <= few_bodies || scene.settings.solver == SolverKind::step ||
-        events >= events_per_body_and_check * scene.body_count()) {
-        check(state);
-    }
+    return scene.body_count() <= few_bodies || scene.settings.solver == SolverKind::step ||
+           state.tally().events - last_events_ >= events_per_body_and_check * scene.body_count();
 }
 
-void Verifier::on_end(const Summary& /*summary*/, const Snapshot& state) { check(state); }
+void Verifier::on_frame(const Snapshot& state) {
+    if (is_check_affordable(state)) check(state);
+}
+
+void Verifier::on_end(const Summary& /*summary*/, const Snapshot& state) {
+    check(state);
+    audit_.reset();
+}
 
 void Verifier::check(const Snapshot& state) {
     last_events_ = state.tally().events;
@@ -103,6 +117,7 @@ void Verifier::check(const Snapshot& state) {
     if (state.scene().settings.continuous) check_places(state);  // else overlap is how it works
     const Totals totals = totals_of(state);
     check_energy(state, totals);
+    energy_scale_ = std::max(energy_scale_, totals.kinetic + std::abs(totals.potential));
     if (is_isolated_) check_momentum(state, totals);
     last_ = totals;
     last_time_ = state.time();
@@ -133,22 +148,18 @@ void Verifier::check_places(const Snapshot& state) {
 }
 
 void Verifier::check_energy(const Snapshot& state, const Totals& totals) {
-    // A body that a pocket takes leaves the sums, and its potential energy may have been negative.
-    const double energy = totals.energy() - state.tally().energy_added;
-    if (std::exchange(pocketed_, state.tally().pocketed.size()) != state.tally().pocketed.size() &&
-        last_.potential != 0) {
-        least_energy_ = energy;
+    const Tally& tally = state.tally();
+    const double error = audit_->error(totals, tally);
+    const double bound = audit_->bound(totals, tally);
+    if (!(std::abs(error) <= bound))
+        fail_at(state, describe_energy_error(state.scene(), error, bound));
+
+    // A contact that made energy would balance the account as a negative loss.
+    most_lost_ = std::max(most_lost_, tally.lost);
+    if (most_lost_ - tally.lost > bound) {
+        fail_at(state, "the energy has risen by " + rounded_text(most_lost_ - tally.lost) +
+                           " in contacts that can only take it away");
     }
-    const double weight = state.scene().table ? 0 : mass_ * length(state.scene().gravity);
-    energy_scale_ = std::max(energy_scale_, totals.kinetic + std::abs(totals.potential));
-    const double allowed = conservation_tolerance * energy_scale_ + 64 * epsilon * weight * reach_;
-    if (energy > least_energy_ + allowed) {
-        fail_at(state, "the energy has risen by " + number_text(energy - least_energy_) + " to " +
-                           number_text(totals.energy()));
-    }
-    // The step solver counts what a step may add as it begins, before the energy shows it.
-    if (state.scene().settings.solver == SolverKind::event)
-        least_energy_ = std::min(least_energy_, energy);
 }
 
 void Verifier::check_momentum(const Snapshot& state, const Totals& totals) const {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "carom/engine/energy_audit.hpp"
 #include "carom/engine/observer.hpp"
 #include "carom/model/inspector.hpp"
 
@@ -16,7 +17,8 @@ public:
 };
 
 /// Checks a run as it goes, and throws VerifyError at the first fault: numbers are finite, nothing
-/// overlaps or escapes, no energy is gained, and momentum is kept where nothing outside acts.
+/// overlaps or escapes, the energy account balances, and momentum is kept where nothing outside
+/// acts.
 class Verifier : public Observer {
 public:
     [[nodiscard]] Interests interests() const override { return {.frames = true, .impacts = true}; }
@@ -28,20 +30,21 @@ public:
 
 private:
     void check(const Snapshot& state);
-    void take_bearings(const Snapshot& state);
+    [[nodiscard]] bool is_check_affordable(const Snapshot& state) const;
+    void accept_state(const Snapshot& state);
     void look_at_bodies(const Snapshot& state);
     void check_places(const Snapshot& state);
     void check_energy(const Snapshot& state, const Totals& totals);
     void check_momentum(const Snapshot& state, const Totals& totals) const;
 
     std::optional<Inspector> inspector_;
+    std::optional<EnergyAudit> audit_;  ///< from the start of a run to its end
     double given_overlap_ = 0;  ///< the deepest that the scenario or an action has put there
-    double least_energy_ = 0;   ///< so far, less what the solver had added by then
-    double energy_scale_ = 0;
+    double most_lost_ = 0;
+    double energy_scale_ = 0;   ///< the most so far, which sets the scale of the momentum
     double mass_ = 0;           ///< of all that moves
     double reach_ = 0;          ///< the largest coordinate of any body
     bool is_isolated_ = false;  ///< nothing but gravity has acted from outside since the last frame
-    std::size_t pocketed_ = 0;
     std::uint64_t last_events_ = 0;
     Totals last_;
     double last_time_ = 0;

@@ -61,8 +61,9 @@ constexpr std::string_view name_of(Motion motion) {
         case Motion::rolling: return "rolling";
         case Motion::spinning: return "spinning";
         case Motion::resting: return "resting";
-        default: return "pocketed";
+        case Motion::pocketed: return "pocketed";
     }
+    return {};
 }
 
 /// All that changes about a body.

@@ -2,6 +2,7 @@
 
 #include "carom/model/assembly/draft.hpp"
 #include "carom/model/assembly/traits.hpp"
+#include "carom/model/warnings.hpp"
 
 namespace carom {
 namespace {
@@ -55,6 +56,7 @@ void build_scene(const Scenario& scenario, Scene& scene) {
     assembly::add_actions(draft);
     assembly::check_combinations(draft);
     draft.check.throw_problems();
+    merge_like_warnings(scene.warnings);
 }
 
 SolverKind choose_solver(const Scenario& scenario) {

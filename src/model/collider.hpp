@@ -77,6 +77,9 @@ void add_wall_colliders(const Scene& scene, std::vector<Collider>& colliders);
 /// Appends the colliders that each body of `scene.kinds[kind]` carries.
 void add_body_colliders(const Scene& scene, std::uint32_t kind, std::vector<Collider>& colliders);
 
+/// Whether all the space behind its surface is solid, as behind a plane.
+[[nodiscard]] bool is_one_sided(const ColliderShape& shape);
+
 /// For the cases of a visitor of walls' colliders that only a body can have.
 [[noreturn]] void not_of_a_wall();
 

@@ -38,34 +38,43 @@ void Inspector::move(BodyIndex body, const BodyState& state) {
 }
 
 std::optional<Inspector::Fault> Inspector::find_overlap(Allowance allowance) {
-    const Scene& scene = state_->scene;
     std::optional<Fault> worst;
-    const auto is_worst = [&](BodyIndex body, double other_radius, double depth) {
-        const double radius = scene.kind_of(body).radius;
-        const double smaller = std::min(radius, other_radius);
+    assembly::BroadPhase earlier(state_->scene, state_->pocketed);
+    for (BodyIndex body = 0; body < state_->scene.body_count(); ++body) {
+        if (state_->pocketed.contains(body)) continue;
+        std::optional<Fault> fault = find_overlap_of(body, earlier.near(body), allowance);
+        if (fault && (!worst || fault->depth > worst->depth)) worst = std::move(fault);
+        earlier.insert(body);
+    }
+    return worst;
+}
+
+std::optional<Inspector::Fault> Inspector::find_overlap_of(BodyIndex body,
+                                                           std::span<const BodyIndex> others,
+                                                           Allowance allowance) {
+    const Scene& scene = state_->scene;
+    const BodyKind& kind = scene.kind_of(body);
+    std::optional<Fault> worst;
+    const auto is_worst = [&](double other_radius, double depth) {
+        const double smaller = std::min(kind.radius, other_radius);
         const double rounding = position_rounding * largest_magnitude(scene.bodies.positions[body]);
-        const double size = smaller > 0 ? smaller : std::max(radius, other_radius);
+        const double size = smaller > 0 ? smaller : std::max(kind.radius, other_radius);
         return depth > allowance.depth + allowance.share * size + 16 * rounding &&
                (!worst || depth > worst->depth);
     };
 
-    assembly::BroadPhase earlier(scene, state_->pocketed);
-    for (BodyIndex body = 0; body < scene.body_count(); ++body) {
-        if (state_->pocketed.contains(body)) continue;
-        const BodyKind& kind = scene.kind_of(body);
-        for (const BodyIndex other : earlier.near(body)) {
-            if (kind.is_static && scene.kind_of(other).is_static) continue;
-            const double depth = assembly::overlap_of(scene, body, other).depth;
-            if (!is_worst(body, scene.kind_of(other).radius, depth)) continue;
-            worst = {depth, state_->name_of(other) + " and " + state_->name_of(body) + " overlap"};
-        }
-        earlier.insert(body);
-        if (kind.is_static) continue;
-        for (const assembly::WallOverlap& overlap : state_->probe.overlaps_of(body)) {
-            if (!is_worst(body, kind.radius, overlap.depth)) continue;
-            worst = {overlap.depth, state_->name_of(body) + " has passed into the wall " +
-                                        assembly::quoted_id(scene.walls[overlap.wall].id)};
-        }
+    for (const BodyIndex other : others) {
+        if (state_->pocketed.contains(other) || (kind.is_static && scene.kind_of(other).is_static))
+            continue;
+        const double depth = assembly::overlap_of(scene, body, other).depth;
+        if (!is_worst(scene.kind_of(other).radius, depth)) continue;
+        worst = {depth, state_->name_of(other) + " and " + state_->name_of(body) + " overlap"};
+    }
+    if (kind.is_static) return worst;
+    for (const assembly::WallOverlap& overlap : state_->probe.overlaps_of(body)) {
+        if (!is_worst(kind.radius, overlap.depth)) continue;
+        worst = {overlap.depth, state_->name_of(body) + " has passed into the wall " +
+                                    assembly::quoted_id(scene.walls[overlap.wall].id)};
     }
     return worst;
 }

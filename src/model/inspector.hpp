@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "carom/model/scene.hpp"
@@ -32,6 +33,11 @@ public:
 
     /// The deepest overlap that is not allowed. Being behind a plane or outside a circle is one.
     [[nodiscard]] std::optional<Fault> find_overlap(Allowance allowance);
+
+    /// The same for one body, against the walls and these others.
+    [[nodiscard]] std::optional<Fault> find_overlap_of(BodyIndex body,
+                                                       std::span<const BodyIndex> others,
+                                                       Allowance allowance);
 
     /// A body that is off the table, or has crossed a closed polyline since the last call.
     [[nodiscard]] std::optional<std::string> find_escape();

@@ -54,8 +54,9 @@ Equipment equipment_of(TablePreset preset) {
         case TablePreset::pool_8ft: return pool_equipment(preset, 2.3368);
         case TablePreset::pool_9ft: return pool_equipment(preset, 2.54);
         case TablePreset::snooker: return snooker_equipment();
-        default: return carom_equipment();
+        case TablePreset::carom: break;
     }
+    return carom_equipment();
 }
 
 Vec3 foot_spot(const Table& table) { return {0.75 * table.length, table.width / 2, 0}; }

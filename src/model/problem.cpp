@@ -35,4 +35,11 @@ std::string number_text(double value) {
             std::to_chars(digits.data(), digits.data() + digits.size(), value + 0.0).ptr};
 }
 
+std::string rounded_text(double value) {
+    std::array<char, 32> digits{};
+    char* const first = digits.data();
+    return {first,
+            std::to_chars(first, first + digits.size(), value, std::chars_format::general, 4).ptr};
+}
+
 }  // namespace carom

@@ -39,4 +39,7 @@ public:
 /// The shortest text that reads back as `value`, in any locale.
 [[nodiscard]] std::string number_text(double value);
 
+/// A measured value, to the four figures that a message needs.
+[[nodiscard]] std::string rounded_text(double value);
+
 }  // namespace carom

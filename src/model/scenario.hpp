@@ -14,6 +14,7 @@
 #include "carom/model/settings.hpp"
 #include "carom/model/table.hpp"
 #include "carom/model/vector_spec.hpp"
+#include "carom/model/wall.hpp"
 
 /// A scenario as it was written: members are named after the keys in docs/scenarios.md, and what
 /// was left out is absent. Nothing here has been checked; `build_scene` does that.
@@ -65,35 +66,6 @@ struct BoundsSpec {
     VectorSpec min;
     VectorSpec max;
     std::vector<bool> periodic;  ///< no flag, one for every axis, or one per axis
-    std::optional<double> restitution;
-    std::optional<Friction> friction;
-    std::optional<double> rolling_friction;
-    std::optional<double> spinning_friction;
-};
-
-struct PlaneSpec {
-    VectorSpec point;
-    VectorSpec normal;
-};
-
-struct PolylineSpec {
-    std::vector<VectorSpec> points;
-    bool closed = false;
-};
-
-struct CircleSpec {
-    VectorSpec center;
-    std::optional<double> radius;
-};
-
-struct PocketSpec {
-    VectorSpec center;
-    std::optional<double> radius;
-};
-
-struct WallSpec {
-    std::string id;  ///< if empty: wall0, wall1, ... by index
-    std::variant<PlaneSpec, PolylineSpec, CircleSpec, PocketSpec> type;
     std::optional<double> restitution;
     std::optional<Friction> friction;
     std::optional<double> rolling_friction;

@@ -14,14 +14,24 @@ enum class ImpactLaw : std::uint8_t { simultaneous, sequential, hertz };
 /// What to do about deep overlaps at the start. A final state that has some asks to `keep` them.
 enum class OverlapPolicy : std::uint8_t { error, separate, keep };
 
+// The words of a scenario. Past the last value they are empty, which is how the schema lists them.
+
 constexpr std::string_view name_of(SolverKind solver) {
-    return solver == SolverKind::event ? "event" : solver == SolverKind::step ? "step" : "auto";
+    switch (solver) {
+        case SolverKind::automatic: return "auto";
+        case SolverKind::event: return "event";
+        case SolverKind::step: return "step";
+    }
+    return {};
 }
 
 constexpr std::string_view name_of(ImpactLaw law) {
-    return law == ImpactLaw::simultaneous ? "simultaneous"
-           : law == ImpactLaw::sequential ? "sequential"
-                                          : "hertz";
+    switch (law) {
+        case ImpactLaw::simultaneous: return "simultaneous";
+        case ImpactLaw::sequential: return "sequential";
+        case ImpactLaw::hertz: return "hertz";
+    }
+    return {};
 }
 
 /// The duration of a run that ends when nothing moves.

@@ -8,7 +8,45 @@
 
 #include "carom/math/vector.hpp"
 #include "carom/model/material.hpp"
+#include "carom/model/vector_spec.hpp"
 
+// Walls as a Scenario writes them.
+namespace carom {
+
+struct PlaneSpec {
+    VectorSpec point;
+    VectorSpec normal;
+};
+
+struct PolylineSpec {
+    std::vector<VectorSpec> points;
+    bool closed = false;
+};
+
+struct CircleSpec {
+    VectorSpec center;
+    std::optional<double> radius;
+};
+
+struct PocketSpec {
+    VectorSpec center;
+    std::optional<double> radius;
+};
+
+using WallTypeSpec = std::variant<PlaneSpec, PolylineSpec, CircleSpec, PocketSpec>;
+
+struct WallSpec {
+    std::string id;  ///< if empty: wall0, wall1, ... by index
+    WallTypeSpec type;
+    std::optional<double> restitution;
+    std::optional<Friction> friction;
+    std::optional<double> rolling_friction;
+    std::optional<double> spinning_friction;
+};
+
+}  // namespace carom
+
+// Walls as a Scene holds them.
 namespace carom::walls {
 
 struct Plane {

@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "carom/model/collider.hpp"
+#include "carom/model/overloaded.hpp"
 #include "carom/render/scenery/table.hpp"
 
 namespace carom::render {
@@ -34,15 +36,23 @@ void visit_walls(const Scene& scene, double level, const OccupiedVisitor& visit)
         if (!box) continue;
         for (const Vec3 corner : corners_of(*box)) visit({corner});
     }
-    for (const Wall& wall : scene.walls) {
-        if (const auto* line = std::get_if<walls::Polyline>(&wall.shape)) {
-            for (const Vec3 point : line->points) visit({horizontal(point) + level * unit_z});
-        } else if (const auto* circle = std::get_if<walls::Circle>(&wall.shape)) {
-            visit({circle->center, circle->radius});
-        } else if (const auto* pocket = std::get_if<walls::Pocket>(&wall.shape)) {
-            visit({pocket->center, pocket->radius});
-        }
-    }
+    std::vector<Collider> pieces;
+    add_wall_colliders(scene, pieces);
+    const Overloaded occupy{[&](const colliders::Segment& segment) {
+                                for (const Vec3 end : {segment.from, segment.to})
+                                    visit({horizontal(end) + level * unit_z});
+                            },
+                            [&](const colliders::Circle& circle) {
+                                visit({circle.center, circle.radius});
+                            },
+                            [&](const colliders::Pocket& pocket) {
+                                visit({pocket.center, pocket.radius});
+                            },
+                            [](const colliders::Plane& /*see reach_planes*/) {},
+                            [](const colliders::Jaw& /*is within its table*/) {},
+                            [](const colliders::Ball&) { not_of_a_wall(); },
+                            [](const colliders::ConvexPart&) { not_of_a_wall(); }};
+    for (const Collider& piece : pieces) std::visit(occupy, piece.shape);
 }
 
 void visit_body(const Look& look, const BodyState& state, double time,

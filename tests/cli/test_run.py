@@ -57,7 +57,8 @@ def test_the_log_totals_and_summary(carom):
     assert summary == {
         "version": 1, "name": "head-on", "solver": "event", "impact": "simultaneous", "bodies": 3,
         "time": 1.2, "stopped": "duration", "collisions": 1, "capped_impacts": 0, "max_overlap": 0,
-        "energy": {"initial": 2, "final": 2}, "momentum": {"initial": [2, 0], "final": [2, 0]},
+        "energy": {"initial": 2, "final": 2, "work": 0, "lost": 0, "error": 0},
+        "momentum": {"initial": [2, 0], "final": [2, 0]},
         "angular_momentum": {"initial": 0, "final": 0}}
 
 

@@ -83,7 +83,8 @@ TEST_CASE("the verifier names each kind of fault") {
     says("xmin", [](BodyState& body) { body.position.x = -20; });
     says("closed polyline", [](BodyState& body) { body.position = {6, 6, 0}; });
     says("energy has risen", [](BodyState& body) { body.spin.z = 1e-3; });
-    says("the momentum", [](BodyState& body) { body.velocity.x = 1 - 1e-7; });
+    says("energy has fallen", [](BodyState& body) { body.velocity.x = 1 - 1e-7; });
+    says("the momentum", [](BodyState& body) { body.velocity.y = 1e-7; });
     says("angular momentum", [](BodyState& body) { body.position.y = 1e-6; });
 }
 

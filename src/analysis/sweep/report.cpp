@@ -123,7 +123,9 @@ void Report::add_summary(const Scene& scene) {
 
     for (const SummaryField& field : summary_fields()) {
         const Value value = field.read(scene, sample);
-        if (field.path == "version" || field.path == "name" || value.index() == 0) continue;
+        if (field.on_request || field.path == "version" || field.path == "name" ||
+            value.index() == 0)
+            continue;
         const auto* vector = std::get_if<std::vector<double>>(&value);
         add(std::string(field.path),
             vector ? axis_names(vector->size()) : std::vector<std::string>(1), {},

@@ -5,6 +5,7 @@
 #include "carom/engine/event/ball_filter.hpp"
 #include "carom/engine/event/calendar.hpp"
 #include "carom/engine/event/world.hpp"
+#include "carom/engine/observer.hpp"
 #include "carom/impact/cluster.hpp"
 
 namespace carom::event {
@@ -28,6 +29,16 @@ public:
         double gap;
         Tolerances tolerances;
         bool is_cause;  ///< of the event
+
+        // The `kind` and `b` of its row in a log.
+        [[nodiscard]] CollisionKind kind(const World& world) const {
+            if (barrier == nullptr) return CollisionKind::body;
+            const Wall& wall = world.scene->walls[world.wall_of(*barrier)];
+            return wall.is_cushion() ? CollisionKind::cushion : CollisionKind::wall;
+        }
+        [[nodiscard]] std::uint32_t partner(const World& world) const {
+            return barrier == nullptr ? other : world.wall_of(*barrier);
+        }
     };
 
     /// Finds everything linked to the ball and its event's target. The pair that caused the event

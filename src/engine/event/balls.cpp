@@ -26,7 +26,8 @@ void Balls::reset(const Scene& scene, bool track_orientations) {
     clock_ = {scene.settings.start_time, scene.drag};
     if (scene.table) cloth_ = {scene.table->cloth, length(scene.gravity)};
     curved_ = scene.table || scene.gravity != Vec3{};
-    kinetic_integral_ = 0;
+    resisted_ = scene.table || scene.drag > 0;
+    kinetic_integral_ = lost_ = 0;
     pockets_.clear();
     kinds_.clear();
     for (const BodyKind& kind : scene.kinds) {
@@ -42,7 +43,7 @@ void Balls::reset(const Scene& scene, bool track_orientations) {
     wraps_.assign(scene.space.repeats() ? count : 0, {});
     for (BodyIndex ball = 0; ball < count; ++ball) {
         records_[ball].kind = scene.bodies.kinds[ball];
-        place(ball, scene.initial_state(ball));
+        place(ball, scene.initial_state(ball), 0);
     }
 }
 
@@ -126,6 +127,25 @@ double Balls::kinetic_integral(double now) const {
     return sum;
 }
 
+/// Drag is the force m k v. Its mean along the way, times the way, is its work.
+double Balls::lost_since_change(BodyIndex ball, double now) const {
+    const Ball& record = records_[ball];
+    const double time = now - record.clock;
+    if (scene_->table) {
+        return kind(ball).mass *
+               cloth_.loss_over(phases_[ball], radius(ball), record.velocity, spins_[ball], time);
+    }
+    const double mean_decay = clock_.decay(record.clock + time / 2);
+    return kind(ball).mass * scene_->drag * mean_decay * length_squared(record.velocity) * time;
+}
+
+double Balls::lost(double now) const {
+    double sum = lost_;
+    for (BodyIndex ball = 0; resisted_ && ball < size(); ++ball)
+        sum += lost_since_change(ball, now);
+    return sum;
+}
+
 void Balls::advance(BodyIndex ball, double now) {
     Ball& record = records_[ball];
     if (!orientations_.empty()) {
@@ -134,6 +154,7 @@ void Balls::advance(BodyIndex ball, double now) {
     }
     if (record.clock == now) return;
     if (!wraps_.empty()) kinetic_integral_ += kinetic_since_change(ball, now);
+    if (resisted_) lost_ += lost_since_change(ball, now);
     if (scene_->table) spins_[ball] = spin(ball, now);
     if (!phases_.empty()) phases_[ball].duration = std::max(0.0, phase_end(ball) - now);
     const BallPath current = path(ball, now);
@@ -153,7 +174,11 @@ void Balls::launch(BodyIndex ball, Vec3 velocity, Vec3 spin, const Phase& phase,
 
 void Balls::end_phase(BodyIndex ball, double now) {
     advance(ball, now);
-    Vec3 velocity = curved_ ? records_[ball].velocity : Vec3{};  // else drag has stopped it
+    Vec3 velocity = records_[ball].velocity;
+    if (!curved_) {  // drag has slowed it to the rest_speed
+        lost_ += kind(ball).mass * length_squared(clock_.decay(now) * velocity) / 2;
+        velocity = {};
+    }
     Vec3 turning = spin(ball, now);
     if (scene_->table) ClothMotion::finish(phases_[ball].motion, radius(ball), velocity, turning);
     launch(ball, velocity, turning, free_phase(ball, velocity, turning, now), now);
@@ -164,20 +189,28 @@ void Balls::drop_into(WallIndex pocket, BodyIndex ball, double now) {
     pockets_[ball] = pocket;
 }
 
-void Balls::place(BodyIndex ball, const BodyState& state) {
+void Balls::place(BodyIndex ball, const BodyState& state, double now) {
+    if (records_[ball].clock != now) advance(ball, now);
     records_[ball].position = state.position;
-    if (!orientations_.empty()) orientations_[ball] = {state.orientation, clock_.scenario_time(0)};
+    if (!orientations_.empty())
+        orientations_[ball] = {state.orientation, clock_.scenario_time(now)};
     if (!wraps_.empty()) {
         for (int axis = 0; axis < 3; ++axis) {
             wraps_[ball][axis] = static_cast<std::int32_t>(state.wraps[axis]);
         }
     }
     if (state.pocket) {
-        drop_into(*state.pocket, ball, 0);
+        drop_into(*state.pocket, ball, now);
         return;
     }
     pockets_.erase(ball);
-    launch(ball, state.velocity, state.spin, free_phase(ball, state.velocity, state.spin, 0), 0);
+    launch(ball, state.velocity, state.spin, free_phase(ball, state.velocity, state.spin, now),
+           now);
+}
+
+void Balls::release(BodyIndex ball, double now) {
+    const Vec3 velocity = path(ball, now).velocity;
+    launch(ball, velocity, spin(ball, now), free_phase(ball, velocity, {}, now), now);
 }
 
 void Balls::wrap(BodyIndex ball, double now) {
@@ -192,11 +225,11 @@ void Balls::wrap(BodyIndex ball, double now) {
         wraps_[ball][axis] += static_cast<std::int32_t>(periods[axis]);
 }
 
-void Balls::begin_epoch(double now, double scenario_time, bool release) {
+void Balls::begin_epoch(double now, double scenario_time, bool release_all) {
     const double decay = clock_.decay(now);
     for (BodyIndex ball = 0; ball < size(); ++ball) advance(ball, now);
     clock_ = {scenario_time, scene_->drag};
-    const bool new_phases = !phases_.empty() && !scene_->table && (release || !curved_);
+    const bool new_phases = !phases_.empty() && !scene_->table && (release_all || !curved_);
     for (BodyIndex ball = 0; ball < size(); ++ball) {
         Ball& record = records_[ball];
         record.clock = 0;

@@ -72,19 +72,24 @@ public:
     void end_phase(BodyIndex ball, double now);
     void drop_into(WallIndex pocket, BodyIndex ball, double now);
 
-    /// Replaces a ball's state, at the start of an epoch.
-    void place(BodyIndex ball, const BodyState& state);
+    /// Replaces a ball's state.
+    void place(BodyIndex ball, const BodyState& state, double now);
+
+    /// Lets go of a ball that lies on something under gravity. It must find its support again.
+    void release(BodyIndex ball, double now);
 
     /// Brings a ball that has left the periodic box back into it.
     void wrap(BodyIndex ball, double now);
 
-    /// Moves every ball up to `now`, which becomes 0. With `release`, balls that lie on something
-    /// under gravity are let go, and must find their support again.
-    void begin_epoch(double now, double scenario_time, bool release);
+    /// Moves every ball up to `now`, which becomes 0. With `release_all`, it releases each.
+    void begin_epoch(double now, double scenario_time, bool release_all);
 
     /// The integral over time of the kinetic energy of translation, kept in periodic space only.
     [[nodiscard]] double kinetic_integral(double now) const;
     void add_to_kinetic_integral(double amount) { kinetic_integral_ += amount; }
+
+    /// The energy that the cloth, drag and `rest_speed` have taken since the start.
+    [[nodiscard]] double lost(double now) const;
 
 private:
     struct DatedOrientation {
@@ -94,13 +99,16 @@ private:
 
     void advance(BodyIndex ball, double now);
     [[nodiscard]] double kinetic_since_change(BodyIndex ball, double now) const;
+    [[nodiscard]] double lost_since_change(BodyIndex ball, double now) const;
     [[nodiscard]] Quaternion orientation(BodyIndex ball, double now, double scenario_time) const;
 
     const Scene* scene_ = nullptr;
     Clock clock_;
     ClothMotion cloth_;
     bool curved_ = false;
-    double kinetic_integral_ = 0;
+    bool resisted_ = false;        ///< by cloth or drag
+    double kinetic_integral_ = 0;  ///< up to each ball's last change, as is `lost_`
+    double lost_ = 0;
     LargeArray<Ball> records_;
     std::vector<BallKind> kinds_;
     std::map<BodyIndex, WallIndex> pockets_;

@@ -32,6 +32,21 @@ Vec3 ClothMotion::spin_after(const Phase& phase, double radius, Vec3 spin, doubl
     return spin;
 }
 
+/// Each force or torque is constant, and the speed that it opposes falls evenly.
+double ClothMotion::loss_over(const Phase& phase, double radius, Vec3 velocity, Vec3 spin,
+                              double time) const {
+    const double spinning = std::abs(spin.z);
+    const double slowed = std::min(spinning, spin_decay_ * time);
+    const double by_spin = 0.4 * square(radius) * slowed * (spinning - slowed / 2);
+    if (phase.motion == Motion::sliding) {
+        const double slip = length(velocity + radius * up_cross(spin));
+        return by_spin + sliding_ * time * (slip - 3.5 * sliding_ * time / 2);
+    }
+    if (phase.motion != Motion::rolling) return by_spin;
+    // The resistance must slow the spin as well, so it is 7/5 of mass times deceleration.
+    return by_spin + 1.4 * rolling_ * time * (length(velocity) - rolling_ * time / 2);
+}
+
 void ClothMotion::finish(Motion motion, double radius, Vec3& velocity, Vec3& spin) {
     if (motion != Motion::sliding) velocity = {};
     spin = up_cross(velocity) / radius + (motion == Motion::spinning ? 0 : spin.z) * unit_z;

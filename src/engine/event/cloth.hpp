@@ -24,6 +24,10 @@ public:
     /// The spin some time into a phase.
     [[nodiscard]] Vec3 spin_after(const Phase& phase, double radius, Vec3 spin, double time) const;
 
+    /// The work done against the cloth over some time of a phase, per unit of mass.
+    [[nodiscard]] double loss_over(const Phase& phase, double radius, Vec3 velocity, Vec3 spin,
+                                   double time) const;
+
     /// At the end of a phase, makes exact what it has brought about: no slip, no speed or no spin.
     static void finish(Motion motion, double radius, Vec3& velocity, Vec3& spin);
 

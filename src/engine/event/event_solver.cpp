@@ -1,6 +1,7 @@
 #include "carom/engine/event/event_solver.hpp"
 
 #include <limits>
+#include <utility>
 
 #include "carom/engine/event/impacts.hpp"
 #include "carom/model/problem.hpp"
@@ -16,6 +17,10 @@ constexpr BodyIndex least_balls_to_prefetch = 256;
 
 /// Finding the grid's cells ahead of time is work done twice, which pays only from about here.
 constexpr BodyIndex least_balls_to_prefetch_grid = 100'000;
+
+/// So many balls make a new epoch cheap, and so many epochs are cheap beside setting a scene up.
+constexpr BodyIndex most_balls_for_free_epochs = 64;
+constexpr std::uint64_t free_action_epochs = 32;
 
 class EventSolver final : public Solver {
 public:
@@ -36,11 +41,15 @@ public:
         make_barriers(scene, world_.colliders, world_.barriers);
         world_.neighbours.reset(scene, world_.balls, world_.barriers);
         impacts_.reset(interests_.impacts);
+        loads_.reset(scene, interests_.contact_forces || interests_.loads);
         needs_predictions_ = true;
+        sums_are_due_ = false;
+        action_epochs_ = 0;
         mover_ = 0;
     }
 
     Stop advance_to(double time, bool stop_at_rest) override {
+        sums_are_due_ = false;
         if (needs_predictions_) predict_all();
         const Stop stop = run_events(time, stop_at_rest);
         if (stop == Stop::duration) {
@@ -51,30 +60,71 @@ public:
             time_ = std::max(time_, time);
             world_.now = std::max(world_.now, world_.balls.clock().own_time(time));
         }
-        if (world_.periodic) tally_.kinetic_integral = world_.balls.kinetic_integral(world_.now);
+        sums_are_due_ = true;
         return stop;
     }
 
     void set_body(BodyIndex index, const BodyState& state) override {
         Balls& balls = world_.balls;
-        if (!needs_predictions_) begin_epoch(true);
-        if (!balls.is_pocketed(index)) world_.neighbours.leave(index);
-        balls.place(index, state);
-        balls.wrap(index, 0);
+        if (!needs_predictions_ && claim_epoch_for_action()) begin_epoch(true);
+        if (!balls.is_pocketed(index)) {
+            if (!needs_predictions_ && balls.paths_curve() && !scene().table)
+                impacts_.release_cluster_of(index);
+            world_.neighbours.leave(index);
+        }
+        balls.place(index, state, world_.now);
+        balls.wrap(index, world_.now);
         if (!state.pocket) world_.neighbours.enter(index, balls[index].position);
+        if (!needs_predictions_)
+            calendar_.schedule(index, state.pocket ? Event() : predictor_.predict(index));
     }
 
     void book_work(double work) override { tally_.add_work(work); }
 
     [[nodiscard]] const Scene& scene() const override { return *world_.scene; }
     [[nodiscard]] double time() const override { return time_; }
-    [[nodiscard]] const Tally& tally() const override { return tally_; }
+
+    /// Two of its sums run over every ball, so they wait until someone asks.
+    [[nodiscard]] const Tally& tally() const override {
+        if (std::exchange(sums_are_due_, false)) {
+            tally_.lost = impacts_.lost() + world_.balls.lost(world_.now);
+            if (world_.periodic)
+                tally_.kinetic_integral = world_.balls.kinetic_integral(world_.now);
+        }
+        return tally_;
+    }
 
     [[nodiscard]] BodyState body(BodyIndex index) const override {
         return world_.balls.state(index, world_.now, time_);
     }
 
+    [[nodiscard]] std::vector<BodyIndex> bodies_near(BodyIndex index) const override {
+        const std::span<const BodyIndex> near = world_.neighbours.balls_near(index);
+        return {near.begin(), near.end()};
+    }
+
+    [[nodiscard]] std::vector<ContactForce> contact_forces() const override {
+        return loads_.forces(world_);
+    }
+    [[nodiscard]] Vec3 impulse_on_wall(WallIndex wall) const override {
+        return loads_.impulse_on_wall(wall, time_);
+    }
+    [[nodiscard]] Vec3 impulse_on_static_body(BodyIndex body) const override {
+        return loads_.impulse_on_static_ball(body, time_);
+    }
+
 private:
+    /// What an action sets off starts most precisely at time 0 of a new epoch. But that moves every
+    /// ball, so a large scene with many actions gets one only as often as its events pay for it.
+    bool claim_epoch_for_action() {
+        const BodyIndex count = world_.balls.size();
+        const bool is_affordable = count <= most_balls_for_free_epochs ||
+                                   action_epochs_ < free_action_epochs + tally_.events / count;
+        if (!is_affordable && world_.now < world_.balls.clock().end()) return false;
+        ++action_epochs_;
+        return true;
+    }
+
     Stop run_events(double until, bool stop_at_rest) {
         const Clock& clock = world_.balls.clock();
         const std::uint64_t most_collisions =
@@ -91,7 +141,7 @@ private:
             const double time = clock.scenario_time(now);
             if (time > until) return Stop::duration;
             world_.now = now;
-            time_ = time;
+            time_ = std::max(time_, time);
 
             if (!epoch_ends) {
                 if (prefetching) prefetch_upcoming();
@@ -117,6 +167,7 @@ private:
                 return;
             case EventType::phase_end:
                 balls.end_phase(ball, world_.now);
+                loads_.release(ball, time_);
                 if (interests_.motion_changes) observer_->on_motion_change(ball, *this);
                 break;
             case EventType::shell_exit:
@@ -179,6 +230,7 @@ private:
 
     void begin_epoch(bool release) {
         world_.balls.begin_epoch(world_.now, time_, release);
+        if (release) loads_.release_all(time_);
         world_.now = 0;
         needs_predictions_ = true;
     }
@@ -198,14 +250,17 @@ private:
     World world_;
     Calendar calendar_;
     Predictor predictor_;
-    Tally tally_;
-    Impacts impacts_{world_, predictor_, calendar_, tally_};
+    ContactLoads loads_;
+    mutable Tally tally_;
+    mutable bool sums_are_due_ = false;
+    Impacts impacts_{world_, predictor_, calendar_, loads_, tally_};
 
     Observer* observer_ = nullptr;
     Interests interests_;
     double time_ = 0;  ///< the scenario's
     bool needs_predictions_ = true;
     std::uint64_t events_at_epoch_end_ = 0;
+    std::uint64_t action_epochs_ = 0;
     BodyIndex mover_ = 0;
 };
 

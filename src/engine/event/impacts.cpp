@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "carom/engine/totals.hpp"
 #include "carom/impact/pair.hpp"
 
 namespace carom::event {
@@ -27,6 +28,7 @@ void Impacts::reset(bool logging) {
         std::none_of(scene.kinds.begin(), scene.kinds.end(),
                      [](const BodyKind& kind) { return kind.material.friction.acts(); });
     guard_.reset(scene);
+    lost_ = 0;
     at_last_time_ = 0;
 }
 
@@ -102,6 +104,7 @@ bool Impacts::resolve_lone_pair(BodyIndex a, BodyIndex b) {
     if (guard_.is_needed()) {
         guard_.record(a, verdict_a);
         guard_.record(b, verdict_b);
+        lost_ += impulse * (1 - restitution) * approach / 2;  // times the mean speed of approach
     }
     balls.add_to_kinetic_integral((kind_a.mass * speed_squared_a * (now - old_a.clock) +
                                    kind_b.mass * speed_squared_b * (now - old_b.clock)) /
@@ -132,7 +135,7 @@ void Impacts::resolve_group(BodyIndex ball, const Event& event) {
 
     ImpactOutcome outcome;
     if (is_stalled()) {
-        persistent_.halt(group_);
+        outcome.lost = persistent_.halt(world_, group_, resolver_);
         outcome.capped = true;
     } else {
         outcome = resolver_.resolve(group_.cluster, rules_);
@@ -140,8 +143,14 @@ void Impacts::resolve_group(BodyIndex ball, const Event& event) {
             if (guard_.is_needed()) guard_.record_rounds(member.ball, outcome.rounds);
         }
         if (outcome.rounds == 0) stop_sinking(outcome.closing_speed);
-        tally_.energy_added += persistent_.settle(world_, group_, resolver_, rules_, collapsing);
+        const auto settled = persistent_.settle(world_, group_, resolver_, rules_, collapsing);
+        outcome.lost += settled.lost;
+        tally_.energy_added += settled.energy_added;
+        tally_.hops += settled.hops;
     }
+    lost_ += outcome.lost;
+    tally_.add_work(outcome.work);
+    loads_.record(world_, group_, persistent_.supports());
     tally_.capped_impacts += outcome.capped ? 1 : 0;
     book_contacts(outcome.closing_speed);
     launch_members(outcome.closing_speed);
@@ -223,11 +232,9 @@ void Impacts::book_contacts(double closing_speed) {
         if (tally_.collisions++ == rows_before) ++tally_.impacts;
         if (between_balls) tally_.virial += contact.impulse * length(contact.arm_a - contact.arm_b);
         if (!logging_) continue;
-        log({.kind = between_balls     ? CollisionKind::body
-                     : contact.cushion ? CollisionKind::cushion
-                                       : CollisionKind::wall,
+        log({.kind = link.kind(world_),
              .a = link.ball,
-             .b = between_balls ? link.other : world_.wall_of(*link.barrier),
+             .b = link.partner(world_),
              .point = group_.members[contact.a].path.position + contact.arm_a,
              .normal = contact.normal,
              .approach_speed = contact.approach_speed,
@@ -244,6 +251,10 @@ void Impacts::drop_into_pocket(BodyIndex ball, const Barrier& pocket) {
     ++tally_.impacts;
     ++tally_.collisions;
     tally_.pocketed.push_back(ball);
+    const double time = balls.clock().scenario_time(world_.now);
+    tally_.add_work(-energy_of(*world_.scene, ball, balls.state(ball, world_.now, time)));
+    loads_.release(ball, time);
+    loads_.add_to_wall(world_.wall_of(pocket), balls.kind(ball).mass * velocity);
     if (logging_) {
         log({.kind = CollisionKind::pocket,
              .a = ball,
@@ -255,6 +266,16 @@ void Impacts::drop_into_pocket(BodyIndex ball, const Barrier& pocket) {
     }
     balls.drop_into(world_.wall_of(pocket), ball, world_.now);
     world_.neighbours.leave(ball);
+}
+
+void Impacts::release_cluster_of(BodyIndex ball) {
+    group_.gather(world_, ball, Event());
+    for (const BallCluster::Member& member : group_.members) {
+        world_.balls.release(member.ball, world_.now);
+        loads_.release(member.ball, world_.balls.clock().scenario_time(world_.now));
+    }
+    for (const BallCluster::Member& member : group_.members)
+        calendar_.schedule(member.ball, predictor_.predict(member.ball));
 }
 
 void Impacts::log(Collision collision) {

@@ -5,6 +5,7 @@
 
 #include "carom/engine/event/ball_cluster.hpp"
 #include "carom/engine/event/collapse_guard.hpp"
+#include "carom/engine/event/contact_loads.hpp"
 #include "carom/engine/event/persistent_contacts.hpp"
 #include "carom/engine/event/predictor.hpp"
 #include "carom/engine/observer.hpp"
@@ -14,8 +15,9 @@ namespace carom::event {
 /// Carries out impacts: it changes the balls, schedules their next events, and counts them.
 class Impacts {
 public:
-    Impacts(World& world, Predictor& predictor, Calendar& calendar, Tally& tally)
-        : world_(world), predictor_(predictor), calendar_(calendar), tally_(tally) {}
+    Impacts(World& world, Predictor& predictor, Calendar& calendar, ContactLoads& loads,
+            Tally& tally)
+        : world_(world), predictor_(predictor), calendar_(calendar), loads_(loads), tally_(tally) {}
 
     /// Without `logging`, `collisions` stays empty.
     void reset(bool logging);
@@ -25,6 +27,12 @@ public:
 
     /// The log's rows for the last call.
     [[nodiscard]] std::span<const Collision> collisions() const { return collisions_; }
+
+    /// The energy that impacts have taken since the start.
+    [[nodiscard]] double lost() const { return lost_; }
+
+    /// Releases the ball and all that it may hold up under gravity, and schedules their events.
+    void release_cluster_of(BodyIndex ball);
 
 private:
     bool resolve_lone_pair(BodyIndex a, BodyIndex b);
@@ -40,6 +48,7 @@ private:
     World& world_;
     Predictor& predictor_;
     Calendar& calendar_;
+    ContactLoads& loads_;
     Tally& tally_;
 
     bool logging_ = false;
@@ -49,6 +58,7 @@ private:
     BallCluster group_;
     PersistentContacts persistent_;
     CollapseGuard guard_;
+    double lost_ = 0;
     double last_time_ = 0;
     std::uint64_t last_impacts_ = 0;
     std::uint64_t at_last_time_ = 0;  ///< impacts

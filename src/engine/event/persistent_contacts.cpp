@@ -1,17 +1,12 @@
 #include "carom/engine/event/persistent_contacts.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "carom/engine/event/hops.hpp"
 
 namespace carom::event {
 namespace {
-
-/// In radii. Hops are invisible at this height, yet far above the contact tolerance; a lower one
-/// would cost more events.
-constexpr double hop_height = 2e-6;
-
-/// On cloth, in m/s. A hop then lasts 5 ms, so the hardest topspin is spent in a few hundred, and
-/// the speed alone would roll a ball 0.06 mm.
-constexpr double cloth_hop_speed = 0.005;
 
 /// A push changes which way balls on cloth accelerate, and so may press other contacts. Those left
 /// after this many passes come up as events of their own.
@@ -31,20 +26,32 @@ double hop_speed(double closing_acceleration, const ImpactContact& contact,
 /// no farther than the rounding of their positions, and a cluster of them is stopped.
 constexpr double cloth_crawl = 1e-8;
 
-void stop_if_crawling(const World& world, BallCluster& group) {
+// These take a ball's velocity or spin away, and return the energy that goes with it.
+double stop_moving(ImpactBody& ball) {
+    return length_squared(std::exchange(ball.velocity, {})) / ball.inverse_mass / 2;
+}
+double stop_spinning(ImpactBody& ball) {
+    return length_squared(std::exchange(ball.spin, {})) / ball.inverse_inertia.z.z / 2;
+}
+
+/// Returns the energy that it takes.
+double stop_if_crawling(const World& world, BallCluster& group) {
     const auto crawls = [](Vec3 velocity) {
         return length_squared(velocity) < square(cloth_crawl);
     };
     std::vector<ImpactBody>& balls = group.cluster.bodies;
     if (!std::all_of(balls.begin(), balls.end(),
                      [&](const ImpactBody& ball) { return crawls(ball.velocity); }))
-        return;
+        return 0;
+    double lost = 0;
     for (std::size_t i = 0; i < balls.size(); ++i) {
+        lost += stop_moving(balls[i]);
         Vec3& spin = balls[i].spin;
-        balls[i].velocity = {};
-        if (crawls(world.balls.radius(group.members[i].ball) * horizontal(spin)))
-            spin = spin.z * unit_z;
+        if (!crawls(world.balls.radius(group.members[i].ball) * horizontal(spin))) continue;
+        lost += length_squared(horizontal(spin)) / balls[i].inverse_inertia.z.z / 2;
+        spin = spin.z * unit_z;
     }
+    return lost;
 }
 
 /// A phase too brief to move its ball says nothing of what presses it: a ball that is trapped
@@ -75,18 +82,21 @@ double repay(Cluster& cluster, double gain) {
 
 }  // namespace
 
-double PersistentContacts::settle(const World& world, BallCluster& group, ImpactResolver& resolver,
-                                  const ImpactRules& rules, bool collapsing) {
+PersistentContacts::Outcome PersistentContacts::settle(const World& world, BallCluster& group,
+                                                       ImpactResolver& resolver,
+                                                       const ImpactRules& rules, bool collapsing) {
     const bool on_cloth = rules.table != nullptr;
-    if (on_cloth) stop_if_crawling(world, group);
+    outcome_ = {.lost = on_cloth ? stop_if_crawling(world, group) : 0};
+    supports_.clear();
     find_free_phases(world, group);
-    if (!on_cloth && world.balls.paths_curve() && make_persistent(world, group, resolver)) return 0;
+    if (!on_cloth && world.balls.paths_curve() && make_persistent(world, group, resolver))
+        return outcome_;
 
     double gain = 0;
     for (int pass = 0; pass < most_hop_passes && ask_for_hops(world, group, collapsing); ++pass) {
         const std::optional<double> added = resolver.separate(group.cluster, rules);
         if (!added) {
-            halt(group);
+            outcome_.lost += halt(world, group, resolver);
             break;
         }
         gain += *added;
@@ -102,12 +112,19 @@ double PersistentContacts::settle(const World& world, BallCluster& group, Impact
         }
         find_free_phases(world, group);
     }
-    return std::max(0.0, gain);
+    outcome_.energy_added = std::max(0.0, gain);
+    for (const ImpactContact& contact : group.cluster.contacts)
+        outcome_.hops += contact.least_separation > 0 ? 1 : 0;
+    return outcome_;
 }
 
-void PersistentContacts::halt(BallCluster& group) {
-    for (ImpactBody& body : group.cluster.bodies) body.velocity = body.spin = {};
+double PersistentContacts::halt(const World& world, BallCluster& group, ImpactResolver& resolver) {
+    double lost = 0;
+    for (ImpactBody& body : group.cluster.bodies) lost += stop_moving(body) + stop_spinning(body);
     phases_.assign(group.members.size(), {.motion = Motion::resting});
+    supports_.clear();
+    if (world.balls.paths_curve() && !world.scene->table) find_supports(world, group, resolver);
+    return lost;
 }
 
 void PersistentContacts::find_free_phases(const World& world, const BallCluster& group) {
@@ -162,34 +179,42 @@ bool PersistentContacts::ask_for_hops(const World& world, BallCluster& group,
 
 /// The forces that stop gravity from closing the slow contacts obey the same law as the impulses
 /// that stop a velocity (Gauss's principle of least constraint).
-void PersistentContacts::find_loads(const World& world, const BallCluster& group,
-                                    ImpactResolver& resolver) {
+void PersistentContacts::find_supports(const World& world, const BallCluster& group,
+                                       ImpactResolver& resolver) {
     const Vec3 gravity = world.scene->gravity;
     loads_.clear();
-    load_sources_.clear();
     for (std::size_t i = 0; i < group.links.size(); ++i) {
         const ImpactContact& contact = group.cluster.contacts[i];
         const double opening = -dot(contact_velocity(group.cluster, contact), contact.normal);
         if (opening >= hop_speed(length(gravity), contact, group.links[i].tolerances)) continue;
         loads_.contacts.push_back({.a = contact.a, .b = contact.b, .normal = contact.normal});
-        load_sources_.push_back(i);
+        supports_.push_back({i});
     }
-    if (loads_.contacts.empty()) return;
+    if (supports_.empty()) return;
     for (const ImpactBody& body : group.cluster.bodies)
         loads_.bodies.push_back({gravity, {}, body.inverse_mass});
     resolver.separate(loads_, {});
+
+    const double negligible = balanced_share * length(gravity);
     for (ImpactBody& body : loads_.bodies) {
-        if (length(body.velocity) < balanced_share * length(gravity)) body.velocity = {};
+        if (length(body.velocity) < negligible) body.velocity = {};
     }
+    for (std::size_t i = 0; i < supports_.size(); ++i) {
+        const ImpactContact& load = loads_.contacts[i];
+        const double lighter =
+            std::max(loads_.bodies[load.a].inverse_mass,
+                     load.b == immovable ? 0 : loads_.bodies[load.b].inverse_mass);
+        if (load.impulse * lighter > negligible) supports_[i].force = load.impulse;
+    }
+    std::erase_if(supports_, [](const Support& support) { return support.force == 0; });
 }
 
-/// Whether constant accelerations describe a loaded contact until the next impact.
+/// Whether constant accelerations describe a support until the next impact.
 bool PersistentContacts::can_persist(const World& world, const BallCluster& group,
-                                     std::size_t load) const {
-    const ImpactContact& contact = group.cluster.contacts[load_sources_[load]];
-    const Barrier* barrier = group.links[load_sources_[load]].barrier;
-    const double slow = 2 * hop_speed(length(world.scene->gravity), contact,
-                                      group.links[load_sources_[load]].tolerances);
+                                     const Support& support) const {
+    const ImpactContact& contact = group.cluster.contacts[support.link];
+    const BallCluster::Link& link = group.links[support.link];
+    const double slow = 2 * hop_speed(length(world.scene->gravity), contact, link.tolerances);
     const double slip =
         length(tangential(contact_velocity(group.cluster, contact), contact.normal));
     const auto is_balanced = [&](std::uint32_t body) {
@@ -200,7 +225,7 @@ bool PersistentContacts::can_persist(const World& world, const BallCluster& grou
     };
 
     const bool rough = contact.material.friction.acts();
-    if (barrier != nullptr && barrier->is_flat()) {
+    if (link.barrier != nullptr && link.barrier->is_flat()) {
         return !rough ||
                (is_balanced(contact.a) && slip <= balanced_share * (speed_of(contact.a) + slow));
     }
@@ -212,28 +237,36 @@ bool PersistentContacts::can_persist(const World& world, const BallCluster& grou
 
 bool PersistentContacts::make_persistent(const World& world, BallCluster& group,
                                          ImpactResolver& resolver) {
-    find_loads(world, group, resolver);
-    const double least_load = balanced_share * length(world.scene->gravity);
-    held_.clear();
-    std::size_t loaded = 0;
-    for (std::size_t load = 0; load < loads_.contacts.size(); ++load) {
-        const ImpactContact& contact = loads_.contacts[load];
-        const double lighter =
-            std::max(loads_.bodies[contact.a].inverse_mass,
-                     contact.b == immovable ? 0 : loads_.bodies[contact.b].inverse_mass);
-        if (contact.impulse * lighter <= least_load) continue;
-        if (!can_persist(world, group, load)) return false;
-        load_sources_[loaded++] = load_sources_[load];
-    }
-    if (loaded == 0) return false;
-    load_sources_.resize(loaded);
+    find_supports(world, group, resolver);
+    const auto persists = [&](const Support& support) {
+        return can_persist(world, group, support);
+    };
+    if (!std::all_of(supports_.begin(), supports_.end(), persists)) supports_.clear();
+    if (supports_.empty()) return false;
 
-    // What is left of the last bounce is dropped. A flat wall and its mirror image hold a ball to
-    // it.
+    drop_last_bounce(group, resolver);
+    for (std::size_t body = 0; body < phases_.size(); ++body)
+        phases_[body].acceleration = loads_.bodies[body].velocity;
+    for (const Support& support : supports_) {
+        const BallCluster::Link& link = group.links[support.link];
+        if (link.barrier == nullptr) continue;
+        const std::uint32_t body = group.cluster.contacts[support.link].a;
+        const BallPath path{group.members[body].path.position, group.cluster.bodies[body].velocity,
+                            phases_[body].acceleration};
+        phases_[body].duration =
+            std::min(phases_[body].duration, link.barrier->time_to_pass(path, link.tolerances));
+    }
+    return true;
+}
+
+/// A ball on a flat wall keeps its velocity along it: two opposite contacts hold it to the plane.
+/// Any other support stops its balls.
+void PersistentContacts::drop_last_bounce(BallCluster& group, ImpactResolver& resolver) {
+    held_.clear();
     held_.bodies = group.cluster.bodies;
-    for (const std::size_t source : load_sources_) {
-        const ImpactContact& contact = group.cluster.contacts[source];
-        const Barrier* barrier = group.links[source].barrier;
+    for (const Support& support : supports_) {
+        const ImpactContact& contact = group.cluster.contacts[support.link];
+        const Barrier* barrier = group.links[support.link].barrier;
         if (barrier != nullptr && barrier->is_flat()) {
             held_.contacts.push_back({.a = contact.a, .normal = contact.normal});
             held_.contacts.push_back({.a = contact.a, .normal = -contact.normal});
@@ -241,30 +274,20 @@ bool PersistentContacts::make_persistent(const World& world, BallCluster& group,
         }
         for (const std::uint32_t body : {contact.a, contact.b}) {
             if (body == immovable) continue;
-            held_.bodies[body].velocity = {};
-            if (contact.material.friction.acts()) held_.bodies[body].spin = {};
+            outcome_.lost += stop_moving(held_.bodies[body]);
+            if (contact.material.friction.acts())
+                outcome_.lost += stop_spinning(held_.bodies[body]);
         }
     }
-    if (!held_.contacts.empty()) resolver.separate(held_, {});
+    if (!held_.contacts.empty()) outcome_.lost -= resolver.separate(held_, {}).value_or(0);
 
-    for (std::size_t body = 0; body < phases_.size(); ++body) {
+    for (std::size_t body = 0; body < held_.bodies.size(); ++body) {
         ImpactBody& after = held_.bodies[body];
         if (length(after.velocity) < balanced_share * length(group.cluster.bodies[body].velocity)) {
             after.velocity = {};
         }
-        phases_[body].acceleration = loads_.bodies[body].velocity;
     }
     group.cluster.bodies = held_.bodies;
-    for (const std::size_t source : load_sources_) {
-        const BallCluster::Link& link = group.links[source];
-        if (link.barrier == nullptr) continue;
-        const std::uint32_t body = group.cluster.contacts[source].a;
-        const BallPath path{group.members[body].path.position, group.cluster.bodies[body].velocity,
-                            phases_[body].acceleration};
-        phases_[body].duration =
-            std::min(phases_[body].duration, link.barrier->time_to_pass(path, link.tolerances));
-    }
-    return true;
 }
 
 }  // namespace carom::event

@@ -7,6 +7,12 @@
 
 namespace carom::event {
 
+/// A contact of a BallCluster that bears weight.
+struct Support {
+    std::size_t link = 0;
+    double force = 0;  ///< along the normal
+};
+
 /// Deals with contacts that a force keeps closed: a ball on a floor, topspin against a rail. No
 /// impact law can, as impacts would follow each other ever faster, or at once and without impulse.
 ///
@@ -15,31 +21,41 @@ namespace carom::event {
 /// separation, and so becomes a train of hops, each a few millionths of a radius high.
 class PersistentContacts {
 public:
-    /// To be called after the law. It may change the cluster's velocities; it works out the phase
-    /// that each member enters, and returns the energy that it added. In a cluster that is
-    /// `collapsing` under a force, every contact hops, for the force is passed on through them all.
-    double settle(const World& world, BallCluster& group, ImpactResolver& resolver,
-                  const ImpactRules& rules, bool collapsing);
+    struct Outcome {
+        double lost = 0;          ///< by dropping a last bounce, or by stopping balls
+        double energy_added = 0;  ///< by hops
+        std::uint32_t hops = 0;
+    };
 
+    /// To be called after the law. It may change the cluster's velocities, and works out the phase
+    /// that each member enters. In a cluster that is `collapsing` under a force, every contact
+    /// hops, for the force is passed on through them all.
+    Outcome settle(const World& world, BallCluster& group, ImpactResolver& resolver,
+                   const ImpactRules& rules, bool collapsing);
+
+    /// The last resort, which stops every member dead. Returns the energy that it takes.
+    double halt(const World& world, BallCluster& group, ImpactResolver& resolver);
+
+    // What the last of those calls left.
     [[nodiscard]] std::span<const Phase> phases() const { return phases_; }
-
-    /// The last resort, which stops every member dead.
-    void halt(BallCluster& group);
+    [[nodiscard]] std::span<const Support> supports() const { return supports_; }
 
 private:
     void find_free_phases(const World& world, const BallCluster& group);
     bool ask_for_hops(const World& world, BallCluster& group, bool collapsing) const;
     bool make_persistent(const World& world, BallCluster& group, ImpactResolver& resolver);
-    void find_loads(const World& world, const BallCluster& group, ImpactResolver& resolver);
+    void find_supports(const World& world, const BallCluster& group, ImpactResolver& resolver);
     [[nodiscard]] bool can_persist(const World& world, const BallCluster& group,
-                                   std::size_t load) const;
+                                   const Support& support) const;
+    void drop_last_bounce(BallCluster& group, ImpactResolver& resolver);
 
+    Outcome outcome_;
     std::vector<Phase> phases_;
+    std::vector<Support> supports_;
 
     /// The slow contacts, with accelerations in place of velocities and forces in place of
     /// impulses.
     Cluster loads_;
-    std::vector<std::size_t> load_sources_;  ///< each one's place in the group
     Cluster held_;
 };
 

@@ -74,6 +74,7 @@ void Grid::reset(const Plan& plan) {
 }
 
 Grid::Level& Grid::level_for(double radius) {
+    radius = std::max(radius, plan_.smallest_radius);
     int rank = 0;
     double limit = plan_.largest_radius;
     for (; radius > limit; ++rank) limit *= level_ratio;

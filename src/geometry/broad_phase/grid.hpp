@@ -22,6 +22,9 @@ public:
         Space space;
         Vec3 low;  ///< the box that holds most of the centres
         Vec3 high;
+
+        /// Smaller spheres are filed with those of this radius. A search much wider than a level's
+        /// cells must test all that the level holds, so this should be near the searches' own.
         double smallest_radius = 0;
         double largest_radius = 0;
         std::size_t count = 0;

@@ -39,6 +39,13 @@ Value summary_tally(const Scene& /*scene*/, const Summary& summary) {
     return summary.tally.*member;
 }
 
+template <auto member>
+Value summary_step_tally(const Scene& scene, const Summary& summary) {
+    return scene.settings.solver == SolverKind::step ? Value(summary.tally.*member) : Value();
+}
+
+constexpr bool on_request = true;
+
 constexpr auto all_summary_fields = std::to_array<SummaryField>({
     {"version", [](auto&, auto&) -> Value { return summary_version; }},
     {"name", [](auto& scene, auto&) -> Value { return scene.name; }},
@@ -51,9 +58,14 @@ constexpr auto all_summary_fields = std::to_array<SummaryField>({
     {"stopped", [](auto&, auto& run) -> Value { return std::string(name_of(run.stopped)); }},
     {"collisions", summary_tally<&Tally::collisions>},
     {"capped_impacts", summary_tally<&Tally::capped_impacts>},
+    {"unconverged_steps", summary_step_tally<&Tally::unconverged_steps>, on_request},
+    {"braked_bodies", summary_step_tally<&Tally::braked_bodies>, on_request},
     {"max_overlap", summary_tally<&Tally::max_overlap>},
     {"energy.initial", summary_energy<&Summary::initial>},
     {"energy.final", summary_energy<&Summary::final>},
+    {"energy.work", summary_tally<&Tally::work>, on_request},
+    {"energy.lost", summary_tally<&Tally::lost>, on_request},
+    {"energy.error", [](auto&, auto& run) -> Value { return run.energy_error; }, on_request},
     {"momentum.initial", summary_momentum<&Summary::initial>},
     {"momentum.final", summary_momentum<&Summary::final>},
     {"angular_momentum.initial", summary_angular_momentum<&Summary::initial>},
@@ -76,23 +88,24 @@ const SummaryField* find_summary_field(std::string_view path) {
 
 std::string summary_json(const Scene& scene, const Summary& summary) {
     std::string text = "{";
+    std::string_view open_group;  // paths such as "energy.final" make an object, on one line
     for (const SummaryField& field : all_summary_fields) {
         const Value value = field.read(scene, summary);
         if (std::holds_alternative<std::monostate>(value)) continue;
 
-        // A path with a dot is one of a pair, which shares a line.
-        const bool closes_pair = field.path.ends_with(".final");
-        if (closes_pair) {
-            text += ", \"final\": ";
+        const std::string_view group = field.group();
+        if (!group.empty() && group == open_group) {
+            text += ", ";
         } else {
+            if (!open_group.empty()) text += '}';
             text += text.size() > 1 ? ",\n  " : "\n  ";
-            text += json_text(field.path.substr(0, field.path.find('.'))) + ": ";
-            if (field.path.ends_with(".initial")) text += "{\"initial\": ";
+            if (!group.empty()) text += json_text(group) + ": {";
+            open_group = group;
         }
+        text += json_text(field.key()) + ": ";
         append_json(text, value);
-        if (closes_pair) text += '}';
     }
-    return text + "\n}\n";
+    return text + (open_group.empty() ? "" : "}") + "\n}\n";
 }
 
 Value vector_value(Vec3 vector, int dimensions) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,13 @@ namespace carom {
 struct SummaryField {
     std::string_view path;  ///< "time", "energy.final"
     Value (*read)(const Scene& scene, const Summary& summary);
+    bool on_request = false;  ///< a sweep has a column for it only if `--report` asks
+
+    /// The parts of the path before and after its dot. Without one, the group is empty.
+    [[nodiscard]] std::string_view group() const {
+        return path.substr(0, path.size() - std::min(path.size(), key().size() + 1));
+    }
+    [[nodiscard]] std::string_view key() const { return path.substr(path.find('.') + 1); }
 };
 
 /// In the order in which the summary is written.

@@ -259,14 +259,16 @@ public:
                                  list(id())->schema(definitions)};
         constexpr std::string_view about = "As in the summary.";
         ObjectSchema schema;
-        for (const std::string_view path : paths_) {
-            const Json& value = by_type.at(static_cast<std::size_t>(summary_type(path)));
-            schema.add({path, about}, value, {});
-            if (!path.ends_with(".final")) continue;
-            ObjectSchema pair;
-            pair.add({"initial", about}, value, {});
-            pair.add({"final", about}, value, {});
-            schema.add({path.substr(0, path.find('.')), about}, pair.finish(), {});
+        ObjectSchema group;
+        const std::span<const SummaryField> fields = summary_fields();
+        for (std::size_t i = 0; i < fields.size(); ++i) {
+            const SummaryField& field = fields[i];
+            const Json& value = by_type.at(static_cast<std::size_t>(summary_type(field.path)));
+            schema.add({field.path, about}, value, {});
+            if (field.group().empty()) continue;
+            group.add({field.key(), about}, value, {});
+            if (i + 1 < fields.size() && fields[i + 1].group() == field.group()) continue;
+            schema.add({field.group(), about}, std::exchange(group, {}).finish(), {});
         }
         return schema.finish();
     }

@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <map>
-#include <stdexcept>
 
 #include "carom/geometry/polytope.hpp"
 #include "carom/io/assets/data_address.hpp"
 #include "carom/io/assets/image_file.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/model/contact.hpp"
-#include "carom/model/overloaded.hpp"
 #include "carom/model/solid.hpp"
+#include "carom/model/walls/wall_types.hpp"
 
 namespace carom {
 namespace {
@@ -176,23 +175,9 @@ private:
     }
 
     [[nodiscard]] WallSpec wall(const Wall& built) const {
-        using Type = decltype(WallSpec::type);
-        const Overloaded written{
-            [&](const walls::Plane& plane) -> Type {
-                return PlaneSpec{vector(plane.point), vector(plane.normal)};
-            },
-            [&](const walls::Circle& circle) -> Type {
-                return CircleSpec{vector(circle.center), circle.radius};
-            },
-            [&](const walls::Pocket& pocket) -> Type {
-                return PocketSpec{vector(pocket.center), pocket.radius};
-            },
-            [&](const walls::Polyline& line) -> Type {
-                PolylineSpec spec{{}, line.closed};
-                for (const Vec3 point : line.points) spec.points.push_back(vector(point));
-                return spec;
-            },
-            [](const walls::Jaw&) -> Type { throw std::logic_error("only a table has jaws"); }};
+        const auto written = [&](const auto& shape) {
+            return walls::spec_of(shape, scene_.dimensions());
+        };
         return with_material(WallSpec{built.id, std::visit(written, built.shape)}, built);
     }
 

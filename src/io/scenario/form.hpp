@@ -140,6 +140,15 @@ FormOf<Enum> keywords(std::vector<std::string_view> words) {
     return adopt<Enum>(new KeywordForm<Enum>(std::move(words)));
 }
 
+/// For an enumeration whose `name_of` gives its words.
+template <class Enum>
+FormOf<Enum> keywords() {
+    std::vector<std::string_view> words;
+    while (!name_of(static_cast<Enum>(words.size())).empty())
+        words.push_back(name_of(static_cast<Enum>(words.size())));
+    return keywords<Enum>(std::move(words));
+}
+
 /// Passes everything on to another form. A form that differs in one respect derives from it.
 template <class Value>
 class LikeForm : public Form<Value> {

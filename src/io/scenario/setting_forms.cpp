@@ -55,10 +55,9 @@ FormOf<WallSpec> wall() {
 
 FormOf<Settings> simulation() {
     return object<Settings>({
-        key("solver", &Settings::solver, keywords<SolverKind>({"auto", "event", "step"}),
+        key("solver", &Settings::solver, keywords<SolverKind>(),
             "event: balls, exact times of impact. step: any shape, lasting contact."),
-        key("impact", &Settings::impact,
-            keywords<ImpactLaw>({"simultaneous", "sequential", "hertz"}),
+        key("impact", &Settings::impact, keywords<ImpactLaw>(),
             "The law for bodies that collide at once."),
         key("timestep", &Settings::timestep, positive(),
             "The step solver's step. For the event solver it only spaces the frames."),

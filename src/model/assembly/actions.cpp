@@ -19,6 +19,7 @@ using ActionType = decltype(Action::what);
 /// Turns an action as written into one that names bodies by index.
 struct ActionMaker {
     Draft& draft;
+    WallProbe& probe;
     KeyPath path;
 
     ActionType operator()(const StrikeSpec& spec) const {
@@ -142,7 +143,6 @@ struct ActionMaker {
         // How a body that is not a ball will be turned is not known either.
         const double allowed =
             allowed_overlap(kind.radius, 0, position) + (kind.is_ball() ? 0 : kind.radius);
-        WallProbe probe(draft.scene);
         std::swap(position, scene.bodies.positions[body]);
         const std::vector<WallOverlap>& overlaps = probe.overlaps_of(body);
         std::swap(position, scene.bodies.positions[body]);
@@ -186,10 +186,12 @@ void put_in_order(std::vector<Action>& actions, double start_time) {
 
 void add_actions(Draft& draft) {
     const std::vector<ActionSpec>& specs = draft.scenario.actions;
+    WallProbe probe(draft.scene);
     for (std::size_t i = 0; i < specs.size(); ++i) {
         const KeyPath path("actions", i);
         const double at = time_of(draft, specs[i].at, path / "at");
-        draft.scene.actions.push_back({at, std::visit(ActionMaker{draft, path}, specs[i].type)});
+        draft.scene.actions.push_back(
+            {at, std::visit(ActionMaker{draft, probe, path}, specs[i].type)});
     }
     put_in_order(draft.scene.actions, draft.scene.settings.start_time);
 }

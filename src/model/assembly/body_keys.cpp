@@ -51,11 +51,14 @@ struct ShapeCheck {
         size(capsule.length, "shape.length", Range::not_negative);
     }
 
-    /// A cylinder or a cone.
-    template <class Round>
-    void operator()(const Round& shape) const {
-        size(shape.radius, "shape.radius");
-        size(shape.length, "shape.length");
+    void operator()(const shapes::Cylinder& cylinder) const {
+        size(cylinder.radius, "shape.radius");
+        size(cylinder.length, "shape.length");
+    }
+
+    void operator()(const shapes::Cone& cone) const {
+        size(cone.radius, "shape.radius");
+        size(cone.length, "shape.length");
     }
 };
 

@@ -1,7 +1,5 @@
 #include "carom/model/assembly/checker.hpp"
 
-#include <array>
-#include <charconv>
 #include <utility>
 
 #include "carom/model/limits.hpp"
@@ -14,8 +12,9 @@ bool within(double value, Range range) {
         case Range::positive: return value >= limits::smallest_size;
         case Range::not_negative: return value >= 0;
         case Range::fraction: return value >= 0 && value <= 1;
-        default: return true;
+        case Range::any: break;
     }
+    return true;
 }
 
 std::string demand_of(double value, Range range) {
@@ -112,12 +111,5 @@ bool Checker::magnitude(const VectorSpec& vector, const KeyPath& path) {
 }
 
 std::string quoted_id(std::string_view id) { return std::string("\"").append(id).append("\""); }
-
-std::string rounded_text(double value) {
-    std::array<char, 32> digits{};
-    char* const first = digits.data();
-    return {first,
-            std::to_chars(first, first + digits.size(), value, std::chars_format::general, 4).ptr};
-}
 
 }  // namespace carom::assembly

@@ -84,7 +84,4 @@ private:
 
 [[nodiscard]] std::string quoted_id(std::string_view id);
 
-/// A measured value, to the four figures that a message needs.
-[[nodiscard]] std::string rounded_text(double value);
-
 }  // namespace carom::assembly

@@ -236,7 +236,8 @@ const std::vector<BodyIndex>& BroadPhase::near(BodyIndex body, double reach) {
 
 WallProbe::WallProbe(const Scene& scene)
     : scene_(scene),
-      only_table_walls_(scene_.table && scene_.walls.front().source == WallSource::table) {}
+      only_table_walls_(scene_.table && !scene_.walls.empty() &&
+                        scene_.walls.front().source == WallSource::table) {}
 
 const std::vector<WallOverlap>& WallProbe::overlaps_of(BodyIndex body, double reach) {
     found_.clear();
@@ -253,9 +254,9 @@ const std::vector<WallOverlap>& WallProbe::overlaps_of(BodyIndex body, double re
         const Overlap overlap = wall_overlap(scene_, body, shape, reach);
         if (overlap.depth <= -reach) return;
         if (found_.empty() || found_.back().wall != wall) {
-            found_.push_back({overlap, wall});
+            found_.push_back({overlap, wall, is_one_sided(shape)});
         } else if (overlap.depth > found_.back().depth) {
-            found_.back() = {overlap, wall};
+            found_.back() = {overlap, wall, is_one_sided(shape)};
         }
     };
     for (const Collider& collider : others_) probe(collider.shape, collider.owner.index);
@@ -296,6 +297,8 @@ void WallProbe::prepare() {
     Grid::Plan plan{.space = {.dimensions = 2}};
     for (const auto& [from, to, wall] : segments_)
         plan.include((from + to) / 2, length(to - from) / 2);
+    const auto smallest = std::ranges::min_element(scene_.kinds, {}, &BodyKind::radius);
+    plan.smallest_radius = std::max(plan.smallest_radius, smallest->radius);  // of the searches
     grid_.emplace().reset(plan);
     for (std::uint32_t i = 0; i < segments_.size(); ++i) {
         const auto& [from, to, wall] = segments_[i];

@@ -55,6 +55,7 @@ private:
 
 struct WallOverlap : Overlap {
     WallIndex wall = 0;
+    bool one_sided = false;
 };
 
 /// Finds the walls that a body overlaps or is behind.

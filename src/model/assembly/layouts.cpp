@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "carom/model/assembly/walls.hpp"
+#include "carom/model/overloaded.hpp"
 #include "carom/model/solid.hpp"
 
 namespace carom::assembly {
@@ -51,11 +52,13 @@ bool LayoutJob::check_count(const std::optional<std::uint64_t>& count, const cha
 }
 
 double layout_size(const LayoutSpec& layout, int free_axes) {
-    if (const auto* rack = std::get_if<RackSpec>(&layout.type)) return size_of(*rack);
-    if (const auto* row = std::get_if<RowSpec>(&layout.type)) return row->count.value_or(0);
-    if (const auto* gas = std::get_if<RandomSpec>(&layout.type)) return gas->count.value_or(0);
-    if (const auto* file = std::get_if<FileSpec>(&layout.type)) return file->rows.size();
-    return size_of(std::get<LatticeSpec>(layout.type), free_axes);
+    return std::visit(
+        Overloaded{[](const RackSpec& rack) { return size_of(rack); },
+                   [](const RowSpec& row) -> double { return row.count.value_or(0); },
+                   [&](const LatticeSpec& lattice) { return size_of(lattice, free_axes); },
+                   [](const RandomSpec& gas) -> double { return gas.count.value_or(0); },
+                   [](const FileSpec& file) -> double { return file.rows.size(); }},
+        layout.type);
 }
 
 void lay_out(const LayoutJob& job, bool keys_sound) {

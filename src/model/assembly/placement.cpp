@@ -70,9 +70,7 @@ std::string why_misplaced(const Draft& draft, BodyIndex body, WallProbe& probe) 
         (kind.is_static ? 2 : 1) * kind.radius + allowed_overlap(kind.radius, 0, position);
     for (const WallOverlap& overlap : probe.overlaps_of(body)) {
         const Wall& wall = scene.walls[overlap.wall];
-        const bool one_sided = std::holds_alternative<walls::Plane>(wall.shape) ||
-                               std::holds_alternative<walls::Circle>(wall.shape);
-        if (!one_sided || overlap.depth <= behind) continue;
+        if (!overlap.one_sided || overlap.depth <= behind) continue;
         if (wall.source == WallSource::bounds) return "is outside the bounds, beyond " + wall.id;
         if (std::holds_alternative<walls::Circle>(wall.shape)) {
             return "is outside the circle " + quoted_id(wall.id) + ", which holds bodies inside";

@@ -1,6 +1,7 @@
 #include "carom/model/assembly/traits.hpp"
 
 #include "carom/model/assembly/body_keys.hpp"
+#include "carom/model/walls/wall_types.hpp"
 
 namespace carom::assembly {
 namespace {
@@ -26,14 +27,16 @@ public:
         if (region) see(region->min, path / "region.min");
     }
 
-    void see(const PlaneSpec& plane, const KeyPath& path) {
-        see(plane.point, path / "point");
-        see(plane.normal, path / "normal");
+    void see(const WallSpec& wall, const KeyPath& path) {
+        const auto hint =
+            std::visit([](const auto& type) { return walls::dimension_hint(type); }, wall.type);
+        see(hint.count, path / hint.key);
     }
 
-    void see(const PolylineSpec& /*stands upright in 3D*/, const KeyPath& /*path*/) {}
-    void see(const CircleSpec& circle, const KeyPath& path) { see(circle.center, path / "center"); }
-    void see(const PocketSpec& pocket, const KeyPath& path) { see(pocket.center, path / "center"); }
+    void see(const LayoutSpec& layout, const KeyPath& path) {
+        std::visit([&](const auto& type) { this->see(type, path); }, layout.type);
+    }
+
     void see(const RackSpec& rack, const KeyPath& path) { see(rack.apex, path / "apex"); }
     void see(const RowSpec& row, const KeyPath& path) { see(row.start, path / "start"); }
     void see(const RandomSpec& random, const KeyPath& path) { see(random.region, path); }
@@ -49,9 +52,7 @@ public:
 
     template <class Spec>
     void see_each(const std::vector<Spec>& specs, const char* list) {
-        for (std::size_t i = 0; i < specs.size() && !found; ++i) {
-            std::visit([&](const auto& type) { this->see(type, KeyPath(list, i)); }, specs[i].type);
-        }
+        for (std::size_t i = 0; i < specs.size() && !found; ++i) see(specs[i], KeyPath(list, i));
     }
 };
 

@@ -1,77 +1,12 @@
 #include "carom/model/assembly/walls.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 
-#include "carom/model/presets.hpp"
+#include "carom/model/walls/wall_types.hpp"
 
 namespace carom::assembly {
 namespace {
-
-/// Turns a wall as written into a shape, if it is sound.
-struct WallMaker {
-    Draft& draft;
-    KeyPath path;
-
-    std::optional<WallShape> operator()(const PlaneSpec& plane) const {
-        const bool has_point = draft.check.required(plane.point, path / "point");
-        if (!draft.check.required(plane.normal, path / "normal")) return std::nullopt;
-        const Vec3 normal = plane.normal.value();
-        if (length_squared(normal) == 0) return refuse("normal", "must not be zero");
-        if (draft.on_table() && normal.z != 0) {
-            return refuse("normal", "a plane on a table must stand upright, with a level normal");
-        }
-        if (!has_point) return std::nullopt;
-        return walls::Plane{plane.point.value(), unit(normal)};
-    }
-
-    std::optional<WallShape> operator()(const PolylineSpec& line) const {
-        const std::string list = path.text() + ".points";
-        std::vector<Vec3> points;
-        for (std::size_t i = 0; i < line.points.size(); ++i) {
-            // It stands upright, so in 3D its points need no z.
-            const VectorSpec& point = line.points[i];
-            const VectorSpec full = VectorSpec::of(point.value(), draft.scene.dimensions());
-
-            if (!draft.check.required(point.count() == 2 ? full : point, {list.c_str(), i})) {
-                return std::nullopt;
-            }
-            const Vec3 corner = horizontal(point.value());
-            if (points.empty() || corner != points.back()) points.push_back(corner);
-        }
-        if (line.closed && points.size() > 1 && points.front() == points.back()) points.pop_back();
-        if (points.size() < 2) return refuse("points", "needs at least two different points");
-        const bool closed = line.closed && points.size() > 2;
-        return walls::Polyline{std::move(points), closed};
-    }
-
-    std::optional<WallShape> operator()(const CircleSpec& circle) const {
-        if (!is_sound_round(circle.center, circle.radius)) return std::nullopt;
-        Vec3 center = circle.center.value();
-        if (draft.on_table() && circle.center.count() != 3) {
-            const double preset = equipment_of(draft.scenario.table->preset).ball_radius;
-            center.z = draft.scenario.defaults.radius.value_or(preset);  // level with the balls
-        }
-        return walls::Circle{center, *circle.radius};
-    }
-
-    std::optional<WallShape> operator()(const PocketSpec& pocket) const {
-        if (!is_sound_round(pocket.center, pocket.radius)) return std::nullopt;
-        return walls::Pocket{pocket.center.value(), *pocket.radius};
-    }
-
-    [[nodiscard]] bool is_sound_round(const VectorSpec& center,
-                                      std::optional<double> radius) const {
-        const bool has_center = draft.check.required(center, path / "center");
-        return draft.check.required(radius, Range::positive, path / "radius") && has_center;
-    }
-
-    [[nodiscard]] std::nullopt_t refuse(const char* key, const char* message) const {
-        draft.check.fail(path / key, message);
-        return std::nullopt;
-    }
-};
 
 std::string id_of_wall(const Scenario& scenario, std::size_t index) {
     const std::string& id = scenario.walls[index].id;
@@ -87,7 +22,8 @@ void add_listed_wall(Draft& draft, std::size_t index) {
         draft.warn(path,
                    "nothing bounces off a pocket, so restitution and friction have no effect");
     }
-    if (std::optional<WallShape> shape = std::visit(WallMaker{draft, path}, wall.type)) {
+    const auto build = [&](const auto& type) { return walls::build(type, draft, path); };
+    if (std::optional<WallShape> shape = std::visit(build, wall.type)) {
         draft.scene.walls.push_back(
             with_material(Wall{id_of_wall(draft.scenario, index), std::move(*shape)}, material));
     }

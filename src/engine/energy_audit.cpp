@@ -1,0 +1,112 @@
+#include "carom/engine/energy_audit.hpp"
+
+#include <algorithm>
+
+#include "carom/engine/event/hops.hpp"
+#include "carom/model/collider.hpp"
+#include "carom/model/contact.hpp"
+#include "carom/model/overloaded.hpp"
+#include "carom/model/problem.hpp"
+
+namespace carom {
+namespace {
+
+/// Sums over a million bodies, or a hundred million impacts, round to about 1e-12 of their size.
+constexpr double rounding_share = 1e-9;
+
+/// What the step solver may get wrong, as a share of the energy in play.
+constexpr double step_share = 1e-3;
+
+/// A hop out of a V-shaped groove of half-angle a takes 1 / sin(a) of the energy of one off a
+/// floor, shared by two contacts. The narrowest groove that a ball can hop in has 1 / sin(a) = 32.
+constexpr double hop_leverage = 16;
+
+/// How low along `up` a body from about `from` could get by a wall.
+double lowest_point(const ColliderShape& shape, Vec3 up, Vec3 from) {
+    const auto bottom = [&](const auto& round) { return dot(round.center, up) - round.radius; };
+    return std::visit(
+        Overloaded{[&](const colliders::Plane& plane) {
+                       return dot(from - dot(from - plane.point, plane.normal) * plane.normal, up);
+                   },
+                   [&](const colliders::Segment& segment) {  // at any height, as it is upright
+                       return std::min(dot(segment.from, up), dot(segment.to, up)) + from.z * up.z;
+                   },
+                   [&](const colliders::Circle& circle) { return bottom(circle); },
+                   [&](const colliders::Pocket& pocket) { return bottom(pocket); },
+                   [&](const colliders::Jaw& jaw) { return bottom(jaw); },
+                   [](const colliders::Ball&) -> double { not_of_a_wall(); },
+                   [](const colliders::ConvexPart&) -> double { not_of_a_wall(); }},
+        shape);
+}
+
+}  // namespace
+
+EnergyAudit::EnergyAudit(const Scene& scene, const Totals& initial)
+    : scene_(scene), initial_(initial) {
+    const Vec3 up = -unit(scene.gravity);
+    Vec3 moment;
+    double lowest = infinity;
+    for (BodyIndex body = 0; body < scene.body_count(); ++body) {
+        const BodyKind& kind = scene.kind_of(body);
+        const Vec3 position = scene.bodies.positions[body];
+        lowest = std::min(lowest, dot(position, up) - kind.radius);
+        if (kind.is_static) continue;
+        mass_ += kind.mass;
+        moment += kind.mass * position;
+        largest_radius_ = std::max(largest_radius_, kind.radius);
+        reach_ = std::max(reach_, largest_magnitude(position) + kind.radius);
+    }
+    if (scene.table || scene.gravity == Vec3{} || mass_ == 0) return;
+
+    std::vector<Collider> walls;
+    add_wall_colliders(scene, walls);
+    for (const Collider& wall : walls)
+        lowest = std::min(lowest, lowest_point(wall.shape, up, moment / mass_));
+    fall_energy_ = length(scene.gravity) * (dot(moment, up) - mass_ * lowest);
+}
+
+double EnergyAudit::bound(const Totals& now, const Tally& tally) const {
+    if (scene_.settings.solver == SolverKind::step && !scene_.settings.continuous) return infinity;
+    if (scene_.settings.solver == SolverKind::step)
+        return infinity;  // TEMPORARY: until it books its losses
+
+    // Where there is no floor, bodies fall past the lowest point, and have more than was foreseen.
+    const double foreseen = initial_.kinetic + fall_energy_ + std::max(tally.supplied, tally.work);
+    const double scale = std::max(foreseen, now.kinetic + tally.lost);
+
+    // Each event rounds a height, up or down at random.
+    const double weight = scene_.table ? 0 : mass_ * length(scene_.gravity);
+    const double heights = position_rounding * (weight * reach_ + std::abs(now.potential)) *
+                           std::sqrt(16 + static_cast<double>(tally.events));
+    const double rounding = rounding_share * scale + heights;
+    const double hops =
+        tally.hops > 0 ? static_cast<double>(tally.hops) * hop_leverage * allowance_per_hop(scale)
+                       : 0;
+    return rounding + hops + (scene_.settings.solver == SolverKind::step ? step_share * scale : 0);
+}
+
+/// As if all the moving mass took the hop. Off a table that lifts it by the height of a hop,
+/// against gravity and against the force m v^2 / (R - r) that keeps a ball inside a circle.
+double EnergyAudit::allowance_per_hop(double scale) const {
+    if (scene_.table) return mass_ * square(event::cloth_hop_speed) / 2;
+    double force = mass_ * length(scene_.gravity);
+    for (const Wall& wall : scene_.walls) {
+        if (const auto* circle = std::get_if<walls::Circle>(&wall.shape))
+            force += 2 * scale / std::abs(circle->radius - largest_radius_);
+    }
+    // Far from the origin a hop is higher, so as to clear the rounding of positions.
+    return force * std::max(event::hop_height * largest_radius_, 64 * position_rounding * reach_);
+}
+
+std::string describe_energy_error(const Scene& scene, double error, double bound) {
+    const char* remedy = scene.table ? "this is a fault of the solver, not of the scenario"
+                         : scene.settings.solver == SolverKind::step
+                             ? "a smaller simulation.timestep or more contact_iterations would help"
+                             : "if bodies rest on each other, the step solver would help";
+    return std::string("the energy has ") + (error > 0 ? "risen" : "fallen") + " by " +
+           rounded_text(std::abs(error)) +
+           " more than work and losses explain, past the bound of " + rounded_text(bound) + "; " +
+           remedy;
+}
+
+}  // namespace carom

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "carom/engine/event/persistent_contacts.hpp"
+#include "carom/engine/observer.hpp"
+
+namespace carom::event {
+
+/// Records, for the observers that ask, the force at each persistent contact and the impulse that
+/// each wall and static ball has taken. It has no effect on the motion. Times are the scenario's.
+class ContactLoads {
+public:
+    /// Unless `wanted`, it records nothing.
+    void reset(const Scene& scene, bool wanted);
+
+    /// After an impact, and before the balls are launched. `supports` replace the members' own.
+    void record(const World& world, const BallCluster& group, std::span<const Support> supports);
+
+    void add_to_wall(WallIndex wall, Vec3 impulse);
+
+    /// The ball's persistent contacts end.
+    void release(BodyIndex ball, double time);
+    void release_all(double time);
+
+    [[nodiscard]] std::vector<ContactForce> forces(const World& world) const;
+    [[nodiscard]] Vec3 impulse_on_wall(WallIndex wall, double time) const;
+    [[nodiscard]] Vec3 impulse_on_static_ball(BodyIndex ball, double time) const;
+
+private:
+    /// What one wall or static ball bears.
+    struct Load {
+        Vec3 impulse;  ///< up to `since`
+        double since = 0;
+        Vec3 force;
+        int contacts = 0;
+
+        [[nodiscard]] Vec3 impulse_at(double time) const {
+            return impulse + (time - since) * force;
+        }
+        void change(Vec3 by, int contacts_gained, double time);
+    };
+
+    /// Null where b is a ball that can move.
+    [[nodiscard]] Load* load_on(CollisionKind kind, std::uint32_t b);
+    void add_impulse(const World& world, const BallCluster::Link& link, Vec3 impulse);
+    void add_dropped_momentum(const World& world, const BallCluster& group);
+
+    const Scene* scene_ = nullptr;
+    std::vector<std::vector<ContactForce>> contacts_;  ///< by `a`; their points are not kept up
+    std::vector<Load> on_walls_;
+    std::vector<Load> on_balls_;
+    bool wanted_ = false;
+    Cluster dropped_;
+    ImpactResolver resolver_;
+};
+
+}  // namespace carom::event
