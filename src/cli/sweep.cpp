@@ -136,6 +136,11 @@ Status sweep_scenario(const Arguments& arguments) {
     workforce.perform = each_run(arguments, sweep.reference());
     if (!arguments.has("--quiet")) {
         for (const std::string& warning : sweep.reference().scene.warnings) warn(warning);
+        if (sweep.has_idle_seeds()) {
+            warn(
+                "--seeds: nothing in the scenario is random, so every seed gives the same run; "
+                "draw a value with --vary 'PATH=normal(m,s)' --samples N");
+        }
     }
 
     SweepTable table(output, sweep, arguments);
@@ -149,13 +154,14 @@ std::vector<Option> sweep_command_options() {
         {.name = "--vary",
          .value = "PATH=VALUES",
          .help = "A path as for --set, and a list (a,b,c), a range that includes its end "
-                 "(0:90:0.5), or a draw (uniform(a,b) or normal(m,s)). Several make a full grid.",
+                 "(0:90:0.5), a logarithmic one (log(a,b,n)), or a draw (uniform(a,b), normal(m,s) "
+                 "or normal(m,s,low,high)). Several make a full grid.",
          .repeats = true},
         {"--samples", "N", "How many times to draw."},
         {"--seeds", "N", "Repeat each point with N seeds, counting up from the scenario's."},
         {"--inputs", "FILE",
-         "Run each line, a JSON object of {PATH: value}, and answer as soon as possible. - is "
-         "standard input."},
+         "Run each record of JSON Lines, a JSON array or CSV, which gives paths their values, and "
+         "answer as soon as possible. - is standard input."},
         {.name = "--report",
          .value = "PATH",
          .help = "Add columns, such as bodies.*.position, bodies.1.pocketed or first_collision.",

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <variant>
 #include <vector>
 
 #include "carom/engine/frame_clock.hpp"
 #include "carom/io/scenario/override.hpp"
+#include "carom/math/constants.hpp"
 #include "carom/math/random.hpp"
 
 namespace carom {
@@ -14,8 +16,9 @@ namespace carom {
 /// Far more than any machine will finish, and small enough for a run's number to be a double.
 inline constexpr std::uint64_t max_sweep_runs = 1'000'000'000'000;
 
-/// One `--vary PATH=VALUES`: a list `a,b,c`, a range `first:last:step`, or a draw from
-/// `uniform(low,high)` or `normal(mean,deviation)`.
+/// One `--vary PATH=VALUES`: a list `a,b,c`, a range `first:last:step` or `log(first,last,count)`,
+/// or a draw from `uniform(low,high)`, `normal(mean,deviation)` or
+/// `normal(mean,deviation,low,high)`.
 class Axis {
 public:
     /// Throws InputError.
@@ -39,19 +42,28 @@ private:
         double sign;  ///< -1 for a range that falls
     };
 
+    struct LogRange {
+        double first;
+        double last;
+    };
+
     struct Draw {
         bool is_normal;
         double first;
         double second;
+        double low = -infinity;  ///< of a normal draw
+        double high = infinity;
     };
 
-    bool read_draw(std::string_view text);
+    bool read_function(std::string_view text);
+    void read_log_range(std::span<const double> numbers);
+    void read_draw(bool is_normal, std::span<const double> numbers);
     bool read_range(std::string_view text);
     void read_list(std::string_view text);
     [[noreturn]] void refuse(std::string message) const;
 
     Override change_;
-    std::variant<Json::Array, Range, Draw> values_;
+    std::variant<Json::Array, Range, LogRange, Draw> values_;
     std::uint64_t size_ = 1;
 };
 

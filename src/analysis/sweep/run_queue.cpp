@@ -1,7 +1,5 @@
 #include "carom/analysis/sweep/run_queue.hpp"
 
-#include "carom/io/text/spelling.hpp"
-
 namespace carom {
 
 RunQueue::RunQueue(std::uint64_t grid_size, Shard shard, const std::optional<std::string>& inputs)
@@ -10,30 +8,29 @@ RunQueue::RunQueue(std::uint64_t grid_size, Shard shard, const std::optional<std
       next_run_(shard.index),
       end_run_(inputs ? 0 : grid_size) {
     if (!inputs) return;
-    inputs_ = std::make_unique<TextSource>(*inputs);
-    if (read_line(true)) first_ = {0, line_, line_number_};
+    inputs_ = open_inputs(*inputs);
+    if (read_record(true)) first_ = {0, record_};
 }
 
-bool RunQueue::read_line(bool wait) {
-    while (inputs_ != nullptr && (wait || inputs_->has_line()) && inputs_->read_line(line_)) {
-        const std::string_view text = without_spaces(line_);
-        if (text.empty() || text.starts_with("//")) continue;
-        line_number_ = inputs_->line_number();
-        end_run_ += grid_size_;
-        return true;
-    }
-    return false;
+bool RunQueue::read_record(bool wait) {
+    std::optional<InputRecord> record = inputs_ ? inputs_->next(wait) : std::nullopt;
+    if (!record) return false;
+    record_ = std::make_shared<const InputRecord>(std::move(*record));
+    end_run_ += grid_size_;
+    return true;
 }
 
 bool RunQueue::next(RunOrder& order, bool wait) {
     while (next_run_ >= end_run_) {
-        if (!read_line(wait)) return false;
+        if (!read_record(wait)) return false;
     }
-    order.run = next_run_;
-    order.line = line_;
-    order.line_number = line_number_;
+    order = {next_run_, record_};
     next_run_ += shard_.count;
     return true;
+}
+
+std::vector<std::string> RunQueue::headings() const {
+    return inputs_ ? inputs_->headings() : std::vector<std::string>{};
 }
 
 std::optional<std::uint64_t> RunQueue::size() const {

@@ -11,24 +11,24 @@ RunSetup::RunSetup(const ScenarioFile& base, const SweepGrid& grid) : base_(base
 void RunSetup::select(const RunOrder& order) {
     run_ = order.run;
     grid_.changes_of(run_, varied_);
-    if (order.line_number == line_number_) return;
-    line_number_ = order.line_number;
+    if (order.record == record_ || order.record == nullptr) return;
+    record_ = order.record;
     line_problems_.clear();
     try {
-        read_inputs(order.line);
+        read_inputs(*record_);
     } catch (const InputError& error) {
         inputs_.clear();
         line_problems_ = error.problems();
         for (Problem& problem : line_problems_) {
-            problem.message += " (line " + std::to_string(line_number_) + " of the inputs)";
+            problem.message += " (line " + std::to_string(record_->line) + " of the inputs)";
         }
     }
 }
 
 /// Most lines have the keys of the one before, whose paths need not be parsed again.
-void RunSetup::read_inputs(const std::string& line) {
+void RunSetup::read_inputs(const InputRecord& record) {
     constexpr const char* origin = "--inputs";
-    Json json = parse_json(line, origin, 0);
+    Json json = record.text.empty() ? record.parsed : parse_json(record.text, origin, 0);
     auto* members = std::get_if<Json::Object>(&json.value);
     if (members == nullptr) {
         throw InputError(Problem{.message = R"(expected an object of the form {"PATH": value})"});

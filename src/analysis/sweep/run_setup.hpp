@@ -27,12 +27,12 @@ public:
     [[nodiscard]] std::uint64_t seed() const { return scenario_.simulation.seed; }
 
 private:
-    void read_inputs(const std::string& line);
+    void read_inputs(const InputRecord& record);
 
     const ScenarioFile& base_;
     const SweepGrid& grid_;
     std::uint64_t run_ = 0;
-    std::size_t line_number_ = 0;
+    std::shared_ptr<const InputRecord> record_;
     std::vector<Override> inputs_;
     std::vector<Problem> line_problems_;
     std::vector<Override> varied_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <new>
+#include <tuple>
 
 #include "carom/analysis/sweep/fingerprint.hpp"
 #include "carom/io/text/escape.hpp"
@@ -31,6 +32,21 @@ std::string error_cell(const InputError& error) {
         text += (text.empty() ? "" : " | ") + describe({problem.path, problem.message});
     }
     return text;
+}
+
+/// Whatever is random is drawn while the scene is built.
+bool depends_on_seed(Scenario& scenario) {
+    const Scene first = build_scene(scenario);
+    ++scenario.simulation.seed;
+    const Scene second = build_scene(scenario);
+    const auto start_of = [](const Bodies& bodies) {
+        return std::tie(bodies.positions, bodies.velocities, bodies.spins, bodies.orientations);
+    };
+    if (start_of(first.bodies) != start_of(second.bodies)) return true;
+    for (BodyIndex body = 0; body < first.body_count(); ++body) {
+        if (first.kind_of(body).radius != second.kind_of(body).radius) return true;
+    }
+    return false;
 }
 
 }  // namespace
@@ -117,6 +133,22 @@ void Sweep::refuse_hopeless_axes() const {
     throw InputError(std::move(problems));
 }
 
+bool Sweep::has_idle_seeds() const {
+    if (options_.seeds == 1 || options_.inputs) return false;
+    RunSetup setup = new_setup();
+    bool has_built = false;
+    for (const std::uint64_t run : grid_.landmark_runs()) {
+        try {
+            setup.select({run});
+            if (depends_on_seed(setup.scenario())) return false;
+            has_built = true;
+        } catch (const InputError&) {
+            continue;  // that run's row will say why
+        }
+    }
+    return has_built;
+}
+
 void Sweep::settle_columns() {
     result_columns_ = report_.columns();
     result_columns_.insert(result_columns_.begin(), "seed");
@@ -130,6 +162,7 @@ void Sweep::settle_columns() {
     RunSetup setup = new_setup();
     setup.select(queue_.first());
     for (const Override& input : setup.inputs()) input_paths_.push_back(input.path);
+    if (!queue_.headings().empty()) input_paths_ = queue_.headings();
 
     set_ending(ending_for(numerics()));
 }

@@ -37,6 +37,9 @@ public:
     /// A scene that is typical of the runs, and the files that the scenario reads.
     [[nodiscard]] const LoadedScenario& reference() const { return reference_; }
 
+    /// Whether the seeds would only repeat each run, as far as can be told before the inputs come.
+    [[nodiscard]] bool has_idle_seeds() const;
+
     /// With its newline; empty for JSON Lines.
     [[nodiscard]] std::string header() const;
 

@@ -14,9 +14,9 @@ namespace {
 /// Titles, notes and blank lines that may stand above the header.
 constexpr std::size_t most_lines_above_header = 100;
 
-/// The cells of `line` if it can be a header: it names two of carom's columns and holds no number.
+/// The cells of `line` if it can be a header: it has enough known names and no number.
 /// Prose has blanks too, so where only they separate, most of the words must be such names.
-std::optional<CsvRecord> as_header(std::string_view line) {
+std::optional<CsvRecord> as_header(std::string_view line, const CsvHeadings& headings) {
     constexpr std::size_t longest_header = 1 << 16;
     if (line.size() > longest_header) return std::nullopt;
     if (line.starts_with('#')) line.remove_prefix(1);  // as numpy and gnuplot write one
@@ -26,11 +26,11 @@ std::optional<CsvRecord> as_header(std::string_view line) {
         std::size_t known = 0;
         bool has_number = false;
         for (std::size_t cell = 0; cell < record.size(); ++cell) {
-            const std::string column = column_named(record[cell]);
-            known += is_known_column(column) || !tracking_role(column).empty() ? 1 : 0;
+            known += headings.is_known(record[cell]) ? 1 : 0;
             has_number = has_number || LocalNumbers(false).read(record[cell]).number;
         }
-        if (known >= 2 && !has_number && (separator != ' ' || 2 * known >= record.size()))
+        if (known >= headings.least_known && !has_number &&
+            (separator != ' ' || 2 * known >= record.size()))
             return record;
     }
     return std::nullopt;
@@ -58,17 +58,18 @@ bool starts_with_error_value(std::string_view line) {
 
 class CsvRows final : public RowSource {
 public:
-    explicit CsvRows(TableLines lines) : RowSource(lines.name()), lines_(std::move(lines)) {
-        find_header();
+    CsvRows(TableLines lines, const CsvHeadings& headings)
+        : RowSource(lines.name()), lines_(std::move(lines)) {
+        find_header(headings);
         record_ = CsvRecord(header_.separator());
         numbers_ = LocalNumbers(header_.separator() == ',');
         for (std::size_t cell = 0; cell < header_.size(); ++cell) {
             if (header_[cell].empty()) continue;  // a margin, or the row numbers of pandas and R
             if (cell > 0 && header_[cell] == "frame" && header_[0] == "frame") continue;  // trackpy
-            add_column(header_[cell]);
+            add_column(header_[cell], headings.keeps_spelling);
             cells_.push_back(cell);
         }
-        adopt_tracking_columns();
+        if (!headings.keeps_spelling) adopt_tracking_columns();
     }
 
     bool next() override {
@@ -101,9 +102,9 @@ public:
 
 private:
     /// A note that lists the columns can look like a header, so the last before the data counts.
-    void find_header() {
+    void find_header(const CsvHeadings& headings) {
         while (lines_.number() <= most_lines_above_header && lines_.read(text_)) {
-            if (auto header = as_header(text_)) {
+            if (auto header = as_header(text_, headings)) {
                 header_ = std::move(*header);
                 line_ = lines_.number();
             } else if (line_ > 0 && text_.find_first_not_of(" \t\r\n,;") != std::string::npos) {
@@ -111,7 +112,8 @@ private:
                 break;
             }
         }
-        if (line_ == 0) refuse("found no header: expected a row of column names such as t,id,x,y");
+        if (line_ == 0)
+            refuse(std::string("found no header: expected a row of ") + headings.wanted);
     }
 
     /// An id may begin with # too, but then its row has as many cells as the header.
@@ -156,10 +158,10 @@ private:
 
 }  // namespace
 
-bool is_csv_header(std::string_view line) { return as_header(line).has_value(); }
+bool is_csv_header(std::string_view line) { return as_header(line, {}).has_value(); }
 
-std::unique_ptr<RowSource> csv_rows(TableLines lines) {
-    return std::make_unique<CsvRows>(std::move(lines));
+std::unique_ptr<RowSource> csv_rows(TableLines lines, CsvHeadings headings) {
+    return std::make_unique<CsvRows>(std::move(lines), headings);
 }
 
 }  // namespace carom

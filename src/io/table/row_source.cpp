@@ -8,18 +8,29 @@
 #include "carom/model/problem.hpp"
 
 namespace carom {
+namespace {
+
+/// `t` or `id` for what tracking programs call them, and otherwise nothing.
+std::string_view tracking_role(std::string_view column) {
+    constexpr std::array<std::string_view, 4> frames{"frame", "frame_id", "frame_no",
+                                                     "frame_number"};
+    constexpr std::array<std::string_view, 4> ids{"particle", "particle_id", "track", "track_id"};
+    return find_word(column, frames) ? "t" : find_word(column, ids) ? "id" : "";
+}
+
+}  // namespace
 
 void RowSource::refuse(std::string message, std::string column) const {
     throw InputError(Problem{
         .path = std::move(column), .message = std::move(message), .file = name_, .line = line_});
 }
 
-void RowSource::add_column(std::string_view heading) {
+void RowSource::add_column(std::string_view heading, bool keeps_spelling) {
     constexpr std::size_t most_columns = 1000;
     if (columns_.size() == most_columns) {
         refuse("there are more columns than the limit of " + std::to_string(most_columns));
     }
-    std::string column = column_named(heading);
+    std::string column = keeps_spelling ? std::string(heading) : column_named(heading);
     if (std::ranges::count(columns_, column) > 0)
         refuse("two columns are named " + in_quotes(column));
     columns_.push_back(std::move(column));
@@ -32,13 +43,6 @@ void RowSource::adopt_tracking_columns() {
         column = role;
         counts_frames_ = counts_frames_ || role == "t";
     }
-}
-
-std::string_view tracking_role(std::string_view column) {
-    constexpr std::array<std::string_view, 4> frames{"frame", "frame_id", "frame_no",
-                                                     "frame_number"};
-    constexpr std::array<std::string_view, 4> ids{"particle", "particle_id", "track", "track_id"};
-    return find_word(column, frames) ? "t" : find_word(column, ids) ? "id" : "";
 }
 
 std::string column_named(std::string_view heading) {
@@ -58,6 +62,11 @@ std::string column_named(std::string_view heading) {
         if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
     }
     return column;
+}
+
+bool is_known_heading(std::string_view heading) {
+    const std::string column = column_named(heading);
+    return is_known_column(column) || !tracking_role(column).empty();
 }
 
 bool is_known_column(std::string_view column) {

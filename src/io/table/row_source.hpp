@@ -33,7 +33,7 @@ public:
 
 protected:
     /// Refuses a second column of the same name.
-    void add_column(std::string_view heading);
+    void add_column(std::string_view heading, bool keeps_spelling = false);
 
     /// Once all are added: `frame` stands in for a missing `t`, and `particle` for a missing `id`.
     void adopt_tracking_columns();
@@ -52,11 +52,19 @@ private:
 /// Whether carom writes such a column.
 [[nodiscard]] bool is_known_column(std::string_view column);
 
-/// `t` or `id` for what tracking programs call them, and otherwise nothing.
-[[nodiscard]] std::string_view tracking_role(std::string_view column);
+/// Whether a heading, however it is spelt, is one of those or stands in for one.
+[[nodiscard]] bool is_known_heading(std::string_view heading);
+
+/// How to know the header of a CSV file. By default it names two of carom's columns.
+struct CsvHeadings {
+    bool (*is_known)(std::string_view cell) = is_known_heading;
+    std::size_t least_known = 2;
+    bool keeps_spelling = false;
+    const char* wanted = "column names such as t,id,x,y";  ///< for the message if there is none
+};
 
 [[nodiscard]] bool is_csv_header(std::string_view line);
-[[nodiscard]] std::unique_ptr<RowSource> csv_rows(TableLines lines);
+[[nodiscard]] std::unique_ptr<RowSource> csv_rows(TableLines lines, CsvHeadings headings = {});
 
 [[nodiscard]] std::unique_ptr<RowSource> json_rows(TextSource& source);
 
