@@ -59,6 +59,8 @@ void Comparison::on_pair(const TableRow& wanted, TableRow& found) {
         for (const TableRow& row : std::exchange(instant.strays, {})) note_stray(side, row);
     }
     if (first_stray_ && subject_key(first_stray_->row) == subject_key(wanted)) first_stray_.reset();
+    const double gap = wanted.time - std::exchange(findings_.last_time, wanted.time);
+    if (findings_.rows > 0) findings_.longest_gap = std::max(findings_.longest_gap, gap);
     align(wanted, found);
     compare(wanted, found);
 }

@@ -107,6 +107,7 @@ private:
                                     suggestion(field, shared));
         };
         for (const std::string& field : options_.fields) require("--fields", field);
+        if (options_.allows_idle_bounds) return;
         for (const FieldBound& bound : options_.tolerances.absolute) require("--abs", bound.field);
         for (const FieldBound& bound : options_.tolerances.relative) require("--rel", bound.field);
     }

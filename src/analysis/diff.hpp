@@ -15,7 +15,8 @@ struct DiffOptions {
     std::vector<std::string> fields;  ///< columns, or groups such as `position`; empty: all
     double until = infinity;
     bool common_times = false;
-    OutputFile* errors = nullptr;  ///< gets the error against time
+    bool allows_idle_bounds = false;  ///< for fields that these two files do not share
+    OutputFile* errors = nullptr;     ///< gets the error against time
     Format errors_format = Format::csv;
 };
 

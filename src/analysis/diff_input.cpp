@@ -13,8 +13,8 @@ namespace {
 
 class TableInput final : public DiffInput {
 public:
-    TableInput(std::unique_ptr<TextSource> text, double frame_interval)
-        : DiffInput(text->name()),
+    TableInput(std::string name, std::unique_ptr<TextSource> text, double frame_interval)
+        : DiffInput(std::move(name)),
           table_(std::move(text)),
           time_unit_(table_.counts_frames() ? frame_interval : 1) {}
 
@@ -95,8 +95,8 @@ private:
 
 class BaselineInput final : public DiffInput {
 public:
-    explicit BaselineInput(std::unique_ptr<TextSource> text)
-        : DiffInput(text->name()), baseline_(std::move(text)) {}
+    BaselineInput(std::string name, std::unique_ptr<TextSource> text)
+        : DiffInput(std::move(name)), baseline_(std::move(text)) {}
 
     [[nodiscard]] std::optional<std::vector<std::string>> columns(RowKind kind) const override {
         std::vector<std::string> names = cell_columns(kind);
@@ -148,9 +148,13 @@ private:
 
 }  // namespace
 
-std::unique_ptr<DiffInput> diff_input(std::unique_ptr<TextSource> text, double frame_interval) {
-    if (starts_as_baseline(text->peek())) return std::make_unique<BaselineInput>(std::move(text));
-    return std::make_unique<TableInput>(std::move(text), frame_interval);
+std::unique_ptr<DiffInput> diff_input(std::unique_ptr<TextSource> text, double frame_interval,
+                                      std::string name) {
+    if (name.empty()) name = text->name();
+    if (starts_as_baseline(text->peek())) {
+        return std::make_unique<BaselineInput>(std::move(name), std::move(text));
+    }
+    return std::make_unique<TableInput>(std::move(name), std::move(text), frame_interval);
 }
 
 }  // namespace carom

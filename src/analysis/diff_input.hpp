@@ -43,8 +43,9 @@ private:
 };
 
 /// Goes by the content. The numbers of frames or steps are multiplied by `frame_interval`. Every
-/// fault, now or later, throws InputError.
+/// fault, now or later, throws InputError. A `name` replaces the file's own in the findings.
 [[nodiscard]] std::unique_ptr<DiffInput> diff_input(std::unique_ptr<TextSource> text,
-                                                    double frame_interval = 1);
+                                                    double frame_interval = 1,
+                                                    std::string name = {});
 
 }  // namespace carom

@@ -21,6 +21,8 @@ struct Findings {
     std::optional<Difference> largest;  ///< among the numbers that differ
     double largest_allowed = 0;         ///< among those that agree
     double largest_lag = 0;             ///< between the times of a pair, beyond rounding
+    double last_time = 0;               ///< of the last pair
+    double longest_gap = 0;             ///< from the time of one pair to that of the next
 };
 
 /// `t = 2, body "cue", vx: ...`; the subject and the field may be empty.

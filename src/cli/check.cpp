@@ -4,9 +4,13 @@
 #include <array>
 #include <utility>
 
+#include "carom/analysis/check/subprocess.hpp"
 #include "carom/cli/commands.hpp"
+#include "carom/cli/comparison_options.hpp"
 #include "carom/cli/simulation_options.hpp"
+#include "carom/io/output/columns.hpp"
 #include "carom/io/text/escape.hpp"
+#include "carom/io/text/spelling.hpp"
 
 namespace carom::cli {
 namespace {
@@ -72,18 +76,60 @@ std::vector<std::string> scenarios_to_check(const Arguments& arguments) {
         throw InputError(Problem{.message = "this is a baseline; name its scenario",
                                  .file = arguments.operands[0]});
     }
+    if (arguments.has("--engine")) found.idle_baselines.clear();
     for (const std::string& baseline : found.idle_baselines)
         warn(baseline + " belongs to no scenario being checked");
     return std::move(found.paths);
 }
 
+/// Scenarios differ in their columns, so a field need only be one that carom knows.
+void refuse_unknown_field(std::string_view option, const std::string& field) {
+    const auto is_covered = [&](const std::string& column) { return field_covers(field, column); };
+    if (std::ranges::any_of(known_columns(), is_covered)) return;
+    refuse_option(option,
+                  "unknown field " + in_quotes(field) + "; " + suggestion(field, field_names));
+}
+
+std::vector<Option> engine_options() {
+    std::vector<Option> options = row_and_column_options();
+    options.insert(
+        options.begin(),
+        {"--timeout", "SECONDS", "How long the engine may take for one scenario (default 20)."});
+    return options;
+}
+
+CheckOptions check_options_of(const Arguments& arguments) {
+    CheckOptions options{.overrides = overrides_of(arguments),
+                         .absolute = general_bound(arguments, "--abs"),
+                         .relative = general_bound(arguments, "--rel"),
+                         .update = arguments.has("--update"),
+                         .verify = arguments.has("--verify"),
+                         .threads = threads_of(arguments),
+                         .comparing = diff_options_of(arguments),
+                         .timeout = arguments.number("--timeout").value_or(default_engine_timeout)};
+    DiffOptions& comparing = options.comparing;
+    comparing.allows_idle_bounds = true;
+    for (const auto& bound : comparing.tolerances.absolute)
+        refuse_unknown_field("--abs", bound.field);
+    for (const auto& bound : comparing.tolerances.relative)
+        refuse_unknown_field("--rel", bound.field);
+    for (const std::string& field : comparing.fields) refuse_unknown_field("--fields", field);
+    if (options.timeout <= 0) refuse_option("--timeout", "must be positive");
+
+    if (const auto command = arguments.text("--engine")) {
+        if (options.update) refuse_option("--update", "records carom, and cannot go with --engine");
+        options.engine = command_words(*command, "--engine");
+    }
+    for (const Option& option : engine_options()) {
+        if (options.engine.empty() && arguments.has(option.name)) {
+            refuse_option(option.name, "is for --engine");
+        }
+    }
+    return options;
+}
+
 Status check_paths(const Arguments& arguments) {
-    const CheckOptions options{.overrides = overrides_of(arguments),
-                               .absolute = arguments.non_negative("--abs"),
-                               .relative = arguments.non_negative("--rel"),
-                               .update = arguments.has("--update"),
-                               .verify = arguments.has("--verify"),
-                               .threads = threads_of(arguments)};
+    const CheckOptions options = check_options_of(arguments);
     const int jobs = jobs_of(arguments);
     const std::vector<std::string> paths = scenarios_to_check(arguments);
     const std::optional<std::string> junit_path = arguments.text("--junit");
@@ -109,6 +155,28 @@ Status check_paths(const Arguments& arguments) {
     return words_for(std::ranges::max(results, {}, &CheckResult::verdict).verdict).status;
 }
 
+std::vector<Option> check_command_options() {
+    std::vector<Option> options{
+        {"--update", "", "Write the baselines. A --sample-interval given with it is kept in them."},
+        {"--junit", "FILE", "Write the results as JUnit XML too."},
+        {.name = "--abs",
+         .value = "[FIELD=]NUMBER",
+         .help = "The absolute tolerance, of all numbers or of one field of a baseline or an "
+                 "engine. By default the scenario's, or else 1e-9.",
+         .repeats = true},
+        {.name = "--rel",
+         .value = "[FIELD=]NUMBER",
+         .help = "The relative tolerance, likewise.",
+         .repeats = true},
+        {"--verify", "", "Check the invariants of each run too."},
+        {"--jobs", "N", "How many scenarios to run at once. By default, one to a processor.", "-j"},
+        {"--engine", "COMMAND",
+         "Check another engine instead: it gets each scenario, flattened, on standard input, and "
+         "must print carom's trajectory. The next five options are for it."}};
+    for (Option& option : engine_options()) options.push_back(std::move(option));
+    return with_simulation_options(std::move(options));
+}
+
 }  // namespace
 
 Command check_command() {
@@ -122,16 +190,7 @@ Command check_command() {
             "error.",
         .operands = {"PATH...", "Scenarios, or folders to search for .json files.", 1,
                      Operands::any_number},
-        .options = with_simulation_options({
-            {"--update", "",
-             "Write the baselines. A --sample-interval given with it is kept in them."},
-            {"--junit", "FILE", "Write the results as JUnit XML too."},
-            {"--abs", "NUMBER", "The absolute tolerance. By default the scenario's, or else 1e-9."},
-            {"--rel", "NUMBER", "The relative tolerance, with the same default."},
-            {"--verify", "", "Check the invariants of each run too."},
-            {"--jobs", "N", "How many scenarios to run at once. By default, one to a processor.",
-             "-j"},
-        }),
+        .options = check_command_options(),
         .examples = {{"carom check --update two-hit-one-45.json", "Record a baseline."},
                      {"carom check scenarios --junit report.xml", "Check a folder, as CI would."}},
         .run = check_paths,

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "carom/analysis/check/baseline_check.hpp"
+#include "carom/analysis/check/engine_check.hpp"
 #include "carom/analysis/check/expectation_check.hpp"
 #include "carom/engine/simulation.hpp"
 #include "carom/engine/verifier.hpp"
@@ -24,14 +25,11 @@ public:
           result_(result),
           scenario_(load_scenario(result.path, options.overrides, ExpectBlock::read)) {
         result_.files = scenario_.files;
-        const double own = scenario_.expect
-                               ? scenario_.expect->tolerance.value_or(default_tolerance)
-                               : default_tolerance;
-        tolerance_ = {options.absolute.value_or(own), options.relative.value_or(own)};
+        tolerances_.general = options.tolerance_for(scenario_.expect);
 
         if (scenario_.expect)
             observers_.push_back(
-                &expectation_.emplace(*scenario_.expect, scenario_.scene, tolerance_));
+                &expectation_.emplace(*scenario_.expect, scenario_.scene, tolerances_.general));
         if (result.path != "-") attach_baseline(baseline_path(result.path));
     }
 
@@ -66,7 +64,7 @@ private:
             fail_with({"the baseline has " + std::to_string(baseline_->header().dimensions) +
                        " dimensions, and the scenario " + std::to_string(scene.dimensions())});
         } else if (baseline_) {
-            observers_.push_back(&comparison_.emplace(*baseline_, Tolerances{tolerance_}));
+            observers_.push_back(&comparison_.emplace(*baseline_, tolerances_));
         }
     }
 
@@ -107,7 +105,7 @@ private:
     const CheckOptions& options_;
     CheckResult& result_;
     LoadedScenario scenario_;
-    Tolerance tolerance_;
+    Tolerances tolerances_ = options_.comparing.tolerances;
     std::optional<ExpectationCheck> expectation_;
     std::optional<BaselineReader> baseline_;
     std::optional<BaselineCheck> comparison_;
@@ -118,6 +116,11 @@ private:
 
 }  // namespace
 
+Tolerance CheckOptions::tolerance_for(const std::optional<Expectation>& expect) const {
+    const double own = expect ? expect->tolerance.value_or(default_tolerance) : default_tolerance;
+    return {absolute.value_or(own), relative.value_or(own)};
+}
+
 CheckResult check_scenario(const std::string& path, const CheckOptions& options) {
     struct stat status {};
     if (path != "-" && ::stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode)) {
@@ -126,7 +129,8 @@ CheckResult check_scenario(const std::string& path, const CheckOptions& options)
 
     CheckResult result{path};
     try {
-        ScenarioCheck(options, result).run();
+        options.engine.empty() ? ScenarioCheck(options, result).run()
+                               : check_engine(options, result);
     } catch (const InputError& error) {
         result.verdict = Verdict::invalid;
         for (const Problem& problem : error.problems()) result.details.push_back(describe(problem));

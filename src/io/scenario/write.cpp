@@ -33,9 +33,7 @@ Scenario read_back(std::string text) {
 }
 
 Scenario with_bodies_listed(const Scenario& scenario, const Scene& scene) {
-    std::string text;
-    write_final_state({}, UnstartedRun(scene), [&](std::string_view piece) { text += piece; });
-    Scenario listed = read_back(std::move(text));
+    Scenario listed = listed_scenario(scene);
     listed.actions = scenario.actions;
     listed.expect = scenario.expect;
     return listed;
@@ -77,6 +75,20 @@ Json scenario_json(const Scenario& scenario) {
     Json overrides = forms::list(forms::body())->write(scenario.overrides, dimensions);
     if (!overrides.is_null()) document.add("overrides", std::move(overrides));
     return document;
+}
+
+/// A final state drops the actions whose time has come, so all are made to wait while it is
+/// written.
+Scenario listed_scenario(Scene scene) {
+    const std::vector<Action> actions = scene.actions;
+    for (Action& action : scene.actions) action.at = until_rest;
+    std::string text;
+    write_final_state({}, UnstartedRun(scene), [&](std::string_view piece) { text += piece; });
+    Scenario listed = read_back(std::move(text));
+    for (std::size_t index = 0; index < actions.size(); ++index) {
+        listed.actions.at(index).at = actions[index].at;
+    }
+    return listed;
 }
 
 std::string scenario_text(const Scenario& scenario, bool reads_other_files) {
