@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "carom/cli/commands.hpp"
+#include "carom/cli/output_kinds.hpp"
 #include "carom/cli/run_outputs.hpp"
 #include "carom/cli/run_progress.hpp"
 #include "carom/cli/run_warnings.hpp"
@@ -23,6 +24,14 @@ void tell_what_dropped(const Scene& scene, const Summary& summary) {
         ids += (ids.empty() ? "" : ", ") + scene.bodies.ids[body];
     std::fprintf(stderr, "carom: pocketed %s\n",
                  ids.empty() ? "nothing" : printable_text(ids).c_str());
+}
+
+std::vector<Option> after_output_options(const std::vector<Option>& others) {
+    std::vector<Option> options;
+    for (const OutputKind& kind : output_kinds())
+        options.push_back({kind.option, "FILE", kind.help});
+    options.insert(options.end(), others.begin(), others.end());
+    return options;
 }
 
 Status run_scenario(const Arguments& arguments) {
@@ -52,6 +61,11 @@ Status run_scenario(const Arguments& arguments) {
 
     if (!quiet) {
         for (const std::string& warning : warnings_of_run(scenario.scene, summary)) warn(warning);
+        if (arguments.has("--contacts") && summary.tally.hops > 0) {
+            warn(
+                "--contacts leaves out the contacts that the event solver carried as hops, on "
+                "curved or rough surfaces; use --solver step");
+        }
         tell_what_dropped(scenario.scene, summary);
     }
     if (wants_statistics) std::fputs(statistics.report().c_str(), stderr);
@@ -69,15 +83,10 @@ Command run_command() {
             "standard output. Files appear only once the run has finished, so one that exists "
             "survives a run that fails. An option beats the scenario.",
         .operands = {"SCENARIO", "A JSON file, or - for standard input.", 1, 1},
-        .options = with_simulation_options({
-            {"--trajectory", "FILE", "Write a row for each frame and body."},
-            {"--collisions", "FILE", "Write a row for each contact that carried an impulse."},
-            {"--totals", "FILE", "Write the energy and momentum of each frame."},
-            {"--summary", "FILE", "Write a summary of the run, as JSON."},
-            {"--final", "FILE", "Write the end state as a scenario that runs on from there."},
+        .options = with_simulation_options(after_output_options({
             {"--format",
              "FORMAT",
-             "The format of the trajectory, log and totals. By default it follows the file's "
+             "The format of the tables. By default it follows the file's "
              "extension, and is otherwise CSV.",
              {},
              {"csv", "json", "jsonl", "xyz"}},
@@ -100,7 +109,7 @@ Command run_command() {
              "account balanced, momentum kept."},
             {"--stats", "", "Print timings on standard error."},
             {"--quiet", "", "Show no progress bar and no warnings.", "-q"},
-        }),
+        })),
         .examples = {{"carom run two-hit-one-45.json", "Print the trajectory as CSV."},
                      {"carom run two-hit-one-45.json --collisions log.csv --summary -",
                       "Save the collision log and print the summary."},

@@ -2,25 +2,34 @@
 
 #include <algorithm>
 
+#include "carom/cli/output_kinds.hpp"
 #include "carom/cli/simulation_options.hpp"
 #include "carom/io/text/spelling.hpp"
 
 namespace carom::cli {
 namespace {
 
-/// The role of each is its option.
-std::vector<FileUse> requested_outputs(const Arguments& arguments) {
+const OutputKind& kind_of(const FileUse& output) {
+    return *std::ranges::find(output_kinds(), output.role, &OutputKind::option);
+}
+
+/// Messages name each by its option.
+std::vector<FileUse> requested_outputs(const Arguments& arguments, const Scene& scene) {
     std::vector<FileUse> outputs;
-    for (const char* option :
-         {"--trajectory", "--collisions", "--totals", "--summary", "--final"}) {
-        if (const auto path = arguments.text(option)) outputs.push_back({option, *path});
+    for (const OutputKind& kind : output_kinds()) {
+        const std::string option(kind.option);
+        const auto path = arguments.text(option);
+        if (!path) continue;
+        const std::string reason(kind.why_refused != nullptr ? kind.why_refused(scene) : "");
+        if (!reason.empty()) refuse_option(option, reason);
+        outputs.push_back({option, *path});
     }
     if (outputs.empty()) outputs.push_back({"--trajectory", "-"});
     return outputs;
 }
 
 bool is_table_output(const FileUse& output) {
-    return output.role != "--summary" && output.role != "--final";
+    return kind_of(output).layout != OutputKind::Layout::document;
 }
 
 std::optional<Format> named_format(const Arguments& arguments) {
@@ -31,15 +40,15 @@ std::optional<Format> named_format(const Arguments& arguments) {
 }
 
 void warn_of_idle_options(const Arguments& arguments, std::span<const FileUse> outputs) {
-    const auto writes = [&](std::string_view option) {
-        return std::ranges::count(outputs, option, &FileUse::role) > 0;
+    const auto lists_bodies = [](const FileUse& output) {
+        return kind_of(output).layout == OutputKind::Layout::table_of_bodies;
     };
-    if (writes("--trajectory")) return;
+    if (outputs[0].role == "--trajectory") return;
     for (const std::string option : {"--fields", "--frames-at-collisions"}) {
         if (arguments.has(option)) warn(option + " has no effect without --trajectory");
     }
-    if (arguments.has("--bodies") && !writes("--collisions")) {
-        warn("--bodies has no effect without --trajectory or --collisions");
+    if (arguments.has("--bodies") && std::ranges::none_of(outputs, lists_bodies)) {
+        warn("--bodies has no effect without --trajectory, --collisions or --contacts");
     }
     if (std::ranges::none_of(outputs, is_table_output) &&
         named_format(arguments).value_or(Format::json) != Format::json) {
@@ -87,18 +96,10 @@ std::vector<BodyIndex> chosen_bodies(const Arguments& arguments, const Scene& sc
     return bodies;
 }
 
-std::unique_ptr<Observer> writer_for(std::string_view option, const Scene& scene, OutputFile& file,
-                                     Format format, const TrajectoryOptions& options) {
-    if (option == "--trajectory") return trajectory_writer(scene, file, format, options);
-    if (option == "--collisions") return collision_writer(scene, file, format, options.bodies);
-    if (option == "--totals") return totals_writer(scene, file, format);
-    return option == "--summary" ? summary_writer(file) : final_state_writer(file);
-}
-
 }  // namespace
 
 RunOutputs::RunOutputs(const Arguments& arguments, const LoadedScenario& scenario) {
-    const std::vector<FileUse> outputs = requested_outputs(arguments);
+    const std::vector<FileUse> outputs = requested_outputs(arguments, scenario.scene);
     if (!arguments.has("--quiet")) warn_of_idle_options(arguments, outputs);
     refuse_clashes(files_read_by(scenario), outputs);
     streams_to_standard_output_ = std::ranges::any_of(outputs, [](const FileUse& output) {
@@ -121,7 +122,7 @@ RunOutputs::RunOutputs(const Arguments& arguments, const LoadedScenario& scenari
     for (const FileUse& output : outputs) files_.emplace_back(output.path);
     for (std::size_t at = 0; at < outputs.size(); ++at) {
         writers_.push_back(
-            writer_for(outputs[at].role, scenario.scene, files_[at], formats[at], options));
+            kind_of(outputs[at]).make_writer({scenario.scene, files_[at], formats[at], options}));
     }
 }
 

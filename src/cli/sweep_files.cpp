@@ -1,9 +1,9 @@
 #include "carom/cli/sweep_files.hpp"
 
-#include <array>
 #include <filesystem>
 #include <optional>
 
+#include "carom/cli/output_kinds.hpp"
 #include "carom/cli/run_outputs.hpp"
 #include "carom/engine/verifier.hpp"
 
@@ -11,12 +11,11 @@ namespace carom::cli {
 namespace {
 
 constexpr std::string_view run_placeholder = "{run}";
-constexpr std::array pattern_options{"--trajectory", "--collisions", "--totals", "--summary",
-                                     "--final"};
 
 /// The arguments that `carom run` would need to write one run's files. Their folders are made.
 Arguments arguments_of_run(Arguments arguments, std::uint64_t run) {
-    for (const char* option : pattern_options) {
+    for (const OutputKind& kind : output_kinds()) {
+        const std::string option(kind.option);
         if (!arguments.has(option)) continue;
         std::string& path = arguments.options.at(option).back();
         for (std::size_t at = 0; (at = path.find(run_placeholder)) != std::string::npos;) {
@@ -31,22 +30,27 @@ Arguments arguments_of_run(Arguments arguments, std::uint64_t run) {
 }  // namespace
 
 std::vector<Option> each_run_options() {
-    return {
-        {"--trajectory", "PATTERN", "Keep each run's trajectory; {run} stands for its number."},
-        {"--collisions", "PATTERN", "Keep each run's collision log."},
-        {"--totals", "PATTERN", "Keep each run's totals."},
-        {"--summary", "PATTERN", "Keep each run's summary."},
-        {"--final", "PATTERN", "Keep each run's end state."},
+    std::vector<Option> options;
+    for (const OutputKind& kind : output_kinds()) {
+        options.push_back({kind.option, "PATTERN",
+                           options.empty()
+                               ? "Keep each run's trajectory; {run} stands for its number."
+                               : "As for run, for each run."});
+    }
+    const std::vector<Option> others{
         {.name = "--fields", .value = "LIST", .help = "As for run.", .repeats = true},
         {.name = "--bodies", .value = "LIST", .help = "As for run.", .repeats = true},
         {"--frames-at-collisions", "", "As for run."},
         {"--verify", "", "Check invariants in every run; a run that breaks one has failed."},
     };
+    options.insert(options.end(), others.begin(), others.end());
+    return options;
 }
 
 PerformRun each_run(const Arguments& arguments, const LoadedScenario& reference) {
     bool keeps_files = false;
-    for (const char* option : pattern_options) {
+    for (const OutputKind& kind : output_kinds()) {
+        const std::string option(kind.option);
         const std::optional<std::string> pattern = arguments.text(option);
         if (pattern && pattern->find(run_placeholder) == std::string::npos) {
             refuse_option(option, "each run needs a file of its own; put {run} in the name");

@@ -103,9 +103,7 @@ public:
     void on_impact(std::span<const Collision> collisions, const Snapshot& state) override {
         const Scene& scene = state.scene();
         for (const Collision& collision : collisions) {
-            const bool b_is_chosen =
-                collision.kind == CollisionKind::body && chosen_.includes(collision.b);
-            if (!b_is_chosen && !chosen_.includes(collision.a)) continue;
+            if (!chosen_.includes_either(collision)) continue;
             rows_.number(collision.time);
             rows_.count(collision.impact);
             rows_.text(name_of(collision.kind));
@@ -134,14 +132,9 @@ public:
     [[nodiscard]] Interests interests() const override { return {.frames = true}; }
 
     void on_frame(const Snapshot& state) override {
-        const Totals totals = totals_of(state);
         rows_.spelt(frame_time_text(state.time()));
-        rows_.number(totals.kinetic);
-        rows_.number(totals.potential);
-        rows_.number(totals.energy());
-        for (int axis = 0; axis < state.scene().dimensions(); ++axis) {
-            rows_.number(totals.momentum[axis]);
-        }
+        for (const double number : numbers_of(totals_of(state), state.scene().dimensions()))
+            rows_.number(number);
         rows_.count(state.tally().collisions);
         rows_.end_row();
     }

@@ -25,6 +25,12 @@ struct TrajectoryOptions {
         return bodies.empty() || std::ranges::binary_search(bodies, body);
     }
 
+    /// For a Collision or a ContactForce.
+    template <class Pair>
+    [[nodiscard]] bool includes_either(const Pair& pair) const {
+        return includes(pair.a) || (pair.kind == CollisionKind::body && includes(pair.b));
+    }
+
     template <class Visit>
     void for_each_body(const Scene& scene, Visit visit) const {
         const std::size_t count = bodies.empty() ? scene.body_count() : bodies.size();
@@ -46,6 +52,14 @@ struct TrajectoryOptions {
 
 [[nodiscard]] std::unique_ptr<Observer> totals_writer(const Scene& scene, OutputFile& file,
                                                       Format format);
+
+/// With `bodies` (ascending), only the pairs that hold one of them.
+[[nodiscard]] std::unique_ptr<Observer> contact_writer(const Scene& scene, OutputFile& file,
+                                                       Format format,
+                                                       std::vector<BodyIndex> bodies = {});
+
+[[nodiscard]] std::unique_ptr<Observer> load_writer(const Scene& scene, OutputFile& file,
+                                                    Format format);
 
 [[nodiscard]] std::unique_ptr<Observer> summary_writer(OutputFile& file);
 [[nodiscard]] std::unique_ptr<Observer> final_state_writer(OutputFile& file);

@@ -8,11 +8,6 @@
 namespace carom {
 namespace {
 
-/// Name, type and width, in the order of `Field`.
-constexpr std::array<std::string_view, field_names.size()> xyz_properties{
-    "pos:R:3",       "velo:R:3",   "omega:R:3", "orientation:R:4",
-    "unwrapped:R:3", "radius:R:1", "mass:R:1",  "state:S:1"};
-
 void append_spaced(std::string& out, std::initializer_list<double> numbers) {
     for (const double number : numbers) append_number(out += ' ', number);
 }
@@ -60,7 +55,7 @@ bool has_field(std::span<const Field> fields, Field field) {
 std::string xyz_comment(const Scene& scene, std::span<const Field> fields) {
     std::string text = xyz_cell(scene) + "Properties=species:S:1";
     for (const Field field : fields) {
-        text.append(":").append(xyz_properties[static_cast<std::size_t>(field)]);
+        text.append(":").append(xyz_property_of(field));
     }
     text += ":id:I:1:name:S:1";
     if (has_field(fields, Field::mass)) {
