@@ -45,7 +45,7 @@ void NeighbourLists::reset(const Scene& scene, const Balls& balls,
         plan_shells(scene);
         capacity = std::min(count, static_cast<std::uint32_t>(usual_count_ * 3 / 2));
     }
-    index_barriers(scene);
+    index_barriers();
 
     lists_.reset(count, capacity);
     marks_.assign(count, 0);
@@ -94,7 +94,7 @@ void NeighbourLists::plan_shells(const Scene& scene) {
     grid_.reset(plan);
 }
 
-void NeighbourLists::index_barriers(const Scene& scene) {
+void NeighbourLists::index_barriers() {
     barrier_lists_.resize(has_shells_ && !barriers_.empty() ? balls_->size() : 0);
     has_barriers_.assign(barrier_lists_.size(), false);
     barrier_pool_.reset(barrier_lists_.size(), ListPool::group);
@@ -114,9 +114,10 @@ void NeighbourLists::index_barriers(const Scene& scene) {
     all_barriers_.clear();
     has_barrier_grid_ = barriers_.size() > most_barriers_without_grid;
     if (has_barrier_grid_) {
-        const double radius = mean_radius_ + usual_slack_;
-        const Vec3 origin = horizontal(scene.bodies.positions[0]);
-        barrier_grid_.reset({{.dimensions = 2}, origin, origin, radius, radius, barriers_.size()});
+        Grid::Plan plan{{.dimensions = 2}};  // with cells to suit the shells that search it
+        for (const Barrier& barrier : barriers_)
+            plan.include(horizontal(barrier.point), mean_radius_ + usual_slack_);
+        barrier_grid_.reset(plan);
     }
     for (std::uint32_t index = 0; index < barriers_.size(); ++index) {
         const Barrier& barrier = barriers_[index];

@@ -70,7 +70,7 @@ public:
 
 private:
     void plan_shells(const Scene& scene);
-    void index_barriers(const Scene& scene);
+    void index_barriers();
     [[nodiscard]] double shell_radius(BodyIndex ball) const;
     void find_neighbours(BodyIndex ball, Vec3 position, Vec3 lead);
     void find_barriers(BodyIndex ball);
