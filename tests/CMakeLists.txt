@@ -10,7 +10,7 @@ carom_add_folder(carom_test_support support)
 set_target_properties(carom_test_support PROPERTIES UNITY_BUILD OFF)
 target_include_directories(carom_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(carom_test_support PUBLIC CAROM_CATCH_VERSION=${Catch2_VERSION_MAJOR})
-target_link_libraries(carom_test_support PUBLIC carom_library Catch2::Catch2)
+target_link_libraries(carom_test_support PUBLIC carom_commands Catch2::Catch2)
 
 # The tests spend their time in the library, so optimising them only slows the build.
 target_compile_options(carom_test_support PUBLIC -O0)

@@ -1,5 +1,4 @@
 target_compile_definitions(carom PRIVATE CAROM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(carom PRIVATE Threads::Threads)
 
 # CLI11 is slow to optimise and gains nothing by it. -O0 would harm the rest, because the linker may
 # take this file's copy of any inline function.
@@ -9,9 +8,16 @@ set_source_files_properties(cli/command_line.cpp
 include("${PROJECT_SOURCE_DIR}/tools/cmake/embed.cmake")
 carom_embed(carom gallery_files "${PROJECT_SOURCE_DIR}/scenarios" *.json EXCLUDE "pairs|queries")
 
-# Loading the shared C++ runtime is a quarter of the time of a small run. Sanitizers need it shared.
+# Loading the C++ runtime and ICU's code as shared libraries adds half to the time of a small run, so
+# a release takes their archives where there are any. Sanitizers need the runtime shared.
 include(CheckLinkerFlag)
-check_linker_flag(CXX "-static-libstdc++;-static-libgcc" CAROM_HAS_STATIC_RUNTIME)
-if(CAROM_HAS_STATIC_RUNTIME AND NOT "${CMAKE_CXX_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}" MATCHES "-fsanitize")
-  target_link_options(carom PRIVATE "$<$<CONFIG:Release>:-static-libstdc++;-static-libgcc>")
+set(static_runtime -static-libstdc++ -static-libgcc LINKER:--as-needed)
+check_linker_flag(CXX "${static_runtime}" CAROM_HAS_STATIC_RUNTIME)
+if(CAROM_HAS_STATIC_RUNTIME AND NOT "${CMAKE_CXX_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}" MATCHES "-fsanitize|-stdlib")
+  target_link_options(carom PRIVATE "$<$<CONFIG:Release>:${static_runtime}>")
+  get_filename_component(icu_folder "${ICU_UC_LIBRARY}" DIRECTORY)
+  if(EXISTS "${icu_folder}/libicui18n.a" AND EXISTS "${icu_folder}/libicuuc.a")
+    target_link_libraries(carom PRIVATE
+      "$<$<CONFIG:Release>:${icu_folder}/libicui18n.a;${icu_folder}/libicuuc.a;${CMAKE_DL_LIBS}>")
+  endif()
 endif()

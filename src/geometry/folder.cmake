@@ -1,3 +1,3 @@
-# The static library, so that a run without hulls does not wait for another shared one to load.
+# The shared library: conda-forge exports no other, and Debian's static one cannot go into a shared object.
 find_package(Qhull REQUIRED)
-target_link_libraries(carom_library PRIVATE Qhull::qhullstatic_r)
+target_link_libraries(carom_library PRIVATE Qhull::qhull_r)

@@ -84,22 +84,3 @@ def test_an_image_turns_with_its_body(carom, picture, name):
 
     carom.write((carom.folder / name).read_bytes()[:60], name)
     assert "is damaged" in carom("render", "scenario.json", "-o", "b.png", status=2).stderr
-
-
-@pytest.mark.parametrize("library, name, lost, kept", [("libcairo.so.2", "cairo", "png", "svg"),
-                                                       ("libcgif.so.0", "cgif", "gif", "png")])
-def test_a_missing_library_is_named_and_costs_only_its_formats(carom, library, name, lost, kept):
-    hiding = {"LD_LIBRARY_PATH": str(carom.write("", f"libraries/{library}").parent)}
-    done = carom("render", carom.write(CROSSING), "-o", f"a.{lost}", env=hiding, status=2)
-    assert f"need {name}" in done.stderr and "install" in done.stderr
-    carom("render", "scenario.json", "-o", f"a.{kept}", env=hiding)
-    assert [path.name for path in carom.folder.glob("a.*")] == [f"a.{kept}"]
-
-
-def test_only_a_raster_picture_loads_the_libraries(carom):
-    def loaded(*arguments):
-        trace = carom(*arguments, env={"LD_DEBUG": "libs"}).stderr
-        return set(re.findall(r"lib(cairo|cgif)\.", trace))
-    path = carom.write(CROSSING)
-    assert loaded("run", path) == loaded("render", path, "-o", "a.svg") == set()
-    assert loaded("render", path, "-o", "a.gif", "--speed", 50) == {"cairo", "cgif"}

@@ -6,21 +6,12 @@
 
 #include "carom/model/problem.hpp"
 #include "carom/render/formats/palette.hpp"
-#include "carom/render/formats/shared_library.hpp"
 
 namespace carom::render {
-namespace {
-
-constexpr LibraryName cgif_name{"GIF pictures", "cgif", "libcgif.so.0", "libcgif0", "libcgif-dev"};
 
 #ifdef CAROM_HAS_CGIF
 
-struct GifLibrary {
-    SharedLibrary library{cgif_name};
-    CAROM_LOADED(cgif_newgif);
-    CAROM_LOADED(cgif_addframe);
-    CAROM_LOADED(cgif_close);
-};
+namespace {
 
 /// A GIF has 256 colours, and cgif needs one of them to mark the pixels that have not changed.
 constexpr std::size_t gif_colors = 255;
@@ -39,17 +30,12 @@ std::vector<Bitmap> sample_frames(const std::function<Bitmap(std::size_t)>& pain
     return samples;
 }
 
-#endif
-
 }  // namespace
 
-#ifdef CAROM_HAS_CGIF
-
-void require_gif_library() { const GifLibrary loaded; }
+void require_gif_library() {}
 
 std::string gif_bytes(const std::function<Bitmap(std::size_t)>& paint,
                       std::span<const double> seconds) {
-    const GifLibrary cgif;
     const std::vector<Bitmap> samples = sample_frames(paint, seconds.size());
     Palette palette(samples, gif_colors);
     std::vector<std::uint8_t> channels = palette.channels();
@@ -66,21 +52,21 @@ std::string gif_bytes(const std::function<Bitmap(std::size_t)>& paint,
         static_cast<std::string*>(to)->append(reinterpret_cast<const char*>(bytes), count);
         return 0;
     };
-    std::unique_ptr<CGIF, int (*)(CGIF*)> gif(cgif.cgif_newgif(&config), cgif.cgif_close);
+    std::unique_ptr<CGIF, int (*)(CGIF*)> gif(cgif_newgif(&config), cgif_close);
 
     bool sound = gif != nullptr;
-    double owed = 0;  // what rounding has taken from the delays so far, or added to them
+    double rounding_error = 0;  // of the delays so far, carried into the next
     for (std::size_t i = 0; sound && i < seconds.size(); ++i) {
         std::vector<std::uint8_t> indices = palette.indices(paint(i));
-        owed += 100 * seconds[i];
+        rounding_error += 100 * seconds[i];
         CGIF_FrameConfig frame{};
         frame.pImageData = indices.data();
         frame.genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW;
-        frame.delay = std::clamp(std::round(owed), shortest_delay, longest_delay);
-        owed -= frame.delay;
-        sound = cgif.cgif_addframe(gif.get(), &frame) == CGIF_OK;
+        frame.delay = std::clamp(std::round(rounding_error), shortest_delay, longest_delay);
+        rounding_error -= frame.delay;
+        sound = cgif_addframe(gif.get(), &frame) == CGIF_OK;
     }
-    if (!sound || cgif.cgif_close(gif.release()) != CGIF_OK) {
+    if (!sound || cgif_close(gif.release()) != CGIF_OK) {
         throw RunError("cgif could not encode the animation");
     }
     return file;
@@ -88,11 +74,12 @@ std::string gif_bytes(const std::function<Bitmap(std::size_t)>& paint,
 
 #else
 
-void require_gif_library() { refuse_unbuilt(cgif_name); }
+void require_gif_library() { refuse_without("GIF pictures", "cgif", "libcgif-dev"); }
 
 std::string gif_bytes(const std::function<Bitmap(std::size_t)>& /*paint*/,
                       std::span<const double> /*seconds*/) {
-    refuse_unbuilt(cgif_name);
+    require_gif_library();
+    return {};
 }
 
 #endif

@@ -8,7 +8,7 @@
 
 namespace carom::render {
 
-/// Throws InputError, which says what is missing, if this build or this machine lacks cgif.
+/// Throws InputError, which says what is missing, if this build lacks cgif.
 void require_gif_library();
 
 /// The bytes of a GIF that loops. Frame i is `paint(i)`, and shows for `seconds[i]`; all have the

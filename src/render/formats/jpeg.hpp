@@ -4,7 +4,7 @@
 
 namespace carom::render {
 
-/// Throws InputError if the image is damaged, or this build or this machine lacks libjpeg-turbo.
+/// Throws InputError if the image is damaged, or this build lacks libjpeg-turbo.
 [[nodiscard]] Bitmap decode_jpeg(const Image& image);
 
 }  // namespace carom::render

@@ -1,13 +1,24 @@
 #include "carom/render/formats/raster.hpp"
 
-#include "carom/render/formats/cairo_library.hpp"
+#include "carom/model/problem.hpp"
+
+void carom::render::refuse_without(const std::string& what, const std::string& library,
+                                   const std::string& debian_package) {
+    throw InputError(Problem{
+        "", what + " need " + library +
+                ", and this carom was built without it; install it (on Debian: " + debian_package +
+                ") and build again. SVG and HTML work without it"});
+}
 
 #ifdef CAROM_HAS_CAIRO
+
+#include <cairo-ft.h>
+#include <cairo.h>
+#include <fontconfig/fontconfig.h>
 
 #include <map>
 
 #include "carom/io/text/escape.hpp"
-#include "carom/model/problem.hpp"
 #include "carom/render/formats/jpeg.hpp"
 
 namespace carom::render {
@@ -22,7 +33,7 @@ bool has_area(const Axes& axes) {
     return std::abs(axes.x.x * axes.y.y - axes.x.y * axes.y.x) > 1e-6;
 }
 
-class CairoRasterizer final : public Rasterizer, private CairoLibrary {
+class CairoRasterizer final : public Rasterizer {
 public:
     Bitmap paint(const Drawing& drawing, double zoom) override {
         const auto pixels = [zoom](double extent) {
@@ -64,12 +75,12 @@ private:
         Owned<cairo_surface_t> surface{nullptr, nullptr};
     };
 
-    void require(cairo_status_t status) const {
+    static void require(cairo_status_t status) {
         if (status == CAIRO_STATUS_SUCCESS) return;
         throw RunError(std::string("cairo could not draw: ") + cairo_status_to_string(status));
     }
 
-    Owned<cairo_surface_t> surface_of(Bitmap& bitmap) const {
+    static Owned<cairo_surface_t> surface_of(Bitmap& bitmap) {
         return {cairo_image_surface_create_for_data(
                     reinterpret_cast<unsigned char*>(bitmap.pixels.data()), CAIRO_FORMAT_RGB24,
                     bitmap.width, bitmap.height, 4 * bitmap.width),
@@ -226,7 +237,7 @@ private:
         return fonts_.emplace(key, std::move(font)).first->second.get();
     }
 
-    Owned<cairo_surface_t> decode_png(const Image& image) const {
+    static Owned<cairo_surface_t> decode_png(const Image& image) {
         std::string_view rest = image.bytes;
         const auto take = [](void* from, unsigned char* bytes, unsigned count) {
             auto& source = *static_cast<std::string_view*>(from);
@@ -267,7 +278,7 @@ std::unique_ptr<Rasterizer> make_rasterizer() { return std::make_unique<CairoRas
 #else
 
 std::unique_ptr<carom::render::Rasterizer> carom::render::make_rasterizer() {
-    refuse_unbuilt(cairo_name);
+    refuse_without("PNG and GIF pictures", "cairo", "libcairo2-dev");
 }
 
 #endif

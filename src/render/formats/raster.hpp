@@ -28,7 +28,11 @@ public:
     [[nodiscard]] virtual std::string png(const Drawing& drawing, double zoom) = 0;
 };
 
-/// Throws InputError, which says what is missing, if this build or this machine lacks cairo.
+/// Throws InputError, which says what is missing, if this build lacks cairo.
 [[nodiscard]] std::unique_ptr<Rasterizer> make_rasterizer();
+
+/// Throws the InputError that says that carom was built without a library that `what` needs.
+[[noreturn]] void refuse_without(const std::string& what, const std::string& library,
+                                 const std::string& debian_package);
 
 }  // namespace carom::render
