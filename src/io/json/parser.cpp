@@ -7,65 +7,22 @@
 #include <utility>
 
 #include "carom/io/json/input.hpp"
-#include "carom/io/json/tokens.hpp"
-#include "carom/io/text/spelling.hpp"
+#include "carom/io/json/strict_json.hpp"
 #include "carom/model/limits.hpp"
 
 namespace carom {
 namespace {
 
-/// The bytes of the tokens, for nlohmann's parser. A token is fetched only when its first byte is
-/// wanted, so the current token is always the one that the parser is reporting.
-class TokenBytes {
-public:
-    using iterator_category = std::input_iterator_tag;
-    using value_type = char;
-    using difference_type = std::ptrdiff_t;
-    using pointer = const char*;
-    using reference = const char&;
-
-    explicit TokenBytes(JsonTokens& tokens) : tokens_(&tokens) {}
-
-    reference operator*() const { return rest_.front(); }
-
-    TokenBytes& operator++() {
-        rest_.remove_prefix(1);
-        return *this;
-    }
-
-    /// Only ever compared with the end.
-    bool operator==(const TokenBytes& /*end*/) const {
-        if (rest_.empty() && tokens_->advance()) rest_ = tokens_->strict_text();
-        return rest_.empty();
-    }
-
-private:
-    JsonTokens* tokens_;
-    mutable std::string_view rest_;
-};
-
-/// nlohmann's "[json.exception...] syntax error while parsing object - CAUSE; last read: ...".
-std::string syntax_message(std::string_view report) {
-    const auto says = [&](std::string_view words) {
-        return report.find(words) != std::string_view::npos;
-    };
-    if (says("unexpected end of input")) return "the input ends before the JSON does";
-    if (says("after backslash")) return R"(a backslash in text must be doubled: \\)";
-    if (says("parsing array -")) return "expected a comma or ]";
-    if (says("parsing object -")) return "expected a comma or }";
-    if (says("parsing object separator -")) return "expected a colon after the key";
-    if (says("expected string literal") && !says("invalid")) return "expected a key in quotes";
-    if (says("or a literal")) return "expected a value";
-    report.remove_prefix(says(" - ") ? report.find(" - ") + 3 : 0);
-    return std::string(report.substr(0, report.find("; last read")));
-}
+constexpr const char* json_is_cut_off = "the input ends before the JSON does";
 
 }  // namespace
 
 /// The SAX handler, which builds Json without recursion and within the limits.
 class JsonBuilder {
 public:
-    JsonBuilder(JsonTokens& tokens, std::string file) : tokens_(tokens), file_(std::move(file)) {}
+    /// Without `has_positions`, those of values and faults are unknown.
+    JsonBuilder(StrictJson& tokens, std::string file, bool has_positions = true)
+        : tokens_(tokens), file_(std::move(file)), has_positions_(has_positions) {}
 
     JsonSink* sink = nullptr;
     std::vector<Problem>* duplicates = nullptr;  ///< where null, a duplicate key is thrown
@@ -82,29 +39,41 @@ public:
 
     Json read_value() {
         held_ = 0;
-        nlohmann::json::sax_parse(TokenBytes(tokens_), TokenBytes(tokens_), this,
-                                  nlohmann::json::input_format_t::json, /*strict=*/false);
+        nlohmann::json::sax_parse(StrictJson::Iterator{&tokens_}, StrictJson::Iterator{&tokens_},
+                                  this, nlohmann::json::input_format_t::json, /*strict=*/false);
         return std::move(result_);
     }
 
     void expect_end() {
-        if (tokens_.peek() == JsonTokens::end) return;
+        if (tokens_.peek() == JsonCursor::end) return;
         throw JsonFault{"there is text after the end of the document", tokens_.next_position()};
     }
 
     Json read_document() {
         return guarded([&] {
-            if (tokens_.peek() == JsonTokens::end) throw JsonFault{"the input is empty", {}};
+            if (tokens_.peek() == JsonCursor::end) throw JsonFault{"the input is empty", {}};
             Json document = read_value();
             expect_end();
             return document;
         });
     }
 
-    bool null() { return scalar({}); }
+    bool null() { return tokens_.non_finite() ? scalar({*tokens_.non_finite()}) : scalar({}); }
     bool boolean(bool value) { return scalar({value}); }
-    bool number_unsigned(std::uint64_t /*zero*/) { return scalar(tokens_.number()); }
-    bool string(std::string& value) { return scalar({tokens_.text(value)}); }
+    bool number_float(double value, const std::string& /*text*/) { return scalar({value}); }
+
+    /// The parser calls this for whole numbers with a minus sign, so 0 was written -0.
+    bool number_integer(std::int64_t value) {
+        return scalar({value == 0 ? -0.0 : static_cast<double>(value)});
+    }
+
+    bool number_unsigned(std::uint64_t value) {
+        constexpr std::uint64_t first_inexact = std::uint64_t{1} << 53;
+        return value < first_inexact ? scalar({static_cast<double>(value)}) : scalar({value});
+    }
+
+    bool string(std::string& value) { return scalar({value}); }
+    static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }  // not in text
     bool start_array(std::size_t /*size*/) { return open(false); }
     bool start_object(std::size_t /*size*/) { return open(true); }
     bool end_array() { return close(elements_); }
@@ -116,19 +85,14 @@ public:
 
     bool key(std::string& key) {
         count_one();
-        members_.push_back({tokens_.text(key), {}, tokens_.position()});
+        members_.push_back({key, {}, placed(tokens_.position())});
         open_.back().awaits_value = true;
         return true;
     }
 
-    // The tokens hold none of these.
-    static bool number_integer(std::int64_t /*value*/) { return false; }
-    static bool number_float(double /*value*/, const std::string& /*text*/) { return false; }
-    static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
-
     bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
-                     const nlohmann::json::exception& error) {
-        throw JsonFault{syntax_message(error.what()), tokens_.position()};
+                     const nlohmann::json::exception& /*error*/) {
+        throw JsonFault{syntax_fault(), tokens_.position()};
     }
 
 private:
@@ -142,13 +106,36 @@ private:
         bool awaits_value = false;
     };
 
+    [[nodiscard]] TextPosition placed(TextPosition position) const {
+        return has_positions_ ? position : TextPosition{};
+    }
+
+    /// Why the parser stopped at the current token, from what was due there.
+    [[nodiscard]] const char* syntax_fault() const {
+        if (tokens_.current() == 0) return json_is_cut_off;
+        const bool in_object = !open_.empty() && open_.back().is_object;
+        const bool after_key = in_object && open_.back().awaits_value;
+        const bool after_mark =
+            std::string_view("[{,:").find(tokens_.previous()) != std::string::npos;
+        if (!open_.empty() && !after_mark) {
+            if (after_key) return "expected a colon after the key";
+            return in_object ? "expected a comma or }" : "expected a comma or ]";
+        }
+        if (tokens_.current() == '"') {
+            return R"(the text has a bad escape or a control character; a backslash is written \\, )"
+                   R"(and a tab \t)";
+        }
+        return in_object && !after_key ? "expected a key in quotes" : "expected a value";
+    }
+
     [[nodiscard]] Problem problem(JsonFault fault) const {
         std::string path;
         for (const Open& open : open_) {
             if (!open.is_object) path += '[' + std::to_string(open.finished) + ']';
             if (open.awaits_value) path = path_to(path, members_[open.first + open.finished].key);
         }
-        return {path, std::move(fault.message), file_, fault.position.line, fault.position.column};
+        const auto [line, column] = placed(fault.position);
+        return {path, std::move(fault.message), file_, line, column};
     }
 
     void count_one() {
@@ -157,9 +144,9 @@ private:
                         tokens_.position()};
     }
 
-    bool scalar(Json value) {
+    bool scalar(Json&& value) {
         count_one();
-        value.position = tokens_.position();
+        value.position = placed(tokens_.position());
         return place(std::move(value), held_ - 1);
     }
 
@@ -170,7 +157,7 @@ private:
                             tokens_.position()};
         }
         const std::size_t first = is_object ? members_.size() : elements_.size();
-        open_.push_back({is_object, tokens_.position(), first, held_});
+        open_.push_back({is_object, placed(tokens_.position()), first, held_});
         count_one();
         return true;
     }
@@ -186,7 +173,7 @@ private:
         return place(std::move(value), closed.held_before);
     }
 
-    bool place(Json value, std::size_t held_before) {
+    bool place(Json&& value, std::size_t held_before) {
         if (open_.empty()) {
             result_ = std::move(value);
             return true;
@@ -235,8 +222,9 @@ private:
         duplicates->push_back(std::move(found));
     }
 
-    JsonTokens& tokens_;
+    StrictJson& tokens_;
     std::string file_;
+    bool has_positions_;
     std::vector<Open> open_;
     std::vector<Json> elements_;
     std::vector<JsonMember> members_;
@@ -246,12 +234,12 @@ private:
 };
 
 Json parse_json(std::string_view text, const std::string& file, std::size_t line) {
-    JsonTokens tokens(text, line);
-    return JsonBuilder(tokens, file).read_document();
+    StrictJson tokens(JsonCursor(text, {static_cast<std::uint32_t>(line), 1}));
+    return JsonBuilder(tokens, file, line > 0).read_document();
 }
 
 Json parse_json(TextSource& source, std::vector<Problem>& problems, JsonSink& sink) {
-    JsonTokens tokens(source);
+    StrictJson tokens{JsonCursor(source)};
     JsonBuilder builder(tokens, source.name());
     builder.sink = &sink;
     builder.duplicates = &problems;
@@ -261,7 +249,8 @@ Json parse_json(TextSource& source, std::vector<Problem>& problems, JsonSink& si
 struct JsonRecords::State {
     enum class Layout : std::uint8_t { unknown, lines, array, ended };
 
-    explicit State(TextSource& source) : tokens(source), builder(tokens, source.name()) {}
+    explicit State(TextSource& source)
+        : tokens(JsonCursor(source)), builder(tokens, source.name()) {}
 
     std::optional<Json> next() {
         if (layout == Layout::unknown) {
@@ -269,10 +258,10 @@ struct JsonRecords::State {
             if (layout == Layout::array) tokens.advance();
         } else if (layout == Layout::array && tokens.peek() != ']') {
             // A trailing comma is passed over, and leaves the closing bracket as the token.
-            if (tokens.advance() && tokens.strict_text() == "]") return finish();
-            if (tokens.strict_text() != ",") {
-                throw JsonFault{tokens.strict_text().empty() ? "the input ends before the JSON does"
-                                                             : "expected a comma or ]",
+            const std::string_view token = tokens.advance();
+            if (token == "]") return finish();
+            if (token != ",") {
+                throw JsonFault{token.empty() ? json_is_cut_off : "expected a comma or ]",
                                 tokens.position()};
             }
         }
@@ -280,7 +269,7 @@ struct JsonRecords::State {
             tokens.advance();
             return finish();
         }
-        if (layout != Layout::array && tokens.peek() == JsonTokens::end) return std::nullopt;
+        if (layout != Layout::array && tokens.peek() == JsonCursor::end) return std::nullopt;
         return builder.read_value();
     }
 
@@ -290,7 +279,7 @@ struct JsonRecords::State {
         return std::nullopt;
     }
 
-    JsonTokens tokens;
+    StrictJson tokens;
     JsonBuilder builder;
     Layout layout = Layout::unknown;
 };

@@ -1,11 +1,11 @@
 #include "carom/io/text/escape.hpp"
 
+#include <unicode/utf8.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
-
-#include "carom/io/text/text_source.hpp"
 
 namespace carom {
 namespace {
@@ -45,10 +45,12 @@ void append_escaped_control(std::string& out, char control) {
 
 /// Removes the first character from `text` and returns it, or U+FFFD for a byte that begins none.
 std::string_view take_character(std::string_view& text) {
-    const std::size_t length = (text[0] & 0x80) == 0 ? 1 : utf8_sequence_length(text);
-    const bool is_whole = length > 0 && length <= text.size();
-    const std::string_view character = is_whole ? text.substr(0, length) : replacement_character;
-    text.remove_prefix(is_whole ? length : 1);
+    const auto available = static_cast<int>(std::min<std::size_t>(text.size(), U8_MAX_LENGTH));
+    int length = 0;
+    UChar32 code = 0;
+    U8_NEXT(text.data(), length, available, code);
+    const std::string_view character = code < 0 ? replacement_character : text.substr(0, length);
+    text.remove_prefix(code < 0 ? 1 : length);
     return character;
 }
 

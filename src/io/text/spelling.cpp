@@ -1,12 +1,12 @@
 #include "carom/io/text/spelling.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 #include <vector>
 
 #include "carom/io/text/escape.hpp"
-#include "carom/math/constants.hpp"
 
 namespace carom {
 namespace {
@@ -53,40 +53,43 @@ std::size_t typing_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
-/// A slip in up to a third of the letters, or a word that begins or ends another ("pos", "angle").
+/// The typing slips that a word can have and still be the same word. Any more would turn
+/// `min_speed` into `max_speed`, or `angle_rad` into `angle_deg`.
+constexpr std::size_t tolerated_slips(std::size_t letters) {
+    return letters < 3 ? 0 : letters < 9 ? 1 : 2;
+}
+
+/// The nearest spelling, or else the only word that `word` abbreviates ("vel"). A word that merely
+/// contains another means something else: `gravity_scale` is no `scale`.
 std::optional<std::string_view> nearest_word(std::string_view word,
                                              std::span<const std::string_view> words) {
+    constexpr std::size_t shortest_abbreviation = 3;
     const std::string typed = bare_word(word.substr(0, longest_quote));
     std::optional<std::string_view> nearest;
     std::size_t least = std::string::npos;
+    std::vector<std::string_view> abbreviated;
     for (const std::string_view candidate : words) {
         const std::string known = bare_word(candidate.substr(0, longest_quote));
-        const auto& [shorter, longer] = std::minmax(
-            typed, known, [](const auto& a, const auto& b) { return a.size() < b.size(); });
-        const bool is_part =
-            shorter.size() >= 3 && (longer.starts_with(shorter) || longer.ends_with(shorter));
         const std::size_t distance = typing_distance(typed, known);
-        if ((is_part || distance <= (longer.size() + 1) / 3) && distance < least) {
+        if (distance <= tolerated_slips(std::max(typed.size(), known.size())) && distance < least) {
             least = distance;
             nearest = candidate;
         }
+        if (typed.size() >= shortest_abbreviation && known.starts_with(typed)) {
+            abbreviated.push_back(candidate);
+        }
     }
-    return nearest;
+    return !nearest && abbreviated.size() == 1 ? abbreviated.front() : nearest;
 }
 
+/// By fast_float, since libc++ 19 has no from_chars for doubles. Out of range is 0 or infinity.
 std::optional<double> decimal_number(std::string_view text) {
     if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
     double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error == std::errc::invalid_argument || end != text.data() + text.size()) return {};
-    if (error != std::errc::result_out_of_range) return value;
-
-    const bool negative = text.starts_with('-');
-    const std::size_t exponent = text.find_first_of("eE");
-    const bool tiny = exponent == std::string_view::npos
-                          ? text.substr(negative ? 1 : 0).starts_with("0.")
-                          : text[exponent + 1] == '-';
-    return tiny ? 0.0 : negative ? -infinity : infinity;
+    const char* const last = text.data() + text.size();
+    const auto read = fast_float::from_chars(text.data(), last, value);
+    if (read.ec == std::errc::invalid_argument || read.ptr != last) return std::nullopt;
+    return value;
 }
 
 }  // namespace
