@@ -1,3 +1,5 @@
+#include <set>
+
 #include "carom/cli/commands.hpp"
 #include "carom/io/json/parser.hpp"
 #include "carom/io/output/output_file.hpp"
@@ -31,6 +33,7 @@ public:
             is_empty = false;
         }
         out.commit();
+        for (const std::string& warning : warnings_) warn(warning);
         if (is_empty) warn(source.name() + " holds no pairs");
 
         if (scad) {
@@ -66,6 +69,11 @@ private:
             line = error_line(id, record.line, error.problems());
         }
         for (const std::string& mesh : reading.files) refuse_overwriting({"a mesh", mesh});
+        for (const std::string& warning : reading.warnings) {
+            if (warned_.size() == limits::reported_problems || !warned_.insert(warning).second)
+                continue;
+            warnings_.push_back(describe({"", warning, reading.file, record.line}));
+        }
         return line;
     }
 
@@ -87,6 +95,8 @@ private:
     bool with_trace_;
     ScadDrawing drawing_;
     std::vector<Problem> problems_;
+    std::set<std::string> warned_;  ///< a warning is given for the first record that earns it
+    std::vector<std::string> warnings_;
 };
 
 Status query_pairs(const Arguments& arguments) {

@@ -230,3 +230,16 @@ def test_openscad_compiles_the_gallery_and_keeps_ids_as_text(carom):
 def test_a_moving_pair_is_red_while_it_meets(carom, moment, colour):
     tree = compile_scad(carom, lines(pair(b={"velocity": [-6, 0, 0]}, duration=1)), moment)
     assert [each for each in (RED, GREEN) if each in tree] == [colour]
+
+
+def test_a_concave_mesh_is_warned_of_once_with_the_ratio(carom):
+    # A tetrahedron with one face pushed in, three quarters of the way to the opposite corner.
+    carom.write("v 0 0 0\nv 4 0 0\nv 0 4 0\nv 0 0 4\nv .25 .25 .5\n"
+                "f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 5\nf 3 4 5\nf 4 2 5\n", "dented.obj")
+    shape = {"type": "hull", "file": "dented.obj"}
+    asked = carom("query", stdin=lines(*[pair(a={"shape": shape})] * 2))
+    ran = carom("run", carom.write({"bodies": [{"position": [x, 0, 0], "shape": shape}
+                                               for x in (0, 9)]}), "--duration", 0)
+    for done in asked, ran:
+        [warning] = done.stderr.splitlines()
+        assert "dented.obj: the mesh is concave" in warning and "4 times its volume" in warning

@@ -113,7 +113,7 @@ def test_polar_vectors_are_exact_on_the_axes_and_mirror(carom):
     (ball(shape={"type": "box", "size": [1, 1, 1]}), "written for 3D, but the scene is 2D"),
     (ball(shape={"type": "cone", "radius": 1}), "shape.length: this key is required"),
     (ball(shape={"type": "hull"}), "give either points"),
-    (ball(shape={"type": "hull", "file": "no.stl"}), "shape.file: no.stl: cannot read"),
+    (ball(shape={"type": "hull", "file": "no.stl"}), "shape.file: no.stl: cannot open"),
     (ball(id=""), "an id cannot be empty"),
     ({"layouts": [{"type": "row", "count": 2.7}]}, "count: expected a whole number"),
     ({"layouts": [{"type": "rak"}]}, 'unknown value "rak"; did you mean "rack"?'),

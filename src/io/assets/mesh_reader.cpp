@@ -1,17 +1,12 @@
 #include "carom/io/assets/mesh_reader.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <cerrno>
-#include <cstdint>
-#include <cstdio>
-#include <cstring>
-#include <memory>
+#include <charconv>
+#include <numeric>
 
 #include "carom/io/text/spelling.hpp"
 #include "carom/io/text/text_source.hpp"
-#include "carom/model/problem.hpp"
 
 namespace carom {
 
@@ -37,22 +32,18 @@ std::uint64_t promised_stl_bytes(std::string_view content) {
            std::uint64_t{stl_triangle_bytes} * little_endian_word(content, stl_count_offset);
 }
 
-/// UTF-16 or UTF-32: a byte order mark, or a first letter padded with zeros and followed by more.
-bool is_wide_text(std::string_view content) {
-    const auto zeros = std::count(content.begin(), content.begin() + 8, '\0');
-    return content.starts_with("\xff\xfe") || content.starts_with("\xfe\xff") ||
-           ((content[0] == '\0' || content[1] == '\0') && zeros >= 4 && zeros <= 6);
-}
-
-/// Many binary files begin with "solid", as text ones do, so that word proves nothing. The top byte
-/// of a count is zero, and no narrow text has that.
+/// Many binary files begin with "solid", as text ones do, so that word proves nothing. One of the
+/// wrong size shows by the top byte of its count, which is zero. So may that byte be in UTF-16 or
+/// UTF-32, but text has no padding of zeros.
 bool is_binary_stl(std::string_view content) {
     if (content.size() < stl_header_bytes) return false;
+    const std::string_view header = content.substr(0, stl_header_bytes);
+    const bool is_padded = header.find(std::string(4, '\0')) != std::string_view::npos;
     return promised_stl_bytes(content) == content.size() ||
-           (content[stl_header_bytes - 1] == '\0' && !is_wide_text(content));
+           (header.back() == '\0' && (is_padded || detect_encoding(header) == "UTF-8"));
 }
 
-std::vector<Vec3> binary_stl_vertices(std::string_view content, const std::string& file) {
+Mesh binary_stl_mesh(std::string_view content, const std::string& file) {
     const std::size_t promised = little_endian_word(content, stl_count_offset);
     const std::size_t held = (content.size() - stl_header_bytes) / stl_triangle_bytes;
     if (held != promised) {
@@ -62,7 +53,9 @@ std::vector<Vec3> binary_stl_vertices(std::string_view content, const std::strin
                                      "; export it again",
                                  file});
     }
-    std::vector<Vec3> vertices(3 * held);
+    Mesh mesh;
+    std::vector<Vec3>& vertices = mesh.vertices;
+    vertices.resize(3 * held);
     for (std::size_t index = 0; index < vertices.size(); ++index) {
         const std::size_t offset =
             stl_header_bytes + index / 3 * stl_triangle_bytes + (1 + index % 3) * stl_vector_bytes;
@@ -77,26 +70,34 @@ std::vector<Vec3> binary_stl_vertices(std::string_view content, const std::strin
                  file});
         }
     }
-    return vertices;
+    for (std::uint32_t first = 0; first < vertices.size(); first += 3) {
+        mesh.triangles.push_back({first, first + 1, first + 2});
+    }
+    return mesh;
 }
 
 /// Reads text STL and OBJ, which both list vertices as a keyword and three numbers.
 class MeshText {
 public:
-    MeshText(std::string_view content, const std::string& file)
-        : source_(file, std::string(content)) {}
+    MeshText(std::string content, const std::string& file) : source_(file, std::move(content)) {}
 
-    std::vector<Vec3> vertices() && {
+    Mesh read() && {
         while (next_line()) {
             const std::string_view keyword = next_word();
             if (same_word(keyword, "v")) {
                 add_vertex();  // a weight or a colour may follow
+            } else if (!in_solid_ && same_word(keyword, "f")) {
+                read_obj_face();
             } else if (in_solid_ || same_word(keyword, "solid") || same_word(keyword, "facet")) {
                 read_stl_words(keyword);
             }
         }
         if (in_solid_) refuse("this STL file ends without \"endsolid\", as if it were cut off");
-        return std::move(vertices_);
+        if (highest_corner_ > std::ssize(mesh_.vertices)) {
+            note_bad_face("there is no vertex " + std::to_string(highest_corner_), highest_line_);
+        }
+        if (mesh_.bad_face) mesh_.triangles.clear();
+        return std::move(mesh_);
     }
 
 private:
@@ -124,16 +125,55 @@ private:
     /// Only what follows "loop" can be a vertex, since a solid's name may be any words.
     void read_stl_words(std::string_view word) {
         for (in_solid_ = true; !word.empty(); word = next_word()) {
-            if (in_loop_ && same_word(word, "vertex")) add_vertex();
-            if (same_word(word, "loop")) in_loop_ = true;
-            if (same_word(word, "endloop")) in_loop_ = false;
+            if (loop_start_ && same_word(word, "vertex")) add_vertex();
+            if (same_word(word, "loop")) loop_start_ = mesh_.vertices.size();
+            if (loop_start_ && same_word(word, "endloop")) {
+                corners_.resize(mesh_.vertices.size() - *loop_start_);
+                std::iota(corners_.begin(), corners_.end(), *loop_start_);
+                add_face();
+                loop_start_.reset();
+            }
             if (same_word(word, "endsolid")) in_solid_ = false;
             if (same_word(word, "end")) in_solid_ = !same_word(next_word(), "solid");
         }
     }
 
+    /// Each corner is "vertex", "vertex/texture" or "vertex/texture/normal". Vertices count from 1,
+    /// or if negative back from the last so far.
+    void read_obj_face() {
+        corners_.clear();
+        for (std::string_view word = next_word(); !word.empty(); word = next_word()) {
+            const std::string_view digits = word.substr(0, word.find('/'));
+            const char* const last = digits.data() + digits.size();
+            std::int64_t number = 0;
+            if (std::from_chars(digits.data(), last, number).ptr != last) number = 0;
+            if (number < 0) number += std::ssize(mesh_.vertices) + 1;
+            if (number <= 0) {
+                return note_bad_face("there is no vertex " + in_quotes(word),
+                                     source_.line_number());
+            }
+            if (number > highest_corner_) {
+                highest_corner_ = number;
+                highest_line_ = source_.line_number();
+            }
+            corners_.push_back(number - 1);
+        }
+        add_face();
+    }
+
+    void add_face() {
+        if (corners_.size() < 3) note_bad_face("a face needs three corners", source_.line_number());
+        for (std::size_t last = 2; last < corners_.size(); ++last) {
+            mesh_.triangles.push_back({corners_[0], corners_[last - 1], corners_[last]});
+        }
+    }
+
+    void note_bad_face(std::string message, std::size_t line) {
+        if (!mesh_.bad_face) mesh_.bad_face = {"", std::move(message), source_.name(), line};
+    }
+
     void add_vertex() {
-        Vec3& vertex = vertices_.emplace_back();
+        Vec3& vertex = mesh_.vertices.emplace_back();
         for (int axis = 0; axis < 3; ++axis) vertex[axis] = next_coordinate();
     }
 
@@ -157,43 +197,31 @@ private:
     TextSource source_;
     std::string line_;
     std::string_view rest_;  ///< of `line_`
-    std::vector<Vec3> vertices_;
+    Mesh mesh_;
+    std::vector<std::uint32_t> corners_;  ///< of the face being read
+    std::int64_t highest_corner_ = 0;     ///< from 1; its vertex may come later in the file
+    std::size_t highest_line_ = 0;
     bool in_solid_ = false;
-    bool in_loop_ = false;
+    std::optional<std::size_t> loop_start_;  ///< the first vertex of the open loop of STL
 };
-
-std::string mesh_bytes(const std::string& path) {
-    const auto refuse = [&](const std::string& why) {
-        return InputError(Problem{"", "cannot read the mesh: " + why, path});
-    };
-    const auto close = [](std::FILE* file) { std::fclose(file); };
-    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-    if (!file) throw refuse(std::strerror(errno));
-    std::string content;
-    std::array<char, 1 << 16> block{};
-    while (const std::size_t count = std::fread(block.data(), 1, block.size(), file.get())) {
-        content.append(block.data(), count);
-        if (content.size() > max_mesh_bytes) {
-            throw refuse("it is larger than the limit of " + std::to_string(max_mesh_bytes >> 20) +
-                         " MiB");
-        }
-    }
-    if (std::ferror(file.get()) != 0) throw refuse(std::strerror(errno));
-    return content;
-}
 
 }  // namespace
 
-std::vector<Vec3> parse_mesh(std::string_view content, const std::string& file) {
-    std::vector<Vec3> vertices = is_binary_stl(content) ? binary_stl_vertices(content, file)
-                                                        : MeshText(content, file).vertices();
-    if (vertices.empty()) {
+Mesh parse_mesh(std::string content, const std::string& file) {
+    Mesh mesh = is_binary_stl(content) ? binary_stl_mesh(content, file)
+                                       : MeshText(std::move(content), file).read();
+    if (mesh.vertices.empty()) {
         throw InputError(
             Problem{"", "found no vertices; a mesh must be an STL or an OBJ file", file});
     }
-    return vertices;
+    return mesh;
 }
 
-std::vector<Vec3> read_mesh(const std::string& path) { return parse_mesh(mesh_bytes(path), path); }
+Mesh read_mesh(const std::string& path) {
+    InputFile file(path, max_mesh_bytes);
+    std::string content;
+    while (file.read_more(content)) continue;
+    return parse_mesh(std::move(content), path);
+}
 
 }  // namespace carom

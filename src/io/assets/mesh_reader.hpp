@@ -1,20 +1,39 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "carom/math/vector.hpp"
+#include "carom/model/problem.hpp"
 
 namespace carom {
 
 inline constexpr std::size_t max_mesh_bytes = std::size_t{128} << 20;
 
-/// The vertices of an STL file (text or binary) or an OBJ file, whose kind is told from its
-/// `content`. There is at least one, and all are finite. Throws InputError, naming `file`.
-[[nodiscard]] std::vector<Vec3> parse_mesh(std::string_view content, const std::string& file);
+struct Mesh {
+    using Triangle = std::array<std::uint32_t, 3>;  ///< into `vertices`
+
+    /// At least one, all finite, in the order of the file. STL repeats them for each triangle.
+    std::vector<Vec3> vertices;
+
+    /// Wound as in the file. A larger face is a fan from its first corner, which covers it exactly
+    /// if it is convex, and has its signed area in any case.
+    std::vector<Triangle> triangles;
+
+    /// The first face that could not be read. It is no error, since a hull needs only the vertices,
+    /// but it leaves no triangles.
+    std::optional<Problem> bad_face;
+};
+
+/// Reads an STL file (text or binary) or an OBJ file, whose kind is told from its `content`. Each
+/// coordinate is the double nearest to what is written, which tinyobjloader and Assimp do not give.
+/// Throws InputError, naming `file`.
+[[nodiscard]] Mesh parse_mesh(std::string content, const std::string& file);
 
 /// The same for the file at `path`.
-[[nodiscard]] std::vector<Vec3> read_mesh(const std::string& path);
+[[nodiscard]] Mesh read_mesh(const std::string& path);
 
 }  // namespace carom

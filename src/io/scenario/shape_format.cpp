@@ -1,9 +1,11 @@
 #include "carom/io/scenario/shape_format.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>
 
+#include "carom/io/assets/concavity.hpp"
 #include "carom/io/assets/mesh_reader.hpp"
 #include "carom/io/scenario/object_form.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
@@ -93,6 +95,18 @@ public:
     }
 };
 
+class HullPointsForm : public LikeForm<Points> {
+public:
+    HullPointsForm() : LikeForm(list(corner())) {}
+
+    void read(const Input& input, Points& points) const override {
+        LikeForm::read(input, points);
+        if (const auto warning = concave_outline_warning(points)) {
+            input.reading().warnings.push_back(input.path() + ": " + *warning);
+        }
+    }
+};
+
 /// What stands in for a hull's points is never written, since the points are.
 Json no_json(const Points& /*points*/, int /*dimensions*/) { return {}; }
 
@@ -102,7 +116,15 @@ FormOf<Points> mesh_file() {
             const std::optional<std::string> path = input.text();
             if (!path) return std::nullopt;
             try {
-                return read_mesh(input.reading().find_file(*path));
+                Reading& reading = input.reading();
+                const std::string file = reading.find_file(*path);
+                const bool is_new =
+                    &*std::ranges::find(reading.files, file) == &reading.files.back();
+                Mesh mesh = read_mesh(file);
+                if (const auto warning = is_new ? concave_mesh_warning(mesh) : std::nullopt) {
+                    reading.warnings.push_back(input.path() + ": " + file + ": " + *warning);
+                }
+                return std::move(mesh.vertices);
             } catch (const InputError& error) {
                 return input.fail(error.what());
             }
@@ -153,7 +175,7 @@ FormOf<Shape> shape_by_type() {
                                  {key("size", &shapes::Box::size, extent_per_axis(),
                                       "The full edge lengths.", Need::required)}),
         type<Shape, Hull>("hull", "The convex hull of points or of a mesh.",
-                          {key("points", &Hull::points, list(corner()),
+                          {key("points", &Hull::points, adopt<Points>(new HullPointsForm),
                                "Flat, collinear and repeated points are fine."),
                            key("file", &Hull::points, mesh_file(),
                                "An STL or OBJ file, relative to the scenario.")}),
