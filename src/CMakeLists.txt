@@ -8,6 +8,12 @@ add_library(carom_library STATIC)
 add_library(carom::carom ALIAS carom_library)
 set_target_properties(carom_library PROPERTIES OUTPUT_NAME carom EXPORT_NAME carom)
 carom_configure(carom_library)
+
+# So that it can go into a shared object, such as a Python module. Nothing replaces its functions
+# there, so they may still be inlined.
+set_target_properties(carom_library PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(carom_library PRIVATE -fno-semantic-interposition)
+
 target_include_directories(carom_library PUBLIC "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
 target_link_libraries(carom_library PRIVATE Threads::Threads)
 

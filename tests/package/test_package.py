@@ -3,6 +3,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -70,6 +71,35 @@ def test_a_program_written_for_release_1_still_works(carom, prefix):
           f"-DCMAKE_PREFIX_PATH={prefix}")
     shell("cmake", "--build", build)
     shell(build / "example")
+
+
+def test_the_library_goes_into_a_shared_object_without_the_picture_libraries(carom, prefix):
+    carom.write("""
+        cmake_minimum_required(VERSION 3.18)
+        project(module CXX)
+        find_package(carom 1 REQUIRED)
+        add_library(module SHARED module.cpp)
+        target_link_libraries(module PRIVATE carom::carom)
+        """, "module/CMakeLists.txt")
+    carom.write("""
+        #include <carom/carom.hpp>
+        extern "C" double end_of(const char* path) {
+            return carom::Simulation().run(carom::load_scene(path)).time;
+        }
+        """, "module/module.cpp")
+    build = carom.folder / "module/build"
+    shell("cmake", "-S", build.parent, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
+    shell("cmake", "--build", build)
+    scenario = carom.write({"simulation": {"duration": 0.25}, "bodies": [{
+        "position": [0, 0, 0], "shape": {"type": "tetrahedron", "edge": 1}}]})
+    # In a process of its own, since a module that fails may take its process with it.
+    assert shell(sys.executable, "-c", "import ctypes, sys; f = ctypes.CDLL(sys.argv[1]).end_of;"
+                 "f.restype = ctypes.c_double; print(f(sys.argv[2].encode()))",
+                 build / "libmodule.so", scenario) == "0.25\n"
+
+    [targets] = prefix.glob("lib*/**/carom-targets.cmake")
+    assert "Qhull::qhull_r" in targets.read_text()  # conda-forge exports no other
+    assert "cairo" not in targets.read_text().lower()
 
 
 def test_an_outside_project_fetches_the_library(carom):

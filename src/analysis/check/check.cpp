@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <thread>
 
 #include "carom/analysis/check/baseline_check.hpp"
 #include "carom/analysis/check/engine_check.hpp"
@@ -148,14 +147,19 @@ void check_scenarios(std::span<const std::string> paths, const CheckOptions& opt
                      const std::function<void(CheckResult)>& report) {
     std::vector<std::promise<CheckResult>> results(paths.size());
     std::atomic<std::size_t> next = 0;
-    const auto work = [&](const std::stop_token& stop) {
-        for (std::size_t at = next++; at < paths.size() && !stop.stop_requested(); at = next++) {
+    const auto work = [&] {
+        for (std::size_t at = next++; at < paths.size(); at = next++) {
             results[at].set_value(check_scenario(paths[at], options));
         }
     };
-    std::vector<std::jthread> workers(std::min<std::size_t>(jobs, paths.size()));
-    for (std::jthread& worker : workers) worker = std::jthread(work);
-    for (std::promise<CheckResult>& result : results) report(result.get_future().get());
+    std::vector<std::future<void>> workers(std::min<std::size_t>(jobs, paths.size()));
+    try {
+        for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
+        for (std::promise<CheckResult>& result : results) report(result.get_future().get());
+    } catch (...) {
+        next = paths.size();  // the workers are waited for, so they must begin no more
+        throw;
+    }
 }
 
 }  // namespace carom
