@@ -1,5 +1,4 @@
 """PNG and GIF pictures, decoded with Pillow."""
-import re
 import subprocess
 
 import pytest

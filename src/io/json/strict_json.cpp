@@ -20,19 +20,15 @@ constexpr bool is_in_json_word(int byte) {
            (byte >= 'A' && byte <= 'Z') || byte == '+' || byte == '_';
 }
 
-/// Such as -12.5: strict JSON, and too short to overflow.
+/// Whether digits, points and minus signs are strict JSON, such as -12.5, and too few to overflow.
 bool is_plain_decimal(std::string_view word) {
     constexpr std::size_t longest = 300;
     if (word.starts_with('-')) word.remove_prefix(1);
-    if (word.empty() || word.size() > longest || word.front() == '.' || word.back() == '.' ||
-        (word.size() > 1 && word[0] == '0' && word[1] != '.')) {
+    if (word.empty() || word.size() > longest || word.front() == '.' || word.back() == '.')
         return false;
-    }
-    int points = 0;
-    for (const char byte : word) {
-        if (!is_json_digit(byte) && (byte != '.' || ++points > 1)) return false;
-    }
-    return true;
+    const bool has_leading_zero = word.size() > 1 && word[0] == '0' && word[1] != '.';
+    return !has_leading_zero && word.find('-') == std::string_view::npos &&
+           word.find('.', word.find('.') + 1) == std::string_view::npos;
 }
 
 std::string about_stray_character(const std::string& character) {
@@ -101,12 +97,15 @@ bool StrictJson::take_wide_space() {
 }
 
 void StrictJson::take_word() {
-    while (is_in_json_word(cursor_.look())) {
-        cursor_.take_run([](char byte) { return is_in_json_word(byte); });
-        check_length();
+    cursor_.take_run([](char byte) { return byte >= '-' && byte <= '9' && byte != '/'; });
+    if (is_in_json_word(cursor_.look()) || !is_plain_decimal(token())) {
+        for (; is_in_json_word(cursor_.look()); check_length()) cursor_.take();
+        if (token().empty()) throw JsonFault{about_stray_character({cursor_.take()}), start_};
+        // A whole number stays as it is, since it may be too large for a double.
+        if (token().find_first_not_of("0123456789") != std::string_view::npos ||
+            !is_plain_decimal(token()))
+            respell_word();
     }
-    if (token().empty()) throw JsonFault{about_stray_character({cursor_.take()}), start_};
-    if (!is_plain_decimal(token())) respell_word();
     cursor_.taken += ' ';  // it ends a number, so that the parser asks for no further token
 }
 
