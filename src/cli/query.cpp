@@ -7,6 +7,7 @@
 #include "carom/io/query/record_splitter.hpp"
 #include "carom/io/query/scad_drawing.hpp"
 #include "carom/model/limits.hpp"
+#include "carom/model/warnings.hpp"
 
 namespace carom::cli {
 namespace {
@@ -33,6 +34,7 @@ public:
             is_empty = false;
         }
         out.commit();
+        merge_like_warnings(warnings_);
         for (const std::string& warning : warnings_) warn(warning);
         if (is_empty) warn(source.name() + " holds no pairs");
 

@@ -1,8 +1,6 @@
 #include "carom/io/assets/concavity.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
 #include <tuple>
 
 #include "carom/geometry/convex.hpp"
@@ -17,20 +15,12 @@ constexpr double least_concavity = 1e-3;
 /// Tests that would take quadratic time are made on so many edges or triangles, evenly spread.
 constexpr std::size_t concavity_samples = 256;
 
-std::string rounded_to(double value, int digits) {
-    std::array<char, 32> text{};
-    char* const first = text.data();
-    return {
-        first,
-        std::to_chars(first, first + text.size(), value, std::chars_format::general, digits).ptr};
-}
-
 std::optional<std::string> ratio_warning(const std::string& shape, const char* measure,
                                          double of_hull, double of_shape) {
     const double ratio = of_hull / std::abs(of_shape);
     if (!std::isfinite(ratio) || ratio <= 1 + least_concavity) return std::nullopt;
     return "the " + shape + " is concave, and is replaced by its convex hull, which has " +
-           rounded_to(ratio, ratio < 1.1 ? 4 : 3) + " times its " + measure;
+           rounded_text(ratio) + " times its " + measure;
 }
 
 /// Moved and scaled so that the first is the origin and the largest coordinate 1. Ratios stay, and
@@ -163,7 +153,7 @@ std::optional<std::string> concave_mesh_warning(const Mesh& mesh) {
     return "the mesh is concave, and is replaced by its convex hull; it is not closed, so it has "
            "no "
            "volume to compare, but its faces lie up to " +
-           rounded_to(100 * depth, 2) + "% of its size inside the hull";
+           rounded_text(100 * depth) + "% of its size inside the hull";
 }
 
 std::optional<std::string> concave_outline_warning(std::span<const Vec3> points) {

@@ -108,8 +108,8 @@ TEST_CASE("an open mesh has no volume, and is told the depth of its hollow") {
     const auto without_lid = [](const std::string& text) {
         return text.substr(0, text.rfind('f'));
     };
-    CHECK(
-        mesh_warning(without_lid(notched_prism(1.5))).ends_with("17% of its size inside the hull"));
+    CHECK(mesh_warning(without_lid(notched_prism(1.5)))
+              .ends_with("16.67% of its size inside the hull"));
     CHECK(mesh_warning(without_lid(notched_prism(0))) == "none");
 }
 
