@@ -7,7 +7,8 @@
 namespace carom::cli {
 
 /// A line on standard error that shows how far a job has come and the time left. It appears only on
-/// a terminal, once the job has proved long, and is wiped at the end. One thread at a time uses it.
+/// a terminal, once the job has run for a while, and is wiped at the end. One thread at a time uses
+/// it.
 class ProgressBar {
 public:
     explicit ProgressBar(bool wanted);
@@ -18,7 +19,7 @@ public:
     /// False if nothing will ever be shown.
     [[nodiscard]] bool enabled() const { return enabled_; }
 
-    /// Whether `show` would draw now; it costs a look at the clock.
+    /// Whether `show` would draw now; it reads the clock.
     [[nodiscard]] bool due() const;
 
     /// `fraction` runs from 0 to 1, and is absent where the end cannot be foreseen.

@@ -44,7 +44,7 @@ PictureFormat picture_format(const Arguments& arguments, const std::string& path
     return static_cast<PictureFormat>(*index);
 }
 
-/// An option that would do nothing is a mistake worth hearing of.
+/// Refuses an option that would have no effect.
 void refuse_idle_options(const Arguments& arguments, const PictureOptions& options) {
     const auto refuse_if = [&](bool is_idle, std::string_view option, const char* message) {
         if (is_idle && arguments.has(option)) refuse_option(option, message);
@@ -141,13 +141,13 @@ render::Picture picture_of(const Arguments& arguments, PictureFormat format,
                            std::optional<Scene> scene) {
     if (arguments.has("--from")) {
         render::SavedRun run(arguments.all("--from"), std::move(scene));
-        return render::Illustrator(picture_options(arguments, format, run.scene())).draw(run);
+        return render::Renderer(picture_options(arguments, format, run.scene())).draw(run);
     }
-    render::Illustrator illustrator(picture_options(arguments, format, *scene));
+    render::Renderer renderer(picture_options(arguments, format, *scene));
     Simulation simulation(threads_of(arguments));
     RunProgress progress(*scene, !arguments.has("--quiet"));
-    return illustrator.draw(*scene, simulation, arguments.has("--sample-interval"),
-                            progress.enabled() ? &progress : nullptr);
+    return renderer.draw(*scene, simulation, arguments.has("--sample-interval"),
+                         progress.enabled() ? &progress : nullptr);
 }
 
 Status render_picture(const Arguments& arguments) {

@@ -6,7 +6,8 @@
 
 namespace carom::cli {
 
-/// Frames are the cheaper ticks, unless they are too few to move the bar or too many to be free.
+/// Progress is read at frames, unless they are too few to move the bar or so many that they cost
+/// time.
 Interests RunProgress::interests() const {
     constexpr double fewest_frames = 100;
     constexpr double most_frames = 1e6;

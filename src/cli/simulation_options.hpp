@@ -9,7 +9,7 @@
 /// The options of every command that simulates.
 namespace carom::cli {
 
-/// A command's own options, followed by --solver, --timestep, --set, --threads and their kin.
+/// A command's own options, followed by --solver, --timestep, --set, --threads and the like.
 [[nodiscard]] std::vector<Option> with_simulation_options(std::vector<Option> own);
 
 /// The changes to the scenario that the options ask for: first each --set, then the others.

@@ -52,7 +52,7 @@ std::optional<std::array<double, 4>> color_shares(std::string_view text,
     return count >= 3 ? std::optional(shares) : std::nullopt;
 }
 
-/// Each channel is a trapezoid wave over the twelve hours of the colour wheel.
+/// The formula of CSS Color 4: each channel is a trapezoid wave over twelve sectors of hue.
 Color from_hsl(const std::array<double, 4>& shares) {
     const auto level = [&shares](double hour) {
         const double phase = std::fmod(hour + 12 * shares[0], 12);

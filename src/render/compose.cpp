@@ -68,11 +68,11 @@ double top_speed(const Frame& frame) {
 }
 
 /// About how far a body's surface has moved. A ball's turning does not count.
-double largest_move(const Look& look, const BodyState& from, const BodyState& to) {
+double largest_move(const BodyStyle& style, const BodyState& from, const BodyState& to) {
     const Quaternion turn = to.orientation * inverse(from.orientation);
     const double chord = 2 * length({turn.x, turn.y, turn.z});  // of a unit circle
     return length(to.position - from.position) +
-           (look.finish == Finish::ball ? 0 : chord * look.radius);
+           (style.shading == Shading::ball ? 0 : chord * style.radius);
 }
 
 /// From a body's origin to its silhouette: a ray leaves it at the first tangent that it crosses.
@@ -94,12 +94,12 @@ std::string span_text(double first, double last) {
 
 class Composer {
 public:
-    explicit Composer(const Stage& stage)
-        : stage_(stage),
-          recording_(stage.recording()),
-          camera_(stage.camera()),
-          options_(stage.options()),
-          drawing_(stage.backdrop()) {}
+    explicit Composer(const PageLayout& layout)
+        : layout_(layout),
+          recording_(layout.recording()),
+          camera_(layout.camera()),
+          options_(layout.options()),
+          drawing_(layout.backdrop()) {}
 
     Drawing overview() {
         const Frame& first = recording_.frames.front();
@@ -108,14 +108,14 @@ public:
         const bool has_starts = options_.shows(Part::starts) && add_starts(first, last);
         if (options_.shows(Part::collisions)) add_contact_outlines();
         const double fastest = std::max(top_speed(last), has_starts ? top_speed(first) : 0);
-        const bool is_flat = stage_.scene().dimensions() == 2;
-        const bool paths_on_top = is_flat && is_crowd();
+        const bool is_flat = layout_.scene().dimensions() == 2;
+        const bool paths_on_top = is_flat && has_many_bodies();
         if (!paths_on_top) add_paths(last.time);
         if (has_starts) add_arrows(first, fastest);
-        if (!is_flat || is_crowd()) add_collisions();
+        if (!is_flat || has_many_bodies()) add_collisions();
         add_bodies(last);
         if (paths_on_top) add_paths(last.time);
-        if (is_flat && !is_crowd()) add_collisions();
+        if (is_flat && !has_many_bodies()) add_collisions();
         add_arrows(last, fastest);
         add_labels(last);
         add_time(span_text(first.time, last.time));
@@ -135,9 +135,9 @@ public:
 
 private:
     /// Whether there are many bodies beside those with paths.
-    [[nodiscard]] bool is_crowd() const {
+    [[nodiscard]] bool has_many_bodies() const {
         const auto moves = [this](BodyIndex body) {
-            return !stage_.scene().kind_of(body).is_static;
+            return !layout_.scene().kind_of(body).is_static;
         };
         const std::size_t movers =
             std::count_if(recording_.bodies.begin(), recording_.bodies.end(), moves);
@@ -145,17 +145,17 @@ private:
     }
 
     Marks& new_group(std::string_view role, std::optional<std::size_t> slot = {}) {
-        const std::string id = slot ? stage_.scene().bodies.ids[recording_.bodies[*slot]] : "";
+        const std::string id = slot ? layout_.scene().bodies.ids[recording_.bodies[*slot]] : "";
         return drawing_.groups.emplace_back(Group{role, id}).marks;
     }
 
     void add_shadows(const Frame& frame) {
-        if (!stage_.has_shadows()) return;
-        const Floor& floor = *stage_.scenery().floor;
+        if (!layout_.has_shadows()) return;
+        const Floor& floor = *layout_.scenery().floor;
         Path shadows;
         for (std::size_t slot = 0; slot < frame.states.size(); ++slot) {
             const BodyState& state = frame.states[slot];
-            if (!state.pocket) stage_.painter(slot, state).add_shadow(shadows, floor);
+            if (!state.pocket) layout_.painter(slot, state).add_shadow(shadows, floor);
         }
         new_group("shadows").emplace_back(Figure{std::move(shadows), {.fill = floor.shade}});
     }
@@ -165,12 +165,12 @@ private:
         bool any = false;
         for (const Track& track : recording_.tracks) {
             const std::size_t slot = track.slot;
-            const BodyPainter painter = stage_.painter(slot, first.states[slot]);
-            const Look& look = stage_.cast().look(slot);
-            const double move = largest_move(look, first.states[slot], last.states[slot]);
+            const BodyPainter painter = layout_.painter(slot, first.states[slot]);
+            const BodyStyle& style = layout_.styles().of(slot);
+            const double move = largest_move(style, first.states[slot], last.states[slot]);
             if (camera_.scale * move < least_move || !painter.is_in_view()) continue;
             new_group("start", slot)
-                .push_back(painter.sketch(start_style(stage_.path_color(look))));
+                .push_back(painter.sketch(start_style(layout_.path_color(style))));
             any = true;
         }
         return any;
@@ -180,19 +180,19 @@ private:
 
     /// Where there are few collisions, the balls are also shown as they touch.
     void add_contact_outlines() {
-        if (recording_.hits.size() > most_contact_outlines) return;
+        if (recording_.collisions.size() > most_contact_outlines) return;
         std::set<std::pair<double, BodyIndex>> drawn;
         const auto add = [&](double time, BodyIndex body, Vec3 position) {
             const auto slot = recording_.slot_of(body);
             if (!slot || !drawn.insert({time, body}).second) return;
-            const Look& look = stage_.cast().look(*slot);
-            const BodyPainter painter(look, {position}, camera_);
+            const BodyStyle& style = layout_.styles().of(*slot);
+            const BodyPainter painter(style, {position}, camera_);
             const bool is_at_start = position == recording_.frames[0].states[*slot].position;
-            if (look.finish != Finish::ball || is_at_start || !painter.is_in_view()) return;
+            if (style.shading != Shading::ball || is_at_start || !painter.is_in_view()) return;
             new_group("contact", slot)
-                .push_back(painter.outline({{}, stage_.path_color(look).faded(0.7), 0.8, 2.5}));
+                .push_back(painter.outline({{}, layout_.path_color(style).faded(0.7), 0.8, 2.5}));
         };
-        for (const auto& [collision, position_a, position_b] : recording_.hits) {
+        for (const auto& [collision, position_a, position_b] : recording_.collisions) {
             if (collision.kind != CollisionKind::pocket)
                 add(collision.time, collision.a, position_a);
             if (collision.kind == CollisionKind::body) add(collision.time, collision.b, position_b);
@@ -213,24 +213,25 @@ private:
                 add_visible_part(path, share < 1 ? arc.part(0, share) : arc, camera_);
             }
             if (path.steps.size() < 2) continue;
-            const Color color = stage_.path_color(stage_.cast().look(slot)).faded(opacity);
+            const Color color = layout_.path_color(layout_.styles().of(slot)).faded(opacity);
             new_group("path", slot)
                 .emplace_back(Figure{std::move(path), {{}, color, 1.5 * weight}});
         }
     }
 
-    /// A mark grows with the impulse. Those at one place are drawn as the hardest of them.
+    /// A mark grows with the impulse. Of those at one place, only the largest is drawn.
     void add_collisions() {
         if (!options_.shows(Part::collisions)) return;
         std::map<std::pair<double, double>, const Collision*> by_place;
         double hardest = std::numeric_limits<double>::min();
-        for (const Hit& hit : recording_.hits) {
-            const Point at = camera_.project(hit.collision.point);
-            if (hit.collision.kind == CollisionKind::pocket || !camera_.window.reaches(at))
+        for (const RecordedCollision& recorded : recording_.collisions) {
+            const Point at = camera_.project(recorded.collision.point);
+            if (recorded.collision.kind == CollisionKind::pocket || !camera_.window.reaches(at))
                 continue;
             const Collision*& held = by_place[{std::round(at.x / 3), std::round(at.y / 3)}];
-            if (held == nullptr || held->impulse < hit.collision.impulse) held = &hit.collision;
-            hardest = std::max(hardest, hit.collision.impulse);
+            if (held == nullptr || held->impulse < recorded.collision.impulse)
+                held = &recorded.collision;
+            hardest = std::max(hardest, recorded.collision.impulse);
         }
         const double largest = by_place.size() <= 20 ? 7 : by_place.size() <= 150 ? 5 : 2.8;
         Marks& marks = new_group("collisions");
@@ -238,16 +239,16 @@ private:
             const double share = std::sqrt(std::max(collision->impulse, 0.0) / hardest);
             marks.emplace_back(collision_mark(camera_.project(collision->point),
                                               largest * (0.5 + 0.5 * share),
-                                              stage_.scenery().is_dark));
+                                              layout_.scenery().is_dark));
         }
         has_collisions_ = !marks.empty();
     }
 
     void add_bodies(const Frame& frame) {
-        const std::vector<Pose> poses = stage_.poses(frame);
+        const std::vector<Pose> poses = layout_.poses(frame);
         for (const std::size_t slot :
-             paint_order(stage_.scene(), recording_.bodies, poses, camera_.view)) {
-            const BodyPainter painter(stage_.cast().look(slot), poses[slot], camera_);
+             paint_order(layout_.scene(), recording_.bodies, poses, camera_.view)) {
+            const BodyPainter painter(layout_.styles().of(slot), poses[slot], camera_);
             if (!painter.is_in_view()) continue;
             if (frame.states[slot].pocket) {
                 painter.paint_dropped(new_group("body", slot));
@@ -255,14 +256,14 @@ private:
                 painter.paint(new_group("body", slot));
             }
         }
-        new_group("walls") = stage_.scenery().in_front;
+        new_group("walls") = layout_.scenery().in_front;
     }
 
     /// From the edge of each body, in proportion to its speed.
     void add_arrows(const Frame& frame, double fastest) {
         constexpr double longest = 34;
         constexpr double shortest = 6;
-        const double elapsed = recording_.frames.back().time - stage_.scene().settings.start_time;
+        const double elapsed = recording_.frames.back().time - layout_.scene().settings.start_time;
         const bool is_creep = elapsed > 0 && camera_.scale * fastest * elapsed < least_move;
         if (!options_.shows(Part::arrows) || fastest == 0 || is_creep) return;
         Marks arrows;
@@ -270,12 +271,12 @@ private:
         for (std::size_t slot = 0; slot < frame.states.size(); ++slot) {
             const BodyState& state = frame.states[slot];
             const Vec3 seen = horizontal(camera_.view * state.velocity) / fastest * longest;
-            const BodyPainter painter = stage_.painter(slot, state);
+            const BodyPainter painter = layout_.painter(slot, state);
             if (length(seen) < shortest || !painter.is_in_view()) continue;
             if (++count > most_arrows) return;
             const Point from = camera_.project(state.position) +
                                distance_to_edge(painter, unit(seen)) * on_page(unit(seen));
-            add_arrow(arrows, from, from + on_page(seen), stage_.ink(), 1.4);
+            add_arrow(arrows, from, from + on_page(seen), layout_.ink(), 1.4);
         }
         new_group("arrows") = std::move(arrows);
     }
@@ -284,15 +285,15 @@ private:
         if (!options_.shows(Part::labels)) return;
         Marks& marks = new_group("labels");
         for (std::size_t slot = 0; slot < frame.states.size(); ++slot) {
-            const std::string& label = stage_.cast().labels[slot];
+            const std::string& label = layout_.styles().labels[slot];
             if (label.empty()) continue;
-            const BodyPainter painter = stage_.painter(slot, frame.states[slot]);
+            const BodyPainter painter = layout_.painter(slot, frame.states[slot]);
             if (painter.is_in_view())
-                marks.emplace_back(painter.label(label, stage_.ink(), stage_.halo()));
+                marks.emplace_back(painter.label(label, layout_.ink(), layout_.halo()));
         }
     }
 
-    /// With the same decimals in every frame, so that it stands still.
+    /// With the same decimals in every frame, so that the text does not jitter.
     [[nodiscard]] std::string clock_text(double time) const {
         const double span = recording_.frames.back().time - recording_.frames.front().time;
         int decimals = 0;
@@ -302,8 +303,8 @@ private:
 
     void add_time(const std::string& time) {
         if (!options_.shows(Part::legend)) return;
-        drawing_.captions.emplace_back(Text{{drawing_.size.x - 16, stage_.footer()},
-                                            "t = " + stage_.with_unit(time, "s"),
+        drawing_.captions.emplace_back(Text{{drawing_.size.x - 16, layout_.footer()},
+                                            "t = " + layout_.with_unit(time, "s"),
                                             12,
                                             dark_ink,
                                             Align::right});
@@ -311,7 +312,7 @@ private:
 
     void add_legend(bool has_starts) {
         if (!options_.shows(Part::legend)) return;
-        Point at{drawing_.size.x / 2 - (has_starts ? 70 : 25), stage_.footer()};
+        Point at{drawing_.size.x / 2 - (has_starts ? 70 : 25), layout_.footer()};
         const auto add = [&](Mark symbol, const std::string& name) {
             drawing_.captions.push_back(std::move(symbol));
             drawing_.captions.emplace_back(Text{at + Point{9, 0}, name, 11, soft_ink});
@@ -324,7 +325,7 @@ private:
         if (has_collisions_) add(collision_mark(at, 6, false), "collision");
     }
 
-    const Stage& stage_;
+    const PageLayout& layout_;
     const Recording& recording_;
     const Camera& camera_;
     const PictureOptions& options_;
@@ -334,10 +335,10 @@ private:
 
 }  // namespace
 
-Drawing draw_overview(const Stage& stage) { return Composer(stage).overview(); }
+Drawing draw_overview(const PageLayout& layout) { return Composer(layout).overview(); }
 
-Drawing draw_instant(const Stage& stage, const Frame& frame) {
-    return Composer(stage).instant(frame);
+Drawing draw_instant(const PageLayout& layout, const Frame& frame) {
+    return Composer(layout).instant(frame);
 }
 
 }  // namespace carom::render

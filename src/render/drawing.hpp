@@ -145,7 +145,7 @@ struct Text {
     Color color = black;
     Align align = Align::left;
     bool bold = false;
-    Color halo;  ///< an outline that parts it from what lies behind
+    Color halo;  ///< an outline that sets it off from the background
     Axes axes;
 };
 

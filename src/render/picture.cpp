@@ -26,21 +26,24 @@ std::string share_text(std::size_t part, std::size_t whole) {
 }
 
 bool anything_turns(const Scene& scene) {
-    const auto rubs = [](const Wall& wall) { return wall.friction && wall.friction->acts(); };
+    const auto has_friction = [](const Wall& wall) {
+        return wall.friction && wall.friction->acts();
+    };
     const auto turns = [](const BodyKind& kind) {
         return !kind.is_ball() || kind.material.friction.acts();
     };
     return !scene.bodies.spins.empty() ||
-           std::any_of(scene.walls.begin(), scene.walls.end(), rubs) ||
+           std::any_of(scene.walls.begin(), scene.walls.end(), has_friction) ||
            std::any_of(scene.kinds.begin(), scene.kinds.end(), turns);
 }
 
 /// Real time suits a run of some seconds. Any other is played in eight.
-double natural_speed(double duration) {
+double default_speed(double duration) {
     return duration <= 0 || (duration >= 1 && duration <= 30) ? 1 : duration / 8;
 }
 
-/// Keeps, after each frame, the one that comes nearest to `interval` later; and the end.
+/// Resamples: after each kept frame, keeps the one nearest to `interval` later. The last is kept
+/// too.
 void keep_gif_frames(std::vector<Frame>& frames, double interval) {
     std::vector<Frame> kept;
     for (std::size_t i = 0; i < frames.size(); ++i) {
@@ -52,7 +55,8 @@ void keep_gif_frames(std::vector<Frame>& frames, double interval) {
     frames = std::move(kept);
 }
 
-/// How long each frame shows. The first and the last linger, so that the loop has a clear start.
+/// How long each frame shows. The first and the last are held longer, so that the loop has a clear
+/// start.
 std::vector<double> gif_seconds(const std::vector<Frame>& frames, double speed) {
     std::vector<double> seconds(frames.size(), 1.5);
     for (std::size_t i = 1; i < frames.size(); ++i) {
@@ -76,7 +80,7 @@ void end_at(Settings& settings, double time) {
 
 }  // namespace
 
-Illustrator::Illustrator(PictureOptions options) : options_(std::move(options)) {
+Renderer::Renderer(PictureOptions options) : options_(std::move(options)) {
     if (options_.format == PictureFormat::png || options_.format == PictureFormat::gif) {
         rasterizer_ = make_rasterizer();
     }
@@ -85,8 +89,8 @@ Illustrator::Illustrator(PictureOptions options) : options_(std::move(options)) 
 
 /// A replay page draws its trails from its frames, and in any other animation a sample of paths
 /// would only distract.
-std::vector<BodyIndex> Illustrator::choose_traced(const Scene& scene,
-                                                  const std::vector<BodyIndex>& present) {
+std::vector<BodyIndex> Renderer::choose_traced(const Scene& scene,
+                                               const std::vector<BodyIndex>& present) {
     std::vector<BodyIndex> wanted;
     std::copy_if(present.begin(), present.end(), std::back_inserter(wanted), [&](BodyIndex body) {
         const auto& named = options_.traced;
@@ -102,13 +106,14 @@ std::vector<BodyIndex> Illustrator::choose_traced(const Scene& scene,
     return sample_of(wanted, budget::sample_paths);
 }
 
-RecordingPlan Illustrator::plan_for(const Scene& scene, const std::vector<BodyIndex>& present) {
+RecordingPlan Renderer::plan_for(const Scene& scene, const std::vector<BodyIndex>& present) {
     const bool is_replay = options_.format == PictureFormat::html;
     const bool turns = anything_turns(scene);
-    RecordingPlan plan{.traced = choose_traced(scene, present),
-                       .max_arcs = budget::path_pieces,
-                       .max_hits = is_replay ? budget::replay_collisions : budget::collision_marks,
-                       .turning_balls = turns};
+    RecordingPlan plan{
+        .traced = choose_traced(scene, present),
+        .max_arcs = budget::path_pieces,
+        .max_collisions = is_replay ? budget::replay_collisions : budget::collision_marks,
+        .turning_balls = turns};
     std::vector<BodyIndex> others;
     std::set_difference(present.begin(), present.end(), plan.traced.begin(), plan.traced.end(),
                         std::back_inserter(others));
@@ -128,15 +133,15 @@ RecordingPlan Illustrator::plan_for(const Scene& scene, const std::vector<BodyIn
     return plan;
 }
 
-/// Frames never change the motion, so a picture may have those that suit it. A GIF has one for each
-/// of its own. A still picture needs them only to follow paths: at each step, or now and then.
-void Illustrator::space_frames(Scene& scene, Simulation& simulation, std::size_t max_frames) {
+/// Frames never change the motion, so a picture may have those that suit it. A GIF is sampled at
+/// its frame rate. A still picture needs frames only to fit paths: at each step, or 1000 in all.
+void Renderer::space_frames(Scene& scene, Simulation& simulation, std::size_t max_frames) {
     Settings& settings = scene.settings;
     const bool end_is_known = *settings.duration != until_rest && !settings.max_collisions;
     if (options_.format == PictureFormat::gif) {
         const double duration =
             end_is_known ? *settings.duration : simulation.run(scene).time - settings.start_time;
-        options_.speed = options_.speed.value_or(natural_speed(duration));
+        options_.speed = options_.speed.value_or(default_speed(duration));
         const double wanted = *options_.speed / options_.frames_per_second;
         settings.sample_interval = std::max(wanted, duration / static_cast<double>(max_frames - 2));
         if (*settings.sample_interval > wanted) {
@@ -149,8 +154,7 @@ void Illustrator::space_frames(Scene& scene, Simulation& simulation, std::size_t
     }
 }
 
-Picture Illustrator::draw(Scene& scene, Simulation& simulation, bool keep_frames,
-                          Observer* progress) {
+Picture Renderer::draw(Scene& scene, Simulation& simulation, bool keep_frames, Observer* progress) {
     std::vector<BodyIndex> present(scene.body_count());
     std::iota(present.begin(), present.end(), 0);
     RecordingPlan plan = plan_for(scene, present);
@@ -169,7 +173,7 @@ Picture Illustrator::draw(Scene& scene, Simulation& simulation, bool keep_frames
     return finish(scene, recorder.take());
 }
 
-Picture Illustrator::draw(SavedRun& run) {
+Picture Renderer::draw(SavedRun& run) {
     RecordingPlan plan = plan_for(run.scene(), run.bodies());
     plan.curves = false;
     Recorder recorder(std::move(plan));
@@ -194,34 +198,34 @@ Picture Illustrator::draw(SavedRun& run) {
     return finish(run.scene(), recorder.take());
 }
 
-Picture Illustrator::finish(const Scene& scene, Recording recording) {
+Picture Renderer::finish(const Scene& scene, Recording recording) {
     recording.notes.insert(recording.notes.begin(), notes_.begin(), notes_.end());
     const double duration = recording.frames.back().time - recording.frames.front().time;
-    const double speed = options_.speed.value_or(natural_speed(duration));
+    const double speed = options_.speed.value_or(default_speed(duration));
     if (options_.format == PictureFormat::gif) {
         keep_gif_frames(recording.frames, speed / options_.frames_per_second);
     }
     if (options_.at) recording.frames.erase(recording.frames.begin(), recording.frames.end() - 1);
 
-    const Stage stage(scene, std::move(recording), options_);
-    const std::vector<Frame>& frames = stage.recording().frames;
+    const PageLayout layout(scene, std::move(recording), options_);
+    const std::vector<Frame>& frames = layout.recording().frames;
     const double natural_zoom = options_.format == PictureFormat::png ? 2 : 1;
-    const double zoom = options_.width ? *options_.width / stage.backdrop().size.x : natural_zoom;
+    const double zoom = options_.width ? *options_.width / layout.backdrop().size.x : natural_zoom;
     const auto still = [&] {
-        return options_.at ? draw_instant(stage, frames[0]) : draw_overview(stage);
+        return options_.at ? draw_instant(layout, frames[0]) : draw_overview(layout);
     };
     const auto paint = [&](std::size_t i) {
-        return rasterizer_->paint(draw_instant(stage, frames[i]), zoom);
+        return rasterizer_->paint(draw_instant(layout, frames[i]), zoom);
     };
 
-    Picture picture{"", stage.recording().notes, stage.cast().warnings};
+    Picture picture{"", layout.recording().notes, layout.styles().warnings};
     switch (options_.format) {
         case PictureFormat::svg: picture.bytes = svg_text(still(), zoom); break;
         case PictureFormat::png: picture.bytes = rasterizer_->png(still(), zoom); break;
         case PictureFormat::gif:
             picture.bytes = gif_bytes(paint, gif_seconds(frames, speed));
             break;
-        case PictureFormat::html: picture.bytes = replay_page(stage, speed); break;
+        case PictureFormat::html: picture.bytes = replay_page(layout, speed); break;
     }
     return picture;
 }

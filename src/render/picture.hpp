@@ -35,10 +35,10 @@ struct Picture {
 };
 
 /// Makes the picture that the options ask for. Everything throws InputError or RunError.
-class Illustrator {
+class Renderer {
 public:
     /// Refuses at once a format whose libraries are missing.
-    explicit Illustrator(PictureOptions options);
+    explicit Renderer(PictureOptions options);
 
     /// Runs the scene. It may change its duration and, unless `keep_frames`, its sample interval.
     /// `progress` may be null.

@@ -26,8 +26,8 @@ constexpr std::array<std::pair<std::string_view, Color>, 7> colored_balls{{
     {"black", rgb(0x17171a)},
 }};
 
-std::vector<Patch> six_dots(double cosine, Color color) {
-    std::vector<Patch> dots;
+std::vector<Decal> six_dots(double cosine, Color color) {
+    std::vector<Decal> dots;
     for (const Vec3 axis : {unit_x, unit_y, unit_z, -unit_x, -unit_y, -unit_z}) {
         dots.push_back({axis, cosine, color});
     }
@@ -68,20 +68,20 @@ std::optional<GameBall> find_game_ball(std::string_view name, const Scene& scene
 }
 
 /// A stripe is what two white caps leave of the ball's colour.
-std::vector<Patch> patches_of(const GameBall& ball) {
+std::vector<Decal> decals_of(const GameBall& ball) {
     constexpr double dot_cosine = 0.982;
     constexpr double spot_cosine = 0.84;
     constexpr double stripe_cosine = 0.7;
     if (ball.dotted) return six_dots(dot_cosine, snooker_red);
-    std::vector<Patch> patches;
+    std::vector<Decal> decals;
     for (const double side : {1, -1}) {
-        if (ball.number > 8) patches.push_back({side * unit_y, stripe_cosine, ivory});
-        if (ball.number > 0) patches.push_back({side * unit_z, spot_cosine, ivory});
+        if (ball.number > 8) decals.push_back({side * unit_y, stripe_cosine, ivory});
+        if (ball.number > 0) decals.push_back({side * unit_z, spot_cosine, ivory});
     }
-    return patches;
+    return decals;
 }
 
-std::vector<Patch> turning_dots(Color color, int dimensions) {
+std::vector<Decal> turning_dots(Color color, int dimensions) {
     constexpr double cosine = 0.975;
     const Color dot = mix(color, is_light(color) ? black : white, 0.6);
     if (dimensions == 3) return six_dots(cosine, dot);

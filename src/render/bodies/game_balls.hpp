@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "carom/render/bodies/look.hpp"
+#include "carom/render/bodies/body_style.hpp"
 
 namespace carom::render {
 
@@ -23,9 +23,9 @@ struct GameBall {
 [[nodiscard]] std::optional<GameBall> find_game_ball(std::string_view name, const Scene& scene);
 
 /// The stripe, the spots behind the number, or the dots.
-[[nodiscard]] std::vector<Patch> patches_of(const GameBall& ball);
+[[nodiscard]] std::vector<Decal> decals_of(const GameBall& ball);
 
 /// Dots that show how a ball of this colour turns.
-[[nodiscard]] std::vector<Patch> turning_dots(Color color, int dimensions);
+[[nodiscard]] std::vector<Decal> turning_dots(Color color, int dimensions);
 
 }  // namespace carom::render

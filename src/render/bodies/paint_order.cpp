@@ -47,7 +47,7 @@ struct Occluder {
     std::array<double, sides> reach{};
 };
 
-/// For each body, those behind it. A plane parts any two convex bodies, and only the one on the
+/// For each body, those behind it. A plane separates any two convex bodies, and only the one on the
 /// viewer's side of it can hide the other.
 std::vector<Slots> bodies_behind(const std::vector<Occluder>& all, Vec3 toward_viewer) {
     constexpr double edge_on = 1e-3;  // a plane this close to the line of sight hides nothing
@@ -68,7 +68,7 @@ std::vector<Slots> bodies_behind(const std::vector<Occluder>& all, Vec3 toward_v
     return behind;
 }
 
-/// A depth-first topological sort. Where bodies hide each other in a ring, it breaks the ring.
+/// A depth-first topological sort. Where bodies hide each other in a cycle, it breaks the cycle.
 Slots farthest_first(std::vector<Slots> behind, const Slots& by_depth) {
     Slots order;
     Slots open;

@@ -22,14 +22,14 @@ double clamped_acos(double cosine) { return portable::acos(std::clamp(cosine, -1
 
 }  // namespace
 
-BodyPainter::BodyPainter(const Look& look, const Pose& pose, const Camera& camera)
-    : look_(look),
+BodyPainter::BodyPainter(const BodyStyle& style, const Pose& pose, const Camera& camera)
+    : style_(style),
       camera_(camera),
       position_(pose.position),
       turn_(camera.view * pose.rotation),
       center_(camera.project(pose.position)),
       scale_(camera.scale),
-      radius_(std::max(camera.scale * look.radius, painting::least_radius)) {}
+      radius_(std::max(camera.scale * style.radius, painting::least_radius)) {}
 
 /// The support point: the offset of the body's farthest point along a direction, both in the view's
 /// axes. On an ellipsoid with the radii R it is R^2 d / |R d|.
@@ -37,7 +37,7 @@ Vec3 BodyPainter::farthest(Vec3 direction) const {
     const Vec3 local = transpose_times(turn_, direction);
     Vec3 best;
     double best_reach = -infinity;
-    for (const auto& [center, radii] : look_.lobes) {
+    for (const auto& [center, radii] : style_.ellipsoids) {
         const Vec3 point = center + product_by_axis(radii, unit(product_by_axis(radii, local)));
         if (dot(point, local) > best_reach) {
             best = point;
@@ -55,7 +55,7 @@ BodyPainter::Span BodyPainter::span(Vec3 direction) const {
 
 /// Appends the points of curve(angle) between two angles. Steps are halved until they are short
 /// enough that a chord strays about 0.1 from a circle of the body's size. Along a straight side the
-/// curve leaps, so there is a least step.
+/// curve is discontinuous, so there is a least step.
 template <typename Curve>
 void BodyPainter::trace(std::vector<Point>& points, const Curve& curve, double from,
                         double to) const {
@@ -113,40 +113,40 @@ std::vector<Point> BodyPainter::cap(Vec3 axis, double cosine) const {
 }
 
 Mark BodyPainter::outline(const Style& style) const {
-    if (look_.finish == Finish::ball) return Disc{center_, radius_, style};
+    if (style_.shading == Shading::ball) return Disc{center_, radius_, style};
     return Figure{polygon(silhouette()), style};
 }
 
 std::vector<Point> BodyPainter::corners_of(const Facet& facet) const {
     std::vector<Point> corners;
-    if (look_.finish != Finish::flat && (turn_ * facet.normal).z <= 0) return corners;
+    if (style_.shading != Shading::flat && (turn_ * facet.normal).z <= 0) return corners;
     corners.reserve(facet.corners.size());
     for (const Vec3 corner : facet.corners) corners.push_back(place(turn_ * corner));
     return corners;
 }
 
 Mark BodyPainter::sketch(const Style& style) const {
-    if (look_.finish != Finish::faceted) return outline(style);
+    if (style_.shading != Shading::faceted) return outline(style);
     Path facets;
-    for (const Facet& facet : look_.facets) facets.add_polygon(corners_of(facet));
+    for (const Facet& facet : style_.facets) facets.add_polygon(corners_of(facet));
     return Figure{std::move(facets), style};
 }
 
 Style BodyPainter::edge_style() const {
-    return {.stroke = mix(look_.color, black, painting::edge_darkness),
+    return {.stroke = mix(style_.color, black, painting::edge_darkness),
             .width = std::min(radius_ / 14, 1.0)};
 }
 
 void BodyPainter::paint(Marks& marks) const {
     if (radius_ <= 2 * painting::least_radius) {
-        marks.emplace_back(Disc{center_, radius_, {.fill = look_.color}});
-    } else if (look_.finish == Finish::ball) {
+        marks.emplace_back(Disc{center_, radius_, {.fill = style_.color}});
+    } else if (style_.shading == Shading::ball) {
         paint_ball(marks);
     } else {
-        if (look_.finish == Finish::smooth) paint_bands(marks);
+        if (style_.shading == Shading::smooth) paint_bands(marks);
         paint_facets(marks);
         paint_image(marks);
-        if (look_.finish == Finish::smooth) marks.push_back(outline(edge_style()));
+        if (style_.shading == Shading::smooth) marks.push_back(outline(edge_style()));
     }
 }
 
@@ -159,46 +159,46 @@ void BodyPainter::paint_dropped(Marks& marks) const {
 }
 
 void BodyPainter::paint_ball(Marks& marks) const {
-    marks.push_back(outline({.fill = look_.color}));
-    for (const Patch& patch : look_.patches) {
-        const std::vector<Point> points = cap(turn_ * patch.axis, patch.cosine);
-        if (points.size() > 2) marks.emplace_back(Figure{polygon(points), {.fill = patch.color}});
+    marks.push_back(outline({.fill = style_.color}));
+    for (const Decal& decal : style_.decals) {
+        const std::vector<Point> points = cap(turn_ * decal.axis, decal.cosine);
+        if (points.size() > 2) marks.emplace_back(Figure{polygon(points), {.fill = decal.color}});
     }
     const auto [x, y, z] = transpose(turn_);
-    if (!look_.number.empty() && std::abs(z.z) > 0.45) {
+    if (!style_.number.empty() && std::abs(z.z) > 0.45) {
         const double side = z.z > 0 ? 1 : -1;
         marks.emplace_back(Text{.at = center_ + 0.9 * side * radius_ * on_page(z),
-                                .text = look_.number,
-                                .size = radius_ * (look_.number.size() == 1 ? 0.95 : 0.8),
+                                .text = style_.number,
+                                .size = radius_ * (style_.number.size() == 1 ? 0.95 : 0.8),
                                 .color = painting::number_ink,
                                 .align = Align::center,
                                 .bold = true,
                                 .axes = {on_page(x), on_page(-side * y)}});
     }
     paint_image(marks);
-    if (!look_.image) marks.emplace_back(Gloss{center_, radius_});
+    if (!style_.image) marks.emplace_back(Gloss{center_, radius_});
     marks.push_back(outline(edge_style()));
 }
 
 /// Each band is the part of the surface that gets at least so much light, painted over the last.
 void BodyPainter::paint_bands(Marks& marks) const {
     const int bands = static_cast<int>(std::clamp(radius_ / 1.5, 6.0, 40.0));
-    marks.push_back(outline({.fill = lit(look_.color, 0)}));
+    marks.push_back(outline({.fill = lit(style_.color, 0)}));
     for (int band = 1; band < bands; ++band) {
         const double cosine = static_cast<double>(band) / bands;
         marks.emplace_back(Figure{polygon(cap(painting::light, cosine)),
-                                  {.fill = lit(look_.color, cosine + 0.5 / bands)}});
+                                  {.fill = lit(style_.color, cosine + 0.5 / bands)}});
     }
 }
 
 void BodyPainter::paint_facets(Marks& marks) const {
-    const bool is_flat = look_.finish == Finish::flat;
-    for (const Facet& facet : look_.facets) {
+    const bool is_flat = style_.shading == Shading::flat;
+    for (const Facet& facet : style_.facets) {
         const std::vector<Point> corners = corners_of(facet);
         if (corners.empty()) continue;
         const Vec3 normal = turn_ * facet.normal;
         Style style = edge_style();
-        style.fill = is_flat ? look_.color : lit(look_.color, dot(normal, painting::light));
+        style.fill = is_flat ? style_.color : lit(style_.color, dot(normal, painting::light));
         marks.emplace_back(Figure{polygon(corners), style});
     }
 }
@@ -206,12 +206,12 @@ void BodyPainter::paint_facets(Marks& marks) const {
 /// An image turns with a body that turns in the plane of the page, and otherwise stays upright. It
 /// is stretched over the body's width and height.
 void BodyPainter::paint_image(Marks& marks) const {
-    if (!look_.image) return;
+    if (!style_.image) return;
     const bool turns = std::abs(turn_.z.z) > 1 - 1e-6;
     const Vec3 right = turns ? transpose(turn_).x : unit_x;
     const Span width = span(right);
     const Span height = span(cross(right, unit_z));
-    marks.emplace_back(Sprite{look_.image,
+    marks.emplace_back(Sprite{style_.image,
                               center_ + width.shift + height.shift,
                               {width.half, height.half},
                               polygon(silhouette())});
@@ -235,14 +235,14 @@ Text BodyPainter::label(const std::string& text, Color ink, Color halo) const {
     const Span width = span(unit_x);
     const Span height = span(unit_y);
     const Point middle = center_ + width.shift + height.shift;
-    double room = infinity;
+    double world_box = infinity;
     for (int degrees = 0; degrees < 180; degrees += 15) {
-        room = std::min(room, 1.6 * span(direction_degrees(degrees)).half.length());
+        world_box = std::min(world_box, 1.6 * span(direction_degrees(degrees)).half.length());
     }
     const double size =
-        std::min(room / std::max(text_width(text), 1.2), 1.3 * painting::label_size);
-    if (look_.number.empty() && !look_.image && size >= 0.8 * painting::label_size) {
-        return {middle,        text, size, is_light(look_.color) ? painting::number_ink : white,
+        std::min(world_box / std::max(text_width(text), 1.2), 1.3 * painting::label_size);
+    if (style_.number.empty() && !style_.image && size >= 0.8 * painting::label_size) {
+        return {middle,        text, size, is_light(style_.color) ? painting::number_ink : white,
                 Align::center, true};
     }
     const Point above = middle + height.half - Point{0, 0.75 * painting::label_size};

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "carom/geometry/pose.hpp"
-#include "carom/render/bodies/look.hpp"
+#include "carom/render/bodies/body_style.hpp"
 #include "carom/render/camera.hpp"
 
-/// Turns a look in a pose into marks. replay/painter.js does the same in the replay page, with the
-/// numbers below, and a test compares their pixels.
+/// Draws a body of some style and pose as marks. replay/painter.js does the same in the replay
+/// page, with the numbers below, and a test compares their pixels.
 namespace carom::render {
 
 namespace painting {
@@ -34,7 +34,7 @@ struct Floor {
 /// One body, as a camera sees it.
 class BodyPainter {
 public:
-    BodyPainter(const Look& look, const Pose& pose, const Camera& camera);
+    BodyPainter(const BodyStyle& style, const Pose& pose, const Camera& camera);
 
     [[nodiscard]] bool is_in_view() const { return camera_.window.reaches(center_, radius_); }
 
@@ -84,7 +84,7 @@ private:
     void paint_facets(Marks& marks) const;
     void paint_image(Marks& marks) const;
 
-    const Look& look_;
+    const BodyStyle& style_;
     const Camera& camera_;
     Vec3 position_;
     Mat3 turn_;  ///< from the body's axes to the view's

@@ -30,8 +30,8 @@ std::map<std::uint32_t, std::size_t> count_colors(std::span<const Bitmap> sample
 
 }  // namespace
 
-/// Takes, again and again, the colour that is worst served so far: the one with the most pixels
-/// times distance from those taken. Large flat areas thus keep their exact colours, and a small
+/// Greedy quantisation: each round takes the colour with the most pixels times distance from those
+/// already taken. Large flat areas thus keep their exact colours, and a small
 /// ball of a rare colour is not lost.
 Palette::Palette(std::span<const Bitmap> samples, std::size_t size) : known_(color_bits + 1) {
     struct Candidate {

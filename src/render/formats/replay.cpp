@@ -81,11 +81,11 @@ std::string painting_json() {
 /// Writes the data that the page replays; replay/run.js says what each part means.
 class ReplayData {
 public:
-    explicit ReplayData(const Stage& stage)
-        : stage_(stage),
-          scene_(stage.scene()),
-          recording_(stage.recording()),
-          camera_(stage.camera()) {
+    explicit ReplayData(const PageLayout& layout)
+        : layout_(layout),
+          scene_(layout.scene()),
+          recording_(layout.recording()),
+          camera_(layout.camera()) {
         // A small scene far from the origin needs more digits to place a body within a pixel.
         const double farthest = camera_.scale * largest_magnitude(camera_.focus);
         for (double reach = 1e3; reach < farthest && place_digits_ < 17; reach *= 10)
@@ -93,12 +93,12 @@ public:
     }
 
     std::string json(double speed) {
-        const std::string looks =
-            json_array(stage_.cast().looks, [this](auto& each) { return look(each); });
+        const std::string styles =
+            json_array(layout_.styles().distinct, [this](auto& each) { return style_json(each); });
         const std::string frames =
             json_array(recording_.frames, [this](auto& each) { return frame(each); });
         return json_object({
-            {"title", json_text(stage_.options().shows(Part::title) ? scene_.name : "")},
+            {"title", json_text(layout_.options().shows(Part::title) ? scene_.name : "")},
             {"description", json_text(scene_.description)},
             {"dimensions", json_of(scene_.dimensions())},
             {"isSI", json_flag(scene_.table.has_value())},
@@ -114,12 +114,14 @@ public:
                                       return json_text(
                                           data_address(image->media_type(), image->bytes));
                                   })},
-            {"looks", looks},
+            {"looks", styles},
             {"bodies",
              json_array(recording_.bodies, [this](BodyIndex each) { return body(each); })},
             {"conditions", json_array(conditions_, [](const std::string& each) { return each; })},
             {"frames", frames},
-            {"hits", json_array(recording_.hits, [this](const Hit& each) { return hit(each); })},
+            {"hits",
+             json_array(recording_.collisions,
+                        [this](const RecordedCollision& each) { return collision_json(each); })},
         });
     }
 
@@ -135,30 +137,30 @@ private:
 
     /// For a value that depends on the masses.
     [[nodiscard]] std::string of_mass(double value) const {
-        return stage_.options().knows_masses ? json_of(value) : "null";
+        return layout_.options().knows_masses ? json_of(value) : "null";
     }
 
     [[nodiscard]] std::string shown() const {
-        const PictureOptions& options = stage_.options();
-        const std::vector<std::string>& labels = stage_.cast().labels;
+        const PictureOptions& options = layout_.options();
+        const std::vector<std::string>& labels = layout_.styles().labels;
         const bool has_labels = std::count(labels.begin(), labels.end(), "") < std::ssize(labels);
-        const bool is_crowd = recording_.bodies.size() > 100 && recording_.tracks.empty();
+        const bool has_many_bodies = recording_.bodies.size() > 100 && recording_.tracks.empty();
         return json_object({{"labels", json_flag(options.shows(Part::labels) && has_labels)},
                             {"vectors", json_flag(false)},
-                            {"trails", json_flag(options.shows(Part::paths) && !is_crowd)},
+                            {"trails", json_flag(options.shows(Part::paths) && !has_many_bodies)},
                             {"flashes", json_flag(options.shows(Part::collisions))}});
     }
 
     /// What never moves comes from the same drawing as in the other formats, as two SVG pictures.
     [[nodiscard]] std::string scenery() const {
-        const Drawing behind = stage_.backdrop();
+        const Drawing behind = layout_.backdrop();
         const Drawing in_front{.size = behind.size,
                                .window = behind.window,
-                               .groups = {{"walls", "", stage_.scenery().in_front}}};
+                               .groups = {{"walls", "", layout_.scenery().in_front}}};
         const auto address = [](const Drawing& drawing) {
             return json_text(data_address("image/svg+xml", svg_text(drawing)));
         };
-        const Floor floor = stage_.scenery().floor.value_or(Floor{});
+        const Floor floor = layout_.scenery().floor.value_or(Floor{});
         return json_object({
             {"size", json_of(behind.size)},
             {"behind", address(behind)},
@@ -168,32 +170,32 @@ private:
                                 [](Vec3 row) { return json_of(row); })},
             {"focus", place(camera_.focus)},
             {"scale", json_of(camera_.scale)},
-            {"ink", json_of(stage_.ink())},
-            {"halo", json_of(stage_.halo())},
-            {"floor", !stage_.has_shadows() ? "null"
-                                            : json_object({{"point", place(floor.point)},
-                                                           {"normal", json_of(floor.normal)},
-                                                           {"sun", json_of(floor.sun)},
-                                                           {"shade", json_of(floor.shade)}})},
+            {"ink", json_of(layout_.ink())},
+            {"halo", json_of(layout_.halo())},
+            {"floor", !layout_.has_shadows() ? "null"
+                                             : json_object({{"point", place(floor.point)},
+                                                            {"normal", json_of(floor.normal)},
+                                                            {"sun", json_of(floor.sun)},
+                                                            {"shade", json_of(floor.shade)}})},
         });
     }
 
-    std::string look(const Look& look) {
-        constexpr std::array finishes{"flat", "faceted", "smooth", "ball"};
+    std::string style_json(const BodyStyle& style) {
+        constexpr std::array shadings{"flat", "faceted", "smooth", "ball"};
         return json_object({
-            {"finish", json_text(finishes[static_cast<std::size_t>(look.finish)])},
-            {"radius", json_of(look.radius)},
-            {"color", json_of(look.color)},
-            {"pathColor", json_of(stage_.path_color(look))},
-            {"isLight", json_flag(is_light(look.color))},
-            {"number", json_text(look.number)},
-            {"image", look.image ? std::to_string(index_in(images_, look.image.get())) : "null"},
-            {"lobes", json_array(look.lobes,
-                                 [](const Lobe& lobe) {
-                                     return '[' + json_of(lobe.center) + ',' + json_of(lobe.radii) +
-                                            ']';
+            {"finish", json_text(shadings[static_cast<std::size_t>(style.shading)])},
+            {"radius", json_of(style.radius)},
+            {"color", json_of(style.color)},
+            {"pathColor", json_of(layout_.path_color(style))},
+            {"isLight", json_flag(is_light(style.color))},
+            {"number", json_text(style.number)},
+            {"image", style.image ? std::to_string(index_in(images_, style.image.get())) : "null"},
+            {"lobes", json_array(style.ellipsoids,
+                                 [](const Ellipsoid& ellipsoid) {
+                                     return '[' + json_of(ellipsoid.center) + ',' +
+                                            json_of(ellipsoid.radii) + ']';
                                  })},
-            {"facets", json_array(look.facets,
+            {"facets", json_array(style.facets,
                                   [](const Facet& facet) {
                                       return '[' + json_of(facet.normal) + ',' +
                                              json_array(
@@ -201,10 +203,10 @@ private:
                                                  [](Vec3 corner) { return json_of(corner); }) +
                                              ']';
                                   })},
-            {"patches", json_array(look.patches,
-                                   [](const Patch& patch) {
-                                       return '[' + json_of(patch.axis) + ',' +
-                                              json_of(patch.cosine) + ',' + json_of(patch.color) +
+            {"patches", json_array(style.decals,
+                                   [](const Decal& decal) {
+                                       return '[' + json_of(decal.axis) + ',' +
+                                              json_of(decal.cosine) + ',' + json_of(decal.color) +
                                               ']';
                                    })},
         });
@@ -214,11 +216,11 @@ private:
         const std::size_t slot = *recording_.slot_of(index);
         const std::string id = scene_.bodies.ids[index];
         const std::string& label =
-            stage_.cast().labels[slot].empty() ? id : stage_.cast().labels[slot];
+            layout_.styles().labels[slot].empty() ? id : layout_.styles().labels[slot];
         return json_object({{"id", json_text(id)},
                             {"label", json_text(label)},
                             {"labelWidth", json_of(text_width(label))},
-                            {"look", std::to_string(stage_.cast().look_indices[slot])},
+                            {"look", std::to_string(layout_.styles().indices[slot])},
                             {"mass", of_mass(scene_.kind_of(index).mass)}});
     }
 
@@ -229,7 +231,7 @@ private:
             conditions_,
             state.pocket
                 ? json_object({{"name", json_text(name + " in " + scene_.walls[*state.pocket].id)},
-                               {"pocket", place(stage_.pose(slot, state).position)}})
+                               {"pocket", place(layout_.pose(slot, state).position)}})
                 : json_object({{"name", json_text(name)}}));
     }
 
@@ -257,13 +259,13 @@ private:
             return unless_same(previous_states_[own], state(own, each));
         });
         const std::string order =
-            json_array(paint_order(scene_, recording_.bodies, stage_.poses(now), camera_.view),
+            json_array(paint_order(scene_, recording_.bodies, layout_.poses(now), camera_.view),
                        [](std::size_t each) { return std::to_string(each); });
         return '[' + json_exact(now.time) + ',' + of_mass(now.kinetic) + ',' + states + ',' +
                unless_same(previous_order_, order) + ']';
     }
 
-    [[nodiscard]] std::string hit(const Hit& each) const {
+    [[nodiscard]] std::string collision_json(const RecordedCollision& each) const {
         const Collision& collision = each.collision;
         std::string text = '[' + json_exact(collision.time) + ',' + json_of(collision.impulse);
         const auto add = [&](BodyIndex index, Vec3 position) {
@@ -275,7 +277,7 @@ private:
         return text + ']';
     }
 
-    const Stage& stage_;
+    const PageLayout& layout_;
     const Scene& scene_;
     const Recording& recording_;
     const Camera& camera_;
@@ -322,11 +324,11 @@ std::string page_template() {
 
 }  // namespace
 
-std::string replay_page(const Stage& stage, double speed) {
+std::string replay_page(const PageLayout& layout, double speed) {
     constexpr std::string_view placeholder = "\"the recording\"";
     std::string page = page_template();
     return page.replace(page.find(placeholder), placeholder.size(),
-                        safe_in_script(ReplayData(stage).json(speed)));
+                        safe_in_script(ReplayData(layout).json(speed)));
 }
 
 }  // namespace render

@@ -129,7 +129,7 @@ public:
     [[nodiscard]] const std::string& definitions() const { return definitions_; }
 
 private:
-    /// The id of an image, which is written once however many bodies wear it.
+    /// The id of an image, which is written once however many bodies use it.
     std::string define(const Image& image) {
         const auto index = std::find(images_.begin(), images_.end(), &image) - images_.begin();
         std::string id = "image" + std::to_string(index + 1);

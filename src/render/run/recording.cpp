@@ -30,7 +30,7 @@ std::optional<std::size_t> Recording::slot_of(BodyIndex body) const {
 }
 
 template <typename Item, typename Make>
-void Recorder::Thinner::offer(std::vector<Item>& items, std::size_t most, const Make& make) {
+void Recorder::Decimator::offer(std::vector<Item>& items, std::size_t most, const Make& make) {
     if (seen++ % stride != 0) return;
     items.push_back(make());
     if (items.size() <= most) return;
@@ -105,8 +105,9 @@ void Recorder::on_impact(std::span<const Collision> collisions, const Snapshot& 
         follow(collision.a, state, true);
         follow(other, state, true);
         if (!place_among(plan_.marked, collision.a) && !place_among(plan_.marked, other)) continue;
-        hits_.offer(recording_.hits, plan_.max_hits, [&] {
-            return Hit{collision, state.body(collision.a).position, state.body(other).position};
+        collisions_.offer(recording_.collisions, plan_.max_collisions, [&] {
+            return RecordedCollision{collision, state.body(collision.a).position,
+                                     state.body(other).position};
         });
     }
 }
@@ -152,13 +153,13 @@ void Recorder::on_end(const Summary& /*summary*/, const Snapshot& state) {
 }
 
 void Recorder::write_notes() {
-    const auto note_thinning = [this](const Thinner& thinner, const char* what) {
-        if (thinner.stride == 1) return;
-        recording_.notes.push_back("thinned to 1 in " + count_text(thinner.stride) + " of " +
-                                   count_text(thinner.seen) + ' ' + what);
+    const auto note_thinning = [this](const Decimator& decimator, const char* what) {
+        if (decimator.stride == 1) return;
+        recording_.notes.push_back("thinned to 1 in " + count_text(decimator.stride) + " of " +
+                                   count_text(decimator.seen) + ' ' + what);
     };
     note_thinning(frames_, "frames");
-    note_thinning(hits_, "collisions");
+    note_thinning(collisions_, "collisions");
     if (tracks_end_) {
         recording_.notes.push_back("paths end at t = " + significant(*tracks_end_, 6) +
                                    ", where their " + count_text(plan_.max_arcs) +

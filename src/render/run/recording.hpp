@@ -14,13 +14,14 @@ struct Frame {
     std::vector<BodyState> states;  ///< one for each of Recording::bodies
 };
 
-/// The path of a body's centre of mass. Its arcs part where it was moved or wrapped.
+/// The path of a body's centre of mass. There is a gap between its arcs where it was moved or
+/// wrapped.
 struct Track {
     std::size_t slot = 0;  ///< into Recording::bodies
     std::vector<Arc> arcs;
 };
 
-struct Hit {
+struct RecordedCollision {
     Collision collision;
     Vec3 position_a;  ///< of the bodies at that instant
     Vec3 position_b;  ///< meaningless for a wall
@@ -31,7 +32,7 @@ struct Recording {
     std::vector<BodyIndex> bodies;  ///< those drawn, ascending; a place in it is called a slot
     std::vector<Frame> frames;      ///< at least one; the first is the start and the last the end
     std::vector<Track> tracks;
-    std::vector<Hit> hits;
+    std::vector<RecordedCollision> collisions;
     std::vector<std::string> notes;  ///< one for each thing that was thinned or left out
 
     /// The slot of a body, if it is drawn.
@@ -45,8 +46,9 @@ struct RecordingPlan {
     std::vector<BodyIndex> marked;  ///< those whose collisions are kept, ascending
     std::size_t max_frames = 0;     ///< 0 keeps the start and the end alone
     std::size_t max_arcs = 0;
-    std::size_t max_hits = 0;
-    bool curves = true;          ///< whether velocities foretell the motion that follows them
+    std::size_t max_collisions = 0;
+    bool curves =
+        true;  ///< whether arcs may be fitted from velocities, and not only from positions
     bool turning_balls = false;  ///< whether the picture shows how balls have turned
 };
 
@@ -69,7 +71,7 @@ public:
 private:
     /// Keeps every stride-th item of a stream of unknown length, and doubles the stride whenever
     /// more than `most` would be kept.
-    struct Thinner {
+    struct Decimator {
         std::uint64_t seen = 0;
         std::uint64_t stride = 1;
 
@@ -91,8 +93,8 @@ private:
     std::vector<TrackFitter> fitters_;  ///< one for each of `plan_.traced`, once started
     std::size_t arcs_ = 0;
     std::optional<double> tracks_end_;
-    Thinner frames_;
-    Thinner hits_;
+    Decimator frames_;
+    Decimator collisions_;
 };
 
 /// The centre of mass of a body in this state.

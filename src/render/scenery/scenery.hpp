@@ -17,13 +17,13 @@ struct Scenery {
     bool is_dark = false;  ///< what is drawn on it needs light ink
 };
 
-/// `room` is the part of space to show: endless walls are drawn as far as they are in it. The
+/// `world_box` is the part of space to show: endless walls are drawn as far as they are in it. The
 /// bounds of a flat game are drawn as its table.
-[[nodiscard]] Scenery draw_scenery(const Scene& scene, const Box& room, const Camera& camera,
+[[nodiscard]] Scenery draw_scenery(const Scene& scene, const Box& world_box, const Camera& camera,
                                    bool is_game);
 
 /// The corners of the plane walls as `draw_scenery` draws them, but for those seen edge-on.
-[[nodiscard]] std::vector<Vec3> plane_corners(const Scene& scene, const Box& room,
+[[nodiscard]] std::vector<Vec3> plane_corners(const Scene& scene, const Box& world_box,
                                               const View& view);
 
 /// The largest of 1, 2 and 5 times a power of ten that does not exceed `most`.

@@ -179,7 +179,7 @@ private:
         }
     }
 
-    /// They part the long rails in eighths and the short ones in quarters.
+    /// They divide the long rails into eighths and the short ones into quarters.
     void draw_diamonds() {
         const double out = (cushion_depth + rail_width) / 2 - 0.004;
         const auto add_pair = [&](Vec3 at, Vec3 across, double span) {
@@ -221,7 +221,7 @@ private:
     Marks marks_;
 };
 
-/// The lamp hangs a little to the upper left, where the balls' highlights say it is.
+/// The light comes from the upper left, to agree with the balls' highlights.
 Floor cloth_floor(const Camera& camera, Vec3 point, Vec3 normal) {
     const Vec3 lamp = tangential(transpose_times(camera.view, painting::light), normal);
     return {point, normal, unit(normal + 0.4 * lamp), black.faded(0.3)};

@@ -32,22 +32,23 @@ std::vector<Vec3> clipped(std::vector<Vec3> points, const HalfSpaces& limits) {
     return points;
 }
 
-/// An endless wall, cut to a room and by the other planes.
+/// An endless wall, clipped to a box and by the other planes.
 class PlanePatch {
 public:
-    PlanePatch(const walls::Plane& plane, const Scene& scene, const Box& room)
-        : size_(length(room.max - room.min)),
-          center_(plane.point + tangential((room.min + room.max) / 2 - plane.point, plane.normal)),
+    PlanePatch(const walls::Plane& plane, const Scene& scene, const Box& world_box)
+        : size_(length(world_box.max - world_box.min)),
+          center_(plane.point +
+                  tangential((world_box.min + world_box.max) / 2 - plane.point, plane.normal)),
           u_(perpendicular(plane.normal)),
           v_(cross(plane.normal, u_)) {
-        // The slack keeps a plane that lies in a side of the room, or in another plane.
+        // The slack keeps a plane that lies in a side of the box, or in another plane.
         const auto limit = [this](Vec3 point, Vec3 normal) {
             limits_.push_back({point - 1e-6 * size_ * normal, normal});
         };
         for (int axis = 0; axis < scene.dimensions(); ++axis) {
             const Vec3 normal = axis == 0 ? unit_x : axis == 1 ? unit_y : unit_z;
-            limit(room.min, normal);
-            limit(room.max, -normal);
+            limit(world_box.min, normal);
+            limit(world_box.max, -normal);
         }
         for (const Wall& wall : scene.walls) {
             const auto* other = std::get_if<walls::Plane>(&wall.shape);
@@ -93,20 +94,20 @@ void add_hatch(Path& path, Point at, Point outward) {
 
 class WallPainter {
 public:
-    WallPainter(const Scene& scene, const Box& room, const Camera& camera, Scenery& scenery)
-        : scene_(scene), room_(room), camera_(camera), scenery_(scenery) {}
+    WallPainter(const Scene& scene, const Box& world_box, const Camera& camera, Scenery& scenery)
+        : scene_(scene), world_box_(world_box), camera_(camera), scenery_(scenery) {}
 
     void operator()(const walls::Plane& plane) {
         if (is_edge_on(plane.normal, camera_.view)) return draw_edge_on(plane);
-        const PlanePatch patch(plane, scene_, room_);
-        const Path outline = polygon(camera_.project(patch.corners()));
+        const PlanePatch decal(plane, scene_, world_box_);
+        const Path outline = polygon(camera_.project(decal.corners()));
         if (dot(plane.normal, camera_.toward_viewer()) < 0) {
             scenery_.in_front.emplace_back(Figure{outline, wall_edge});
             return;
         }
         const double light = std::max(0.0, dot(camera_.view * plane.normal, painting::light));
         add(outline, {.fill = mix(white, wall_tint, 0.26 - 0.17 * light)});
-        add(patch.grid(camera_), {.stroke = wall_tint.faded(0.3), .width = 0.6});
+        add(decal.grid(camera_), {.stroke = wall_tint.faded(0.3), .width = 0.6});
         add(outline, wall_edge);
     }
 
@@ -119,8 +120,8 @@ public:
             return add(path, {.stroke = scenery_.is_dark ? white : wall_ink, .width = 2});
         }
         for (std::size_t i = 1; i < points.size(); ++i) {
-            const Vec3 low = room_.min.z * unit_z;
-            const Vec3 high = room_.max.z * unit_z;
+            const Vec3 low = world_box_.min.z * unit_z;
+            const Vec3 high = world_box_.max.z * unit_z;
             const Vec3 a = horizontal(points[i - 1]);
             const Vec3 b = horizontal(points[i]);
             add(polygon(camera_.project(std::array{a + low, b + low, b + high, a + high})),
@@ -192,13 +193,13 @@ private:
     /// A line across the whole window, hatched on its solid side.
     void draw_edge_on(const walls::Plane& plane) {
         const double reach = camera_.window.size().length() / camera_.scale;
-        Box room{camera_.focus - reach * Vec3{1, 1, 1}, camera_.focus + reach * Vec3{1, 1, 1}};
+        Box world_box{camera_.focus - reach * Vec3{1, 1, 1}, camera_.focus + reach * Vec3{1, 1, 1}};
         if (scene_.bounds) {
-            room = {max_by_axis(room.min, scene_.bounds->min),
-                    min_by_axis(room.max, scene_.bounds->max)};
+            world_box = {max_by_axis(world_box.min, scene_.bounds->min),
+                         min_by_axis(world_box.max, scene_.bounds->max)};
         }
         const std::vector<Point> points =
-            camera_.project(PlanePatch(plane, scene_, room).corners());
+            camera_.project(PlanePatch(plane, scene_, world_box).corners());
         if (points.empty()) return;
         const Point outward = on_page(camera_.view * -plane.normal);
         const Point along = outward.across();
@@ -218,7 +219,7 @@ private:
     }
 
     const Scene& scene_;
-    Box room_;
+    Box world_box_;
     const Camera& camera_;
     Scenery& scenery_;
 };
@@ -244,18 +245,18 @@ double round_length(double most) {
     return power * (5 * power <= most ? 5 : 2 * power <= most ? 2 : 1);
 }
 
-std::vector<Vec3> plane_corners(const Scene& scene, const Box& room, const View& view) {
+std::vector<Vec3> plane_corners(const Scene& scene, const Box& world_box, const View& view) {
     std::vector<Vec3> all;
     for (const Wall& wall : scene.walls) {
         const auto* plane = std::get_if<walls::Plane>(&wall.shape);
         if (plane == nullptr || is_edge_on(plane->normal, view)) continue;
-        const auto corners = PlanePatch(*plane, scene, scene.bounds.value_or(room)).corners();
+        const auto corners = PlanePatch(*plane, scene, scene.bounds.value_or(world_box)).corners();
         all.insert(all.end(), corners.begin(), corners.end());
     }
     return all;
 }
 
-Scenery draw_scenery(const Scene& scene, const Box& room, const Camera& camera, bool is_game) {
+Scenery draw_scenery(const Scene& scene, const Box& world_box, const Camera& camera, bool is_game) {
     const bool is_flat_table =
         is_game && scene.dimensions() == 2 && scene.bounds && !scene.space.repeats();
     Scenery scenery = scene.table     ? draw_table(scene, camera)
@@ -271,7 +272,7 @@ Scenery draw_scenery(const Scene& scene, const Box& room, const Camera& camera, 
     std::stable_partition(shapes.begin(), shapes.end(), [](const WallShape* shape) {
         return std::holds_alternative<walls::Plane>(*shape);
     });
-    WallPainter painter(scene, scene.bounds.value_or(room), camera, scenery);
+    WallPainter painter(scene, scene.bounds.value_or(world_box), camera, scenery);
     for (const WallShape* shape : shapes) std::visit(painter, *shape);
     if (scene.bounds && scene.space.repeats()) painter.draw_seams();
     return scenery;

@@ -1,10 +1,11 @@
+#include "carom/render/bodies/body_style.hpp"
+
 #include <map>
 #include <tuple>
 
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 #include "carom/render/bodies/game_balls.hpp"
-#include "carom/render/bodies/look.hpp"
 
 namespace carom::render {
 namespace {
@@ -17,22 +18,22 @@ constexpr Color static_color = rgb(0x9aa3af);
 constexpr Color smallest_color = rgb(0xcfe6f3);
 constexpr Color largest_color = rgb(0x86aedd);
 
-/// More balls than this are a crowd, which is coloured by size and not one by one.
-constexpr std::size_t crowd = 40;
+/// More balls than this are coloured by size, and not one by one.
+constexpr std::size_t most_colored_balls = 40;
 
 /// Up to this many bodies are labelled with their ids.
-constexpr std::size_t few_bodies = 16;
+constexpr std::size_t most_labelled_bodies = 16;
 
-class CastMaker {
+class BodyStyler {
 public:
-    CastMaker(const Scene& scene, std::span<const BodyIndex> bodies,
-              std::span<const BodyIndex> traced)
+    BodyStyler(const Scene& scene, std::span<const BodyIndex> bodies,
+               std::span<const BodyIndex> traced)
         : scene_(scene), traced_(traced) {
-        cast_.is_game = is_game(scene);
+        styles_.is_game = is_game(scene);
         for (const BodyIndex body : bodies) {
             const BodyKind& kind = scene.kind_of(body);
             if (kind.is_static) continue;
-            ++movers_;
+            ++moving_count_;
             smallest_ = std::min(smallest_, kind.radius);
             largest_ = std::max(largest_, kind.radius);
             has_friction_ = has_friction_ || kind.material.friction.acts();
@@ -43,7 +44,7 @@ public:
         for (const BodyIndex body : bodies) add(body);
     }
 
-    Cast take() { return std::move(cast_); }
+    BodyStyles take() { return std::move(styles_); }
 
 private:
     Appearance appearance_of(BodyIndex body) const {
@@ -53,7 +54,7 @@ private:
 
     void warn_once(const std::string& warning) {
         constexpr std::size_t most = 10;
-        std::vector<std::string>& warnings = cast_.warnings;
+        std::vector<std::string>& warnings = styles_.warnings;
         if (warnings.size() < most && std::count(warnings.begin(), warnings.end(), warning) == 0) {
             warnings.push_back(warning);
         }
@@ -62,8 +63,10 @@ private:
     Color automatic_color(BodyIndex body) {
         const BodyKind& kind = scene_.kind_of(body);
         if (kind.is_static) return static_color;
-        if (movers_ <= crowd || !kind.is_ball()) return body_colors[turn_++ % body_colors.size()];
-        if (traced_.size() <= crowd && std::binary_search(traced_.begin(), traced_.end(), body)) {
+        if (moving_count_ <= most_colored_balls || !kind.is_ball())
+            return body_colors[turn_++ % body_colors.size()];
+        if (traced_.size() <= most_colored_balls &&
+            std::binary_search(traced_.begin(), traced_.end(), body)) {
             return body_colors[1 + turn_++ % (body_colors.size() - 1)];  // any but the blue
         }
         return mix(smallest_color, largest_color,
@@ -94,7 +97,7 @@ private:
 
     /// A game's rack numbers its balls by their labels, on a table or off one.
     std::optional<GameBall> game_ball_of(BodyIndex body, const Appearance& given) const {
-        if (!cast_.is_game || !scene_.kind_of(body).is_ball()) return {};
+        if (!styles_.is_game || !scene_.kind_of(body).is_ball()) return {};
         const std::optional<GameBall> labelled = find_game_ball(given.label, scene_);
         return labelled ? labelled : find_game_ball(scene_.bodies.ids[body], scene_);
     }
@@ -110,31 +113,32 @@ private:
             ball && ball->number > 0 && !image ? std::to_string(ball->number) : "";
         const bool spins = !scene_.bodies.spins.empty() && scene_.bodies.spins[body] != Vec3{};
         const bool can_turn = kind.is_ball() && !kind.is_static && (spins || has_friction_);
-        const bool dotted = !image && (ball ? ball->dotted : can_turn && !cast_.is_game);
+        const bool dotted = !image && (ball ? ball->dotted : can_turn && !styles_.is_game);
 
         const auto [place, is_new] =
             indices_.try_emplace({scene_.bodies.kinds[body], hex_text(color), color.opacity, number,
                                   dotted, given.image},
-                                 cast_.looks.size());
-        cast_.look_indices.push_back(place->second);
+                                 styles_.distinct.size());
+        styles_.indices.push_back(place->second);
         if (is_new) {
-            Look& look = cast_.looks.emplace_back(shape_look(kind, scene_.dimensions()));
-            look.color = color;
-            look.number = number;
-            look.image = image;
-            if (ball && !image) look.patches = patches_of(*ball);
-            if (!ball && dotted) look.patches = turning_dots(color, scene_.dimensions());
+            BodyStyle& style =
+                styles_.distinct.emplace_back(shape_style(kind, scene_.dimensions()));
+            style.color = color;
+            style.number = number;
+            style.image = image;
+            if (ball && !image) style.decals = decals_of(*ball);
+            if (!ball && dotted) style.decals = turning_dots(color, scene_.dimensions());
         }
 
-        const bool shows_id = !ball && !image && scene_.body_count() <= few_bodies;
+        const bool shows_id = !ball && !image && scene_.body_count() <= most_labelled_bodies;
         const std::string label =
             given.label.empty() && shows_id ? scene_.bodies.ids[body] : given.label;
-        cast_.labels.push_back(label == number ? "" : label);
+        styles_.labels.push_back(label == number ? "" : label);
     }
 
     const Scene& scene_;
     std::span<const BodyIndex> traced_;
-    std::size_t movers_ = 0;
+    std::size_t moving_count_ = 0;
     double smallest_ = infinity;
     double largest_ = 0;
     bool has_friction_ = false;
@@ -143,14 +147,14 @@ private:
     std::map<std::tuple<std::uint32_t, std::string, double, std::string, bool, std::string>,
              std::size_t>
         indices_;
-    Cast cast_;
+    BodyStyles styles_;
 };
 
 }  // namespace
 
-Cast make_cast(const Scene& scene, std::span<const BodyIndex> bodies,
-               std::span<const BodyIndex> traced) {
-    return CastMaker(scene, bodies, traced).take();
+BodyStyles make_body_styles(const Scene& scene, std::span<const BodyIndex> bodies,
+                            std::span<const BodyIndex> traced) {
+    return BodyStyler(scene, bodies, traced).take();
 }
 
 }  // namespace carom::render

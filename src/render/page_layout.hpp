@@ -13,15 +13,15 @@ inline constexpr Color dark_ink = rgb(0x252b35);
 inline constexpr Color soft_ink = rgb(0x667085);
 
 /// A recorded run, laid out on a page: what all its pictures and all their frames have in common.
-class Stage {
+class PageLayout {
 public:
     /// The scene and the options must outlive it.
-    Stage(const Scene& scene, Recording recording, const PictureOptions& options);
+    PageLayout(const Scene& scene, Recording recording, const PictureOptions& options);
 
     [[nodiscard]] const Scene& scene() const { return scene_; }
     [[nodiscard]] const Recording& recording() const { return recording_; }
     [[nodiscard]] const PictureOptions& options() const { return options_; }
-    [[nodiscard]] const Cast& cast() const { return cast_; }
+    [[nodiscard]] const BodyStyles& styles() const { return styles_; }
     [[nodiscard]] const Camera& camera() const { return camera_; }
     [[nodiscard]] const Scenery& scenery() const { return scenery_; }
 
@@ -32,7 +32,7 @@ public:
     }
 
     /// The colour of a body's path, which shows on the scenery whatever the body's own.
-    [[nodiscard]] Color path_color(const Look& look) const;
+    [[nodiscard]] Color path_color(const BodyStyle& style) const;
 
     /// The paper with the title, the scenery behind the bodies, the scale and the notes.
     [[nodiscard]] Drawing backdrop() const;
@@ -51,10 +51,10 @@ public:
     [[nodiscard]] std::vector<Pose> poses(const Frame& frame) const;
 
     [[nodiscard]] BodyPainter painter(std::size_t slot, const BodyState& state) const {
-        return {cast_.look(slot), pose(slot, state), camera_};
+        return {styles_.of(slot), pose(slot, state), camera_};
     }
 
-    /// Whether bodies cast shadows; those of a crowd would only be a blot.
+    /// Whether bodies cast shadows; those of very many would merge.
     [[nodiscard]] bool has_shadows() const {
         return scenery_.floor && recording_.bodies.size() <= 500;
     }
@@ -66,7 +66,7 @@ private:
     const Scene& scene_;
     Recording recording_;
     const PictureOptions& options_;
-    Cast cast_;
+    BodyStyles styles_;
     Point page_;
     Camera camera_;
     Scenery scenery_;

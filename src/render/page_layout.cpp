@@ -1,4 +1,4 @@
-#include "carom/render/stage.hpp"
+#include "carom/render/page_layout.hpp"
 
 #include "carom/model/problem.hpp"
 #include "carom/render/digits.hpp"
@@ -36,16 +36,17 @@ Camera fit_camera(const Framing& framing, const View& view, double padding, doub
     const double spare = std::max(narrowest_page - 2 * page_margin - content.x, 0.0);
     const Point corner{page_margin + (padding > 0 ? 0 : spare / 2), top};
     const Point shift = framing.extent.center();
-    return {view,
-            (framing.room.min + framing.room.max) / 2 + shift.x * view.x - shift.y * view.y,
-            scale,
-            {corner, corner + content + Point{padding > 0 ? spare : 0, 0}}};
+    return {
+        view,
+        (framing.world_box.min + framing.world_box.max) / 2 + shift.x * view.x - shift.y * view.y,
+        scale,
+        {corner, corner + content + Point{padding > 0 ? spare : 0, 0}}};
 }
 
 /// Renderers keep coordinates in fixed point, which ends at a few million.
-void refuse_extreme_zoom(const Cast& cast, const Camera& camera) {
-    for (const Look& look : cast.looks) {
-        if (camera.scale * look.radius <= 1000 * widest_page) continue;
+void refuse_extreme_zoom(const BodyStyles& styles, const Camera& camera) {
+    for (const BodyStyle& style : styles.distinct) {
+        if (camera.scale * style.radius <= 1000 * widest_page) continue;
         throw InputError(
             Problem{"", "is too small: a body would be a thousand pages wide", "--region"});
     }
@@ -60,20 +61,20 @@ std::vector<BodyIndex> traced_bodies(const Recording& recording) {
 
 }  // namespace
 
-Stage::Stage(const Scene& scene, Recording recording, const PictureOptions& options)
+PageLayout::PageLayout(const Scene& scene, Recording recording, const PictureOptions& options)
     : scene_(scene),
       recording_(std::move(recording)),
       options_(options),
-      cast_(make_cast(scene, recording_.bodies, traced_bodies(recording_))) {
+      styles_(make_body_styles(scene, recording_.bodies, traced_bodies(recording_))) {
     const Framing framing = options.region ? frame_region(*options.region, options.view)
-                                           : frame_run(scene, recording_, cast_, options.view);
+                                           : frame_run(scene, recording_, styles_, options.view);
     if (framing.is_cropped) {
         recording_.notes.emplace_back("bodies that fly far off leave the picture; see --region");
     }
     camera_ = fit_camera(framing, options.view, padding_of(scene, options),
                          page_margin + (has_title(scene, options) ? title_height : 0));
-    if (options.region) refuse_extreme_zoom(cast_, camera_);
-    scenery_ = draw_scenery(scene, framing.room, camera_, cast_.is_game);
+    if (options.region) refuse_extreme_zoom(styles_, camera_);
+    scenery_ = draw_scenery(scene, framing.world_box, camera_, styles_.is_game);
 
     const bool has_footer = options.shows(Part::scale) || options.shows(Part::legend);
     page_ = {camera_.window.min.x + camera_.window.max.x,
@@ -81,33 +82,33 @@ Stage::Stage(const Scene& scene, Recording recording, const PictureOptions& opti
                  note_height * recording_.notes.size()};
 }
 
-Color Stage::path_color(const Look& look) const {
-    Color color = look.color;
+Color PageLayout::path_color(const BodyStyle& style) const {
+    Color color = style.color;
     color.opacity = 1;
     if (scenery_.is_dark) return mix(color, white, is_light(color) ? 0.1 : 0.5);
     return mix(color, dark_ink, is_light(color) ? 0.3 : 0.05);
 }
 
-Pose Stage::pose(std::size_t slot, const BodyState& state) const {
+Pose PageLayout::pose(std::size_t slot, const BodyState& state) const {
     Pose placed{state.position, to_matrix(state.orientation)};
     if (state.pocket) {
         placed.position = std::get<walls::Pocket>(scene_.walls[*state.pocket].shape).center;
         if (scene_.table) placed.position.z = scene_.table->cushion.height;
     }
-    if (cast_.is_game && !options_.is_animation() && cast_.look(slot).finish == Finish::ball) {
+    if (styles_.is_game && !options_.is_animation() && styles_.of(slot).shading == Shading::ball) {
         placed.rotation = transpose(camera_.view);
     }
     return placed;
 }
 
-std::vector<Pose> Stage::poses(const Frame& frame) const {
+std::vector<Pose> PageLayout::poses(const Frame& frame) const {
     std::vector<Pose> all(frame.states.size());
     for (std::size_t slot = 0; slot < all.size(); ++slot)
         all[slot] = pose(slot, frame.states[slot]);
     return all;
 }
 
-void Stage::add_scale(Marks& marks) const {
+void PageLayout::add_scale(Marks& marks) const {
     const double span = round_length(100 / camera_.scale);
     const Point left{page_margin + 2, footer()};
     const Point right = left + Point{camera_.scale * span, 0};
@@ -120,7 +121,7 @@ void Stage::add_scale(Marks& marks) const {
 }
 
 /// Which way the axes run, unless x is to the right and y up.
-void Stage::add_axes(Marks& marks) const {
+void PageLayout::add_axes(Marks& marks) const {
     constexpr double arm = 24;
     if (camera_.view == identity || scene_.dimensions() == 2) return;
     const Point origin{camera_.window.min.x + arm + 8, camera_.window.max.y - arm};
@@ -133,7 +134,7 @@ void Stage::add_axes(Marks& marks) const {
     }
 }
 
-Drawing Stage::backdrop() const {
+Drawing PageLayout::backdrop() const {
     Drawing drawing{page_, white, scene_.name, scene_.description, camera_.window};
     drawing.groups.push_back({"walls", "", scenery_.behind});
     if (has_title(scene_, options_)) {
