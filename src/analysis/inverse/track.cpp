@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "carom/io/scenario/expect_mismatches.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
 
@@ -24,14 +25,8 @@ std::optional<BodyIndex> only_mover(const Scene& scene) {
 BodyIndex tracked_body(const TableReader& table, std::size_t column, const Scene& scene) {
     const std::string id(table.text(column));
     if (const std::optional<BodyIndex> body = scene.bodies.ids.find(id)) return *body;
-
-    constexpr BodyIndex most_compared = 1000;
-    std::vector<std::string> ids;
-    for (BodyIndex body = 0; body < std::min(scene.body_count(), most_compared); ++body) {
-        ids.push_back(scene.bodies.ids[body]);
-    }
     table.refuse(column, "the scenario has no body " + in_quotes(id) + "; " +
-                             suggestion(id, std::vector<std::string_view>(ids.begin(), ids.end())));
+                             suggested_id(id, scene, false));
 }
 
 /// Trackers leave a cell blank, or write NaN, where they have lost a body.
@@ -45,6 +40,11 @@ std::optional<double> coordinate(const TableReader& table, std::size_t column) {
 
 Track read_track(TableReader& table, const Scene& scene) {
     const std::size_t t_column = table.require_column("t");
+    if (table.counts_frames()) {
+        throw InputError(
+            Problem{.message = "it numbers its frames but gives no times; a track needs t",
+                    .file = table.name()});
+    }
     const std::size_t x_column = table.require_column("x");
     const std::size_t y_column = table.require_column("y");
     const std::optional<std::size_t> z_column = table.find_column("z");

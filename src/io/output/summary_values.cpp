@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "carom/engine/shot_recorder.hpp"
 #include "carom/io/text/escape.hpp"
 #include "carom/io/text/spelling.hpp"
 
@@ -11,12 +12,35 @@ namespace {
 
 constexpr std::uint64_t summary_version = 1;
 
+std::vector<std::string> ids_of_bodies(const Scene& scene, std::span<const BodyIndex> bodies) {
+    std::vector<std::string> ids;
+    ids.reserve(bodies.size());
+    for (const BodyIndex body : bodies) ids.push_back(scene.bodies.ids[body]);
+    return ids;
+}
+
 Value pocketed_ids(const Scene& scene, const Summary& summary) {
     if (!scene.table && std::ranges::none_of(scene.walls, &Wall::is_pocket)) return {};
-    std::vector<std::string> ids;
-    ids.reserve(summary.tally.pocketed.size());
-    for (const BodyIndex body : summary.tally.pocketed) ids.push_back(scene.bodies.ids[body]);
-    return ids;
+    return ids_of_bodies(scene, summary.tally.pocketed);
+}
+
+Value shot_first_hit(const Scene& scene, const Summary& summary) {
+    if (!summary.shot || summary.shot->balls_hit.empty()) return {};
+    return scene.bodies.ids[summary.shot->balls_hit.front()];
+}
+
+template <std::vector<BodyIndex> Shot::*bodies>
+Value shot_ids(const Scene& scene, const Summary& summary) {
+    return summary.shot ? Value(ids_of_bodies(scene, *summary.shot.*bodies)) : Value();
+}
+
+Value shot_rail_after_contact(const Scene& /*scene*/, const Summary& summary) {
+    return summary.shot ? Value(summary.shot->rail_after_contact) : Value();
+}
+
+Value shot_cushions(const Scene& /*scene*/, const Summary& summary) {
+    if (!summary.shot || summary.shot->balls_hit.size() < 2) return {};
+    return summary.shot->cushions;
 }
 
 template <Totals Summary::*moment>
@@ -72,6 +96,11 @@ constexpr auto all_summary_fields = std::to_array<SummaryField>({
     {"angular_momentum.final", summary_angular_momentum<&Summary::final>},
     {"pressure", [](auto&, auto& run) { return run.pressure ? Value(*run.pressure) : Value(); }},
     {"pocketed", pocketed_ids},
+    {"shot.first_hit", shot_first_hit, on_request, ShotRecorder::applies_to},
+    {"shot.balls_hit", shot_ids<&Shot::balls_hit>, on_request, ShotRecorder::applies_to},
+    {"shot.rail_after_contact", shot_rail_after_contact, on_request, ShotRecorder::applies_to},
+    {"shot.cushions_before_second_ball", shot_cushions, on_request, ShotRecorder::applies_to},
+    {"shot.pocketed", shot_ids<&Shot::pocketed>, on_request, ShotRecorder::applies_to},
     {"digest", [](auto&, auto& run) -> Value { return digest_text(run.digest); }},
 });
 
@@ -91,7 +120,8 @@ std::string summary_json(const Scene& scene, const Summary& summary) {
     std::string_view open_group;  // paths such as "energy.final" make an object, on one line
     for (const SummaryField& field : all_summary_fields) {
         const Value value = field.read(scene, summary);
-        if (std::holds_alternative<std::monostate>(value)) continue;
+        const bool is_nothing = std::holds_alternative<std::monostate>(value);
+        if (field.applies_to != nullptr ? !field.applies_to(scene) : is_nothing) continue;
 
         const std::string_view group = field.group();
         if (!group.empty() && group == open_group) {

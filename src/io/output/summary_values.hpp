@@ -18,6 +18,9 @@ struct SummaryField {
     Value (*read)(const Scene& scene, const Summary& summary);
     bool on_request = false;  ///< a sweep has a column for it only if `--report` asks
 
+    /// Only for a value that can be nothing where it does apply, as `shot.first_hit` after a miss.
+    bool (*applies_to)(const Scene& scene) = nullptr;
+
     /// The parts of the path before and after its dot. Without one, the group is empty.
     [[nodiscard]] std::string_view group() const {
         return path.substr(0, path.size() - std::min(path.size(), key().size() + 1));

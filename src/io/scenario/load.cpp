@@ -6,6 +6,7 @@
 
 #include "carom/io/json/parser.hpp"
 #include "carom/io/scenario/body_table.hpp"
+#include "carom/io/scenario/expect_mismatches.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/build.hpp"
@@ -106,39 +107,6 @@ bool follows_from(const Problem& problem, const Problem& unread) {
     return concerns(problem.path, path);
 }
 
-std::string nearest_id(const std::string& id, const Scene& scene, bool may_be_wall) {
-    constexpr BodyIndex most_compared = 1000;
-    std::vector<std::string> ids;
-    for (BodyIndex body = 0; body < std::min(scene.body_count(), most_compared); ++body) {
-        ids.push_back(scene.bodies.ids[body]);
-    }
-    for (const Wall& wall : scene.walls) {
-        if (may_be_wall && ids.size() < most_compared && wall.id != ids.back())
-            ids.push_back(wall.id);
-    }
-    return suggestion(id, std::vector<std::string_view>(ids.begin(), ids.end()));
-}
-
-void check_expected_ids(const Expectation& expect, const Scene& scene,
-                        std::vector<Problem>& found) {
-    const auto check = [&](const std::string& id, bool may_be_wall, std::string path) {
-        if (id.empty() || found.size() >= limits::reported_problems || scene.bodies.ids.find(id))
-            return;
-        if (may_be_wall && std::ranges::count(scene.walls, id, &Wall::id) > 0) return;
-        const std::string lead = may_be_wall ? "there is no body or wall " : "there is no body ";
-        found.push_back(
-            {std::move(path), lead + in_quotes(id) + "; " + nearest_id(id, scene, may_be_wall)});
-    };
-    for (const ExpectedBody& body : expect.bodies) {
-        check(body.id, false, path_to("expect.bodies", body.id));
-    }
-    for (std::size_t index = 0; expect.collisions && index < expect.collisions->size(); ++index) {
-        const std::string path = "expect.collisions[" + std::to_string(index) + "].between";
-        check((*expect.collisions)[index].a, true, path + "[0]");
-        check((*expect.collisions)[index].b, true, path + "[1]");
-    }
-}
-
 }  // namespace
 
 void apply_override(const Override& change, Scenario& scenario, Reading& reading,
@@ -181,7 +149,7 @@ LoadedScenario build_scenario(ScenarioFile file) {
     std::vector<Problem> found;
     try {
         build_scene(file.scenario, loaded.scene);
-        if (file.scenario.expect) check_expected_ids(*file.scenario.expect, loaded.scene, found);
+        if (file.scenario.expect) found = mismatches(*file.scenario.expect, loaded.scene);
     } catch (const InputError& error) {
         found = error.problems();
     }

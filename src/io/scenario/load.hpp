@@ -25,7 +25,7 @@ struct LoadedScenario {
     SourceMap source;                ///< gives a place to problems found later, as in `expect`
 };
 
-/// Only `check` and `validate` look at a scenario's `expect` block.
+/// `run` and `render` pass over a scenario's `expect` block.
 enum class ExpectBlock : std::uint8_t { ignore, read };
 
 /// Reads the file ("-" is standard input), applies the overrides in order and builds the scene.
