@@ -16,6 +16,7 @@ Command diff_command();
 Command sweep_command();
 Command merge_command();
 
+Command search_command();
 Command fit_command();
 
 Command query_command();
@@ -36,7 +37,7 @@ inline std::vector<Command> all_commands() {
 
         sweep_command(),    merge_command(),
 
-        fit_command(),
+        search_command(),   fit_command(),
 
         query_command(),
 

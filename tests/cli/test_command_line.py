@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-COMMANDS = ["run", "validate", "check", "diff", "sweep", "merge", "fit",
+COMMANDS = ["run", "validate", "check", "diff", "sweep", "merge", "search", "fit",
             "query", "render", "examples",
             "schema"]
 

@@ -22,7 +22,8 @@ def end(**expected):
 
 
 def check(carom, scenario, expect, status, *options):
-    return carom("check", carom.write({**scenario, "expect": expect}), *options, status=status).stdout
+    path = carom.write({**scenario, "expect": expect})
+    return carom("check", path, *options, status=status).stdout
 
 
 @pytest.mark.parametrize("solver", ["event", "step"])

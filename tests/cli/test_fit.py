@@ -27,7 +27,8 @@ def table(text):
 
 def tracked(carom, scenario, *options, noise=0.001, interval="1/30"):
     """The rows of a camera that sees the scenario: [t, id, x, y]."""
-    done = carom("run", carom.write(scenario, "truth.json"), "--sample-interval", interval, *options)
+    path = carom.write(scenario, "truth.json")
+    done = carom("run", path, "--sample-interval", interval, *options)
     blur = random.Random(1)
     return [[float(row["t"]), row["id"], *(blur.gauss(float(row[axis]), noise) for axis in "xy")]
             for row in table(done.stdout)]
@@ -42,8 +43,8 @@ def line(times=(0.1, 0.25, 0.7, 1.3, 12)):
 
 
 def fit(carom, scenario, rows, *options, header="t,id,x,y", status=0):
-    return carom("fit", carom.write(scenario), "--observed", write_track(carom, rows, header=header),
-                 *options, status=status)
+    track = write_track(carom, rows, header=header)
+    return carom("fit", carom.write(scenario), "--observed", track, *options, status=status)
 
 
 def test_a_straight_track_gives_the_least_squares_line(carom):
@@ -87,9 +88,9 @@ def test_the_step_solver_and_a_box(carom):
     def toss(speed):
         return {"gravity": [0, -9.8], "simulation": {"duration": 1.2},
                 "walls": [{"type": "plane", "point": [0, 0], "normal": [0, 1]}],
-                "bodies": [{"id": "a", "shape": {"type": "box", "size": [0.4, 0.2]}, "friction": 0.3,
-                            "restitution": 0.4, "position": [0, 1], "angle_deg": 20,
-                            "velocity": [speed, 0]}]}
+                "bodies": [{"id": "a", "shape": {"type": "box", "size": [0.4, 0.2]},
+                            "friction": 0.3, "restitution": 0.4, "position": [0, 1],
+                            "angle_deg": 20, "velocity": [speed, 0]}]}
     rows = [[t, x, y] for t, _, x, y in tracked(carom, toss(1.7))]
     done = fit(carom, toss(0), rows, "--free", f"{VX}=0:4", "--runs", "300", header="t,x,y")
     assert float(table(done.stdout)[0][VX]) == pytest.approx(1.7, rel=0.01)
@@ -131,7 +132,8 @@ def test_the_written_scenario_gives_the_fitted_run_anywhere(carom, more, path):
             carom("run", "scenario.json", "--set", f"{path}={value}").stdout)
     if "expect" in more:
         carom("check", "elsewhere/fitted.json")
-        carom("check", "elsewhere/fitted.json", "--set", "gravity=[0,99]", "--set", f"{VX}=0", status=1)
+        carom("check", "elsewhere/fitted.json", "--set", "gravity=[0,99]",
+              "--set", f"{VX}=0", status=1)
 
 
 def test_tracks_share_a_value_that_only_some_of_them_show(carom):

@@ -34,10 +34,11 @@ Json written_with(const ScenarioFile& file, std::span<const Unknown> unknowns,
     return scenario_json(ScenarioVariant().make(file, {changes_for(unknowns, values)}));
 }
 
-/// Where two documents of one shape first differ in a number.
+/// Where two documents of one shape first differ in a number, and what a third has there.
 struct ChangedNumber {
     double before;
-    const Json* in_third;  ///< what stands at that place in a third document, if anything
+    const Json* in_third;
+    const Json::Array* in_list = nullptr;  ///< the third's list, if the number is an item of one
 };
 
 std::optional<ChangedNumber> changed_number(const Json& before, const Json& after,
@@ -58,9 +59,23 @@ std::optional<ChangedNumber> changed_number(const Json& before, const Json& afte
     const Json::Array* others = third != nullptr ? third->array() : nullptr;
     for (std::size_t at = 0; at < std::min(before.array()->size(), after.array()->size()); ++at) {
         const Json* other = others != nullptr && at < others->size() ? &(*others)[at] : nullptr;
-        const auto found = changed_number((*before.array())[at], (*after.array())[at], other);
-        if (found) return found;
+        auto found = changed_number((*before.array())[at], (*after.array())[at], other);
+        if (!found) continue;
+        if (found->in_third == other) found->in_list = others;
+        return found;
     }
+    return std::nullopt;
+}
+
+/// A vector is written as a list even if a path speaks of its length or its angle. Absent if `part`
+/// is neither.
+std::optional<double> polar_part(const Json::Array& list, std::string_view part) {
+    Vec3 vector;
+    for (int axis = 0; axis < std::min<std::ptrdiff_t>(std::ssize(list), 3); ++axis) {
+        if (list[axis].number() != nullptr) vector[axis] = *list[axis].number();
+    }
+    if (same_word(part, "angle_deg")) return VectorSpec(vector).angle_deg();
+    if (same_word(part, "speed") || same_word(part, "distance")) return length(vector);
     return std::nullopt;
 }
 
@@ -93,6 +108,9 @@ std::optional<double> written_value(const ScenarioFile& file, const Override& pa
     const Json own = scenario_json(file.scenario);
     const auto found = changed_number(written_with(file, unknown, {&one_probe, 1}),
                                       written_with(file, unknown, {&other_probe, 1}), &own);
+    if (found && found->in_list != nullptr) {
+        if (const auto part = polar_part(*found->in_list, path.steps.back().name)) return part;
+    }
     if (!found || found->before != one_probe || found->in_third == nullptr) return std::nullopt;
     const double* number = found->in_third->number();
     return number != nullptr ? std::optional(*number) : std::nullopt;
@@ -100,11 +118,11 @@ std::optional<double> written_value(const ScenarioFile& file, const Override& pa
 
 ParametricScenario::ParametricScenario(ScenarioFile base, std::vector<Unknown> unknowns)
     : base_(legible(std::move(base))), unknowns_(std::move(unknowns)) {
-    const std::vector<double> valid = find_valid_values();
+    reference_values_ = find_valid_values();
     refuse_idle_paths();
 
     ScenarioFile file = base_;
-    file.scenario = with(valid);
+    file.scenario = with(reference_values_);
     reference_ = build_scenario(std::move(file));
 
     for (const Unknown& unknown : unknowns_) {
@@ -117,6 +135,16 @@ ParametricScenario::ParametricScenario(ScenarioFile base, std::vector<Unknown> u
 Scenario ParametricScenario::with(std::span<const double> values) const {
     ScenarioVariant variant;
     return std::move(variant.make(base_, {changes_for(unknowns_, values)}));
+}
+
+std::optional<double> ParametricScenario::default_value(const Override& path) const {
+    constexpr bool list_bodies = true;
+    TextSource text(base_.source.file, scenario_text(with(reference_values_), list_bodies));
+    try {
+        return written_value(read_scenario(text), path);
+    } catch (const InputError&) {
+        return std::nullopt;  // the path leads into a layout, and the bodies are now listed
+    }
 }
 
 std::vector<double> ParametricScenario::find_valid_values() const {
@@ -159,7 +187,8 @@ void ParametricScenario::refuse_idle_paths() const {
         }
         if (takes_effect(base_, unknowns_, index)) continue;
         throw InputError(Problem{
-            change.path, "this is not a number, or a later option takes its place", change.origin});
+            change.path, "this is not a number, changes nothing, or a later option takes its place",
+            change.origin});
     }
 }
 

@@ -31,12 +31,16 @@ public:
     /// With `values` for the first unknowns, and the rest left alone. Throws InputError.
     [[nodiscard]] Scenario with(std::span<const double> values) const;
 
+    /// What the reference scene has at a path that the scenario leaves to a default, if it says.
+    [[nodiscard]] std::optional<double> default_value(const Override& path) const;
+
 private:
     [[nodiscard]] std::vector<double> find_valid_values() const;
     void refuse_idle_paths() const;
 
     ScenarioFile base_;
     std::vector<Unknown> unknowns_;
+    std::vector<double> reference_values_;
     LoadedScenario reference_;
     Point first_guess_;
 };
