@@ -226,3 +226,14 @@ def test_the_examples_are_the_gallery(carom):
 
 def test_standard_input_is_named_in_messages(carom):
     assert "<stdin>:1:2: bodys" in carom("validate", "-", stdin='{"bodys": 1}', status=2).stderr
+
+
+@pytest.mark.parametrize("command", ["run", "sweep"])
+def test_many_warnings_of_one_kind_are_one_line_with_a_count(carom, command):
+    carom.write("x,y," + ",".join(f"extra{n}" for n in range(7)) + "\n0,0" + ",1" * 7, "a.csv")
+    path = carom.write({"layouts": [{"type": "file", "path": "a.csv"}],
+                        "actions": [{"type": "scale_speed", "factor": 2, "at": 99}] * 500})
+    options = ["--seeds", 2] if command == "sweep" else []
+    late, unused = carom(command, path, "--duration", 0, *options).stderr.splitlines()
+    assert "actions[0].at: is after the end" in late and "the first of 500" in late
+    assert '"extra0" is not used' in unused and "the first of 7" in unused

@@ -11,6 +11,7 @@
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/build.hpp"
 #include "carom/model/limits.hpp"
+#include "carom/model/warnings.hpp"
 
 namespace carom {
 namespace {
@@ -138,6 +139,7 @@ ScenarioFile read_scenario(TextSource& text, std::span<const Override> overrides
         for (const Problem& last : error.problems()) problems.push_back(file.source.locate(last));
         throw_in_order(std::move(problems));
     }
+    merge_like_warnings(file.reading.warnings);
     return file;
 }
 

@@ -302,9 +302,14 @@ private:
     std::vector<ObjectForm<Owner>> objects_;
 };
 
-template <class Owner>
-FormOf<Owner> typed(std::vector<Type<Owner>> types, const Keys<Owner>& common = {}) {
-    return adopt<Owner>(new TypedForm<Owner>(std::move(types), common));
+/// `synonyms` counts the types that share their alternative with an earlier one.
+template <class Owner, std::size_t synonyms = 0, std::size_t count>
+FormOf<Owner> typed(const Type<Owner> (&types)[count],  // NOLINT(*-avoid-c-arrays): to count them
+                    const Keys<Owner>& common = {}) {
+    using Variant = std::remove_reference_t<decltype(variant_in(std::declval<Owner&>()))>;
+    static_assert(count - synonyms == std::variant_size_v<Variant>,
+                  "each alternative needs a type");
+    return adopt<Owner>(new TypedForm<Owner>({std::begin(types), std::end(types)}, common));
 }
 
 }  // namespace carom::forms

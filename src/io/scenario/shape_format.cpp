@@ -166,7 +166,7 @@ Type<Shape> round_type(std::string_view name, std::string_view description) {
 FormOf<Shape> shape_by_type() {
     using shapes::Hull;
     using shapes::TaperedCapsule;
-    return typed<Shape>({
+    return typed<Shape, 1>({
         type<Shape, shapes::Point>("point", "A single point.", {}),
         type<Shape, shapes::Sphere>("sphere", "A sphere, or a disc in 2D.",
                                     {key("radius", &shapes::Sphere::radius, checked_not_negative(),
