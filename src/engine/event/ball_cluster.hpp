@@ -10,8 +10,8 @@
 
 namespace carom::event {
 
-/// The balls that touch one another at the instant of an event, as the impact laws want them and
-/// with what ties them back to the world. Velocities in it are true ones.
+/// The balls that touch one another at the instant of an event, as a Cluster for the impact laws,
+/// with the ball or barrier behind each of its entries. Velocities in it include the decay of drag.
 class BallCluster {
 public:
     struct Member {
@@ -45,7 +45,7 @@ public:
     /// counts as touching whatever rounding has made of its gap.
     void gather(const World& world, BodyIndex ball, const Event& cause);
 
-    /// How a contact lies with the cluster's present velocities, if its bodies accelerate so.
+    /// A contact's proximity, at the cluster's present velocities and these accelerations.
     [[nodiscard]] Proximity proximity(const World& world, std::size_t contact, Vec3 acceleration_a,
                                       Vec3 acceleration_b) const;
 

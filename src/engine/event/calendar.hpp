@@ -45,7 +45,7 @@ private:
     std::uint64_t details_ = 0;  ///< packed, so that an event passes in two registers
 };
 
-/// Ordered by time, then by ball. No two balls tie, so the order owes nothing to how it is kept.
+/// Ordered by time, then by ball. No two balls tie, so the order does not depend on the container.
 struct CalendarEntry {
     double time = infinity;
     BodyIndex ball = 0;

@@ -11,11 +11,11 @@ namespace {
 /// side by side.
 constexpr double least_acceleration_share = 1e-9;
 
-/// Prediction asks this many times more of a pressed contact than the impact that it calls for
-/// will, so that rounding cannot make the two disagree.
+/// Prediction's test for a pressed contact is this many times stricter than the impact's, so that
+/// rounding cannot schedule an impact that then finds nothing to do.
 constexpr double prediction_caution = 4;
 
-/// Touching, not closing, and not opening fast enough to get anywhere.
+/// Touching, not closing, and not opening fast enough to part by more than the slop.
 bool is_idle(const Proximity& proximity, const Tolerances& tolerances) {
     if (proximity.gap > tolerances.touching || proximity.closing_speed > tolerances.speed)
         return false;

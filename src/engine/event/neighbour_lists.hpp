@@ -50,7 +50,7 @@ public:
             }
             return;
         }
-        // Flat ones are cheap to meet, and then rule out most of the others.
+        // Flat ones are cheap to test, and a hit on one rules out most of the others.
         for (const BarrierIndex::Set& subset : {flat_barriers_, round_barriers_}) {
             for (BarrierIndex::Set near = subset & barrier_index_.near(box); !near.empty();) {
                 const std::uint32_t index = near.take_first();

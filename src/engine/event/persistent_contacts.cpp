@@ -54,8 +54,8 @@ double stop_if_crawling(const World& world, BallCluster& group) {
     return lost;
 }
 
-/// A phase too brief to move its ball says nothing of what presses it: a ball that is trapped
-/// against a rail stops at once after every nudge.
+/// The phase, or none if it is too brief to move its ball by the slop. A ball that is trapped
+/// against a rail has such a phase after every hop, and its acceleration presses nothing.
 Phase unless_brief(const Phase& phase, const Tolerances& tolerances) {
     const bool brief =
         largest_magnitude(phase.acceleration) * square(phase.duration) < tolerances.slop;
@@ -101,7 +101,7 @@ PersistentContacts::Outcome PersistentContacts::settle(const World& world, BallC
         }
         gain += *added;
         if (!on_cloth) {
-            // Only a gain over the whole impact is owed; hops may well undo what it has just lost.
+            // Repay only a net gain over the whole impact, which may have lost more than hops add.
             double before = 0;
             for (const BallCluster::Member& member : group.members) {
                 before += world.balls.kind(member.ball).mass * length_squared(member.path.velocity);
@@ -136,7 +136,7 @@ void PersistentContacts::find_free_phases(const World& world, const BallCluster&
     }
 }
 
-/// Returns whether it found a pressed contact that had not asked yet.
+/// Sets a `least_separation` on each pressed contact that lacks one, and says if there were any.
 bool PersistentContacts::ask_for_hops(const World& world, BallCluster& group,
                                       bool collapsing) const {
     double fastest = 0;

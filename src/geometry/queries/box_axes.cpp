@@ -21,7 +21,7 @@ Mat3 magnitudes(const Mat3& m) { return {magnitudes(m.x), magnitudes(m.y), magni
                 transpose_times(magnitudes(turn), half_a)};
 }
 
-/// The three axes that are square to one edge of a and to each edge of b.
+/// The three axes that are perpendicular to one edge of a and to each edge of b.
 struct EdgeAxes {
     Vec3 gaps;  ///< times the axes' lengths
     Vec3 squared_lengths;
@@ -47,8 +47,8 @@ template <int edge_of_a>
             product_by_axis(rows[p], rows[p]) + product_by_axis(rows[q], rows[q])};
 }
 
-/// Axes 0 to 2 are the faces of a, 3 to 5 those of b, and 6 + 3 i + j is square to edge i of a and
-/// edge j of b. They are ranked by gap * |gap|, which needs no square root.
+/// Axes 0 to 2 are the faces of a, 3 to 5 those of b, and 6 + 3 i + j is perpendicular to edge i of
+/// a and edge j of b. They are ranked by gap * |gap|, which needs no square root.
 int widest_of_fifteen(const Difference& difference) {
     // Parallel edges give no axis, and the squares of very short ones would underflow.
     constexpr double least_squared_length = 1e-40;

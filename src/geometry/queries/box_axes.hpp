@@ -5,14 +5,14 @@
 #include "carom/geometry/queries/difference.hpp"
 
 /// The separating-axis theorem for the bounding boxes of two cores: boxes are apart just when there
-/// is a gap along the normal of a face, or square to an edge of each. It is exact for cores that
-/// are boxes, segments or points, and several times faster than a search.
+/// is a gap along the normal of a face, or perpendicular to an edge of each. It is exact for cores
+/// that are boxes, segments or points, and several times faster than a search.
 namespace carom {
 
 /// Whether the normal of some face has a gap of more than `margin`.
 [[nodiscard]] bool has_gap_at_faces(const Difference& difference, double margin);
 
-/// Whether some axis square to two edges has a gap of more than `margin`.
+/// Whether some axis perpendicular to two edges has a gap of more than `margin`.
 [[nodiscard]] bool has_gap_at_edges(const Difference& difference, double margin);
 
 /// For two box cores, their separation if they are apart and a corner of one is a closest point.

@@ -38,7 +38,7 @@ public:
         : radius_(top.radius), top_(top.z), middle_(middle), half_(half), noise_(noise) {}
 
     /// The signed distance is the widest gap along any normal, and the widest is at an end of the
-    /// segment or square to it.
+    /// segment or perpendicular to it.
     [[nodiscard]] std::optional<CoreSeparation> solve() const {
         const std::array ends{middle_ - half_, middle_ + half_};
         const std::array offsets{offset_of(ends[0]), offset_of(ends[1])};
@@ -89,7 +89,8 @@ private:
     }
 
     /// Seen along the segment, the cylinder is two straight sides joined by halves of an ellipse.
-    /// Empty if the segment is along the axis or square to it, or in line with a rim's centre.
+    /// Empty if the segment is along the axis or perpendicular to it, or in line with a rim's
+    /// centre.
     [[nodiscard]] std::optional<Candidate> beside_line() const {
         constexpr double least_slant = 1e-6;  // beyond it the ellipse is too flat or too round
         const Vec3 along = unit(half_);

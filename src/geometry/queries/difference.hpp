@@ -13,7 +13,7 @@ struct DifferencePoint {
     [[nodiscard]] Vec3 on_b() const { return on_a - at; }
 };
 
-/// How two cores lie, in the frame of a.
+/// The separation of two cores, in the frame of a.
 struct CoreSeparation {
     double distance;
     Vec3 normal;
