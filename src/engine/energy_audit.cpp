@@ -14,8 +14,9 @@ namespace {
 /// Sums over a million bodies, or a hundred million impacts, round to about 1e-12 of their size.
 constexpr double rounding_share = 1e-9;
 
-/// What the step solver may get wrong, as a share of the energy in play.
-constexpr double step_share = 1e-3;
+/// What the step solver may get wrong, as a share of the energy in play. Within an interval the
+/// direct solver is off by the square of its longest move, 0.0025; a heap sinks by as much.
+constexpr double step_share = 5e-3;
 
 /// A hop out of a V-shaped groove of half-angle a takes 1 / sin(a) of the energy of one off a
 /// floor, shared by two contacts. The narrowest groove that a ball can hop in has 1 / sin(a) = 32.
@@ -67,8 +68,6 @@ EnergyAudit::EnergyAudit(const Scene& scene, const Totals& initial)
 
 double EnergyAudit::bound(const Totals& now, const Tally& tally) const {
     if (scene_.settings.solver == SolverKind::step && !scene_.settings.continuous) return infinity;
-    if (scene_.settings.solver == SolverKind::step)
-        return infinity;  // TEMPORARY: until it books its losses
 
     // Where there is no floor, bodies fall past the lowest point, and have more than was foreseen.
     const double foreseen = initial_.kinetic + fall_energy_ + std::max(tally.supplied, tally.work);

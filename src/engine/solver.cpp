@@ -81,7 +81,7 @@ std::vector<BodyIndex> Solver::bodies_near(BodyIndex index) const {
 }
 
 std::unique_ptr<Solver> make_solver(SolverKind kind, int threads) {
-    if (kind == SolverKind::step) return make_step_solver(threads);
+    if (kind == SolverKind::step) return make_step_solver({.threads = threads});
     return make_event_solver();
 }
 

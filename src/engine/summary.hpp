@@ -13,7 +13,7 @@ namespace carom {
 
 /// Rises with any release that changes the bits of a result, so that `check` can name that as the
 /// likely cause of a difference.
-inline constexpr int numerics_revision = 1;
+inline constexpr int numerics_revision = 2;
 
 /// Why a solver stopped advancing. `duration` means that it reached the time asked for.
 enum class Stop : std::uint8_t { duration, rest, max_collisions };

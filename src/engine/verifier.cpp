@@ -17,8 +17,8 @@ constexpr double event_overlap = 1e-6;
 /// `overlap_tolerance` if that is more.
 constexpr double step_overlap = 0.02;
 
-/// A pile's overlaps are repaired at the end of each step, and may be this deep before.
-constexpr double unrepaired_overlap = 0.5;
+/// A heap's overlaps are repaired at the end of each step, and may be this deep before.
+constexpr double unrepaired_overlap = 0.2;
 
 double allowed_overlap(const Snapshot& state) {
     const Settings& settings = state.scene().settings;

@@ -8,7 +8,7 @@ from collections import defaultdict
 import pytest
 
 FLOOR = {"id": "floor", "type": "plane", "point": [0, 0], "normal": [0, 1]}
-SOLVERS = ["event"]
+SOLVERS = ["event", "step"]
 
 
 def table(carom, output, scenario, *options):

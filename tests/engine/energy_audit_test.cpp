@@ -59,8 +59,8 @@ void check_account(const Scenario& scenario, double work, double lost) {
 }
 
 TEST_CASE("a planted gain is caught just past the bound, whatever the solver says of it") {
-    const SolverKind solver = SolverKind::event;
-    const double bound = solver == SolverKind::event ? 1e-7 : 0.1;
+    const SolverKind solver = GENERATE(SolverKind::event, SolverKind::step);
+    const double bound = solver == SolverKind::event ? 1e-7 : 0.5;
     const auto is_caught = [&](auto plant) {
         return verdict_on_planted(solver, plant).find("energy has risen") != std::string::npos;
     };

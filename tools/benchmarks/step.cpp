@@ -38,8 +38,7 @@ bool run_choice(const std::string& choice, int repeats) {
         return wanted;
     };
     const Engine own = carom_engine("carom", {});
-    const Engine stepping = carom_engine("carom, no calendar", {.calendar_for_gases = false});
-    if (wants("gas")) compare("Gas", disc_gas(100, 600), with_peers({own, stepping}, 2), repeats);
+    if (wants("gas")) compare("Gas", disc_gas(100, 600), with_peers({own}, 2), repeats);
     if (wants("pyramid")) compare("Pyramid", box_pyramid(100, 300), with_peers({own}, 2), repeats);
     if (wants("pile")) compare("Pile", convex_pile(10, 20, 300), with_peers({own}, 3), repeats);
     if (wants("threads")) {

@@ -2,15 +2,15 @@
 
 #include <utility>
 
-#include "carom/engine/step/lasting.hpp"
+#include "carom/engine/step/contacts/contact_state.hpp"
 
 namespace carom::step {
 namespace {
 
-BoundingBox box_around(const Kind& kind, const Pose& pose, double margin) {
+BoundingBox box_around(const Proxy& proxy, const Pose& pose, double margin) {
     const BoundingBox box =
-        kind.convex ? kind.convex->bounding_box(pose) : BoundingBox{pose.position, pose.position};
-    const double grown = margin + (kind.convex ? 0 : kind.radius);
+        proxy.convex ? proxy.convex->bounding_box(pose) : BoundingBox{pose.position, pose.position};
+    const double grown = margin + (proxy.convex ? 0 : proxy.radius);
     return {box.min - Vec3{grown, grown, grown}, box.max + Vec3{grown, grown, grown}};
 }
 
@@ -18,11 +18,12 @@ BoundingBox box_around(const Kind& kind, const Pose& pose, double margin) {
 
 void ClassicStepper::reset(const Scene& scene, Observer* observer) {
     Stepper::reset(scene, observer);
+    sleep_.reset(world_.body_count);
     at_rest_ = false;
 }
 
-double ClassicStepper::begin_stride(double longest, bool begins_step) {
-    if (!begins_step) return longest;
+void ClassicStepper::begin_step() {
+    if (at_rest_) return;
     find_overlaps();
     search_ = ++world_.searches;
     for (const PairIndex index : overlapping_) {
@@ -32,31 +33,37 @@ double ClassicStepper::begin_stride(double longest, bool begins_step) {
     }
     push_apart();
     come_to_rest();
-    return longest;
+    ledger_.book(account_);
 }
 
-void ClassicStepper::finish_stride() {
+void ClassicStepper::end_step() {
+    awake_.clear();
     for (BodyIndex index = 0; index < world_.body_count; ++index) {
-        world_.settle(world_.bodies[index], now_);
-        world_.bodies[index].path.start = 0;
+        Body& body = world_.bodies[index];
+        world_.settle(body, clock_.now);
+        body.path.start = 0;
+        if (body.is_awake()) awake_.push_back(index);
     }
-    now_ = 0;
+    clock_.now = 0;
 }
 
 void ClassicStepper::disturb(BodyIndex index) {
-    stillness_.disturb(index);
+    sleep_.disturb(index);
+    world_.settle(world_.bodies[index], clock_.now);
     if (!std::exchange(at_rest_, false)) return;
     for (Body& body : world_.bodies) {
-        if (body.role == Role::asleep) world_.let_fly(body);
+        if (body.role != Role::asleep) continue;
+        world_.settle(body, clock_.now);
+        world_.let_fly(body);
     }
 }
 
 /// The grid has made the pair; then come bounding boxes, and then the shapes.
 bool ClassicStepper::overlaps(Pair& pair) const {
-    const Facing facing = world_.facing(pair);
+    const PosedPair shapes = world_.posed(pair);
     const double widest = world_.touching_gap(pair);
-    if (facing.b.wall == nullptr && !overlap(box_around(facing.a, facing.pose_a(), widest),
-                                             box_around(facing.b, facing.pose_b(), 0))) {
+    if (!shapes.b.wall && !overlap(box_around(shapes.a, shapes.pose_a(), widest),
+                                   box_around(shapes.b, shapes.pose_b(), 0))) {
         return false;
     }
     world_.measure(pair, widest, Care::exact);
@@ -65,8 +72,8 @@ bool ClassicStepper::overlaps(Pair& pair) const {
 
 void ClassicStepper::find_overlaps() {
     for (BodyIndex index = 0; index < world_.body_count; ++index) {
-        if (is_awake(world_.bodies[index].role) && neighbours_.needs_shell(index, 0)) {
-            neighbours_.renew(index, 0);
+        if (world_.bodies[index].is_awake() && broad_phase_.needs_shell(index, 0)) {
+            broad_phase_.renew(index, 0);
         }
     }
     overlapping_.clear();
@@ -74,8 +81,8 @@ void ClassicStepper::find_overlaps() {
         Pair& pair = world_.pairs[index];
         pair.overlaps = pair.in_use && overlaps(pair);
         if (!pair.overlaps) continue;
-        if (world_.is_pocket(pair)) {
-            drop_in_pocket(index);
+        if (pair.is_pocket) {
+            drop_in_pocket(pair.a, pair.b, pair.shift);
         } else {
             overlapping_.push_back(index);
         }
@@ -89,54 +96,58 @@ void ClassicStepper::resolve_cluster(BodyIndex seed) {
     world_.bodies[seed].visit = search_;
     for (std::size_t next = 0; next < cluster_.size(); ++next) {
         const BodyIndex index = cluster_[next];
-        for (const PairIndex place : world_.bodies[index].pairs) {
+        for (const auto [place, neighbour] : world_.bodies[index].edges) {
             const Pair& pair = world_.pairs[place];
             if (!pair.overlaps) continue;
             if (pair.a == index) touching_.push_back({place, world_.touching_gap(pair)});
-            Body& other = world_.bodies[pair.other(index)];
+            Body& other = world_.bodies[neighbour];
             if (other.moves() && std::exchange(other.visit, search_) != search_) {
-                cluster_.push_back(pair.other(index));
+                cluster_.push_back(neighbour);
             }
         }
     }
-    publish(impacts_.resolve(world_, cluster_, touching_, tally_));
+    publish(impacts_.resolve(world_, cluster_, touching_, account_));
 }
 
 /// Each push comes from the overlap as it was found, so their order does not matter.
 void ClassicStepper::push_apart() {
-    double lift = 0;
     for (const PairIndex index : overlapping_) {
         const Pair& pair = world_.pairs[index];
-        tally_.max_overlap = std::max(tally_.max_overlap, -pair.gap);
+        account_.deepest = std::max(account_.deepest, -pair.gap);
         if (-pair.gap <= world_.touching_gap(pair)) continue;
         Body& a = world_.bodies[pair.a];
         Body& b = world_.bodies[pair.b];
-        const Vec3 push = -pair.gap / (a.kind->inverse_mass + b.kind->inverse_mass) * pair.normal;
-        a.path.from.position -= a.kind->inverse_mass * push;
-        b.path.from.position += b.kind->inverse_mass * push;
-        if (!b.moves()) lift += dot(world_.scene->gravity, push);
+        const Vec3 push = -pair.gap / world_.mobility(pair) * pair.normal;
+        a.path.from.position -= a.properties->inverse_mass * push;
+        b.path.from.position += b.properties->inverse_mass * push;
     }
-    tally_.energy_added += std::max(lift, 0.0);
 }
 
 /// Under gravity the bodies never quite stop, so they are stopped together once all are still.
 void ClassicStepper::come_to_rest() {
-    at_rest_ = true;
+    at_rest_ = scene().settings.sleep || awaits_rest_ || world_.gravity == 0;
     for (BodyIndex index = 0; index < world_.body_count; ++index) {
-        Body& body = world_.bodies[index];
-        if (!is_awake(body.role)) continue;
-        if (!stillness_.is_still(world_, index, time(), Stillness::lenient)) {
+        const Body& body = world_.bodies[index];
+        if (!body.is_awake()) continue;
+        if (!sleep_.is_still(world_, index, time(), tuning::classic_stillness)) {
             at_rest_ = false;
         } else if (world_.gravity == 0 && body.path.from.velocity != Vec3{}) {
-            World::halt(body, Role::free);
+            stop(index, Role::awake);
             announce_motion_change(index);
         }
     }
     for (BodyIndex index = 0; at_rest_ && index < world_.body_count; ++index) {
-        if (!is_awake(world_.bodies[index].role)) continue;
-        World::halt(world_.bodies[index], Role::asleep);
+        if (!world_.bodies[index].is_awake()) continue;
+        stop(index, Role::asleep);
         if (world_.gravity > 0) announce_motion_change(index);
     }
+}
+
+void ClassicStepper::stop(BodyIndex index, Role role) {
+    Body& body = world_.bodies[index];
+    account_.lost += body.kinetic_energy();
+    World::halt(body, role);
+    if (role == Role::awake) world_.let_fly(body);
 }
 
 }  // namespace carom::step

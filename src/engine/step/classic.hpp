@@ -1,5 +1,6 @@
 #pragma once
 
+#include "carom/engine/step/islands/sleep.hpp"
 #include "carom/engine/step/stepper.hpp"
 
 namespace carom::step {
@@ -12,9 +13,10 @@ public:
     void reset(const Scene& scene, Observer* observer) override;
 
 private:
-    double begin_stride(double longest, bool begins_step) override;
-    void finish_stride() override;
+    void begin_step() override;
+    void end_step() override;
     [[nodiscard]] bool is_at_rest() const override { return at_rest_; }
+    [[nodiscard]] std::span<const BodyIndex> awake_bodies() const override { return awake_; }
     void disturb(BodyIndex index) override;
 
     [[nodiscard]] bool overlaps(Pair& pair) const;
@@ -22,7 +24,10 @@ private:
     void resolve_cluster(BodyIndex seed);
     void push_apart();
     void come_to_rest();
+    void stop(BodyIndex index, Role role);
 
+    Sleep sleep_;
+    std::vector<BodyIndex> awake_;
     std::vector<PairIndex> overlapping_;
     std::vector<BodyIndex> cluster_;
     std::vector<Touching> touching_;

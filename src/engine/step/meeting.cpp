@@ -1,272 +1,108 @@
 #include "carom/engine/step/meeting.hpp"
 
-#include "carom/engine/step/lasting.hpp"
+#include "carom/engine/step/contacts/contact_state.hpp"
+#include "carom/engine/step/contacts/corners.hpp"
+#include "carom/engine/step/islands/workload.hpp"
+#include "carom/engine/step/narrow_phase/time_of_impact.hpp"
 
 namespace carom::step {
-namespace {
 
-/// A search stops this share of the size from touching, and Newton's rule covers the rest.
-constexpr double arrival_gap = 5e-10;
+std::span<Collision> Meeting::resolve(PairIndex first, Vec3 normal, Account& account) {
+    Pair& pair = world_.pairs[first];
+    islands_.take(pair.a);
+    islands_.take(pair.b);
+    if (!pair.lasting) pair.normal = normal;
+    count_hit(first);
+    is_impact_ = false;
+    touching_.clear();
+    slow_.clear();
+    judge(first, true);
+    if (touching_.empty()) return {};  // the search ran out, or corners pass each other
 
-/// Near a turning shape the steps that are proved safe become tiny, so the search also takes steps
-/// in which no surface moves more than this share of the size. Only a graze can slip between two
-/// of those, and it is at most an eighth of the square deep: 0.1% of the size.
-constexpr double boldest_step = 0.1;
+    gather(first);
+    const std::span<const BodyIndex> bodies = islands_.in_hand();
+    const std::uint64_t capped = account.capped_impacts;
+    const std::span<Collision> rows =
+        is_impact_ ? impacts_.resolve(world_, bodies, touching_, account) : std::span<Collision>{};
 
-/// A lasting contact is measured again once it has sunk by this share of the size.
-constexpr double unseen_sinking = 2e-3;
-
-/// A search that is not done by then gives the time that it has reached, and goes on from there.
-constexpr int most_probes = 256;
-constexpr int most_refinements = 64;
-
-/// A body at one instant of its path.
-struct Placement {
-    Vec3 position;
-    Vec3 spin;
-    Mat3 rotation;
-
-    Placement(const Body& body, double time) : rotation(body.rotation) {
-        const Path& path = body.path;
-        if (body.kind->swing_radius == 0 || !is_awake(body.role)) {
-            position = path.position_at(time);
-            return;
-        }
-        const State state = path.state_at(time, *body.kind);
-        position = state.position;
-        spin = path.chord ? path.turn_rate : state.spin;
-        if (time != path.start) rotation = to_matrix(state.orientation);
+    // The contact solver takes over what the law has left closing. A cap leaves a collapse.
+    const bool collapses = account.capped_impacts > capped;
+    for (const Touching& touching : touching_) {
+        Pair& other = world_.pairs[touching.pair];
+        const bool is_jammed =
+            collapses && bodies.size() > 2 && world_.material_of(other).restitution < 1;
+        if (other.lasting || is_jammed) make_lasting(world_, other);
     }
-};
-
-class Search {
-public:
-    Search(const World& world, Pair& pair, double end)
-        : world_(world),
-          pair_(pair),
-          a_(world.bodies[pair.a]),
-          b_(world.bodies[pair.b]),
-          end_(end) {}
-
-    std::optional<Meeting> from(double now) {
-        if (pair_.lasting) {
-            end_ = std::min(end_, a_.held_until);
-            const std::optional<Meeting> landing = landing_from(now);
-            if (landing) end_ = landing->time;
-            const std::optional<Meeting> sinking = sinking_from(now);
-            return sinking ? sinking : landing;
-        }
-        const Vec3 apart = b_.path.position_at(now) - a_.path.position_at(now);
-        const double least = pair_.least_gap(apart, a_.swing_at(now) + b_.swing_at(now));
-        if (least > 0 && now + safe_span(now, pair_.normal, least) > end_) return std::nullopt;
-
-        arrival_ = world_.gap_within(pair_, arrival_gap);
-        noise_ = speed_noise(a_, b_,
-                             length(a_.path.heading_at(now)) + length(b_.path.heading_at(now)) +
-                                 a_.swing_rate + b_.swing_rate);
-        const Probe first = probe(now, pair_.normal);
-        pair_.gap = first.gap;
-        pair_.normal = first.normal;
-        pair_.apart = apart;
-        pair_.swing = a_.swing_at(now) + b_.swing_at(now);
-        pair_.has_points = false;
-        if (first.gap > parting_gap * pair_.size) pair_.logged = false;
-        return advance(first);
+    if (rows.empty()) {
+        for (const PairIndex index : slow_) make_lasting(world_, world_.pairs[index]);
+        make_lasting(world_, pair);
     }
 
-    [[nodiscard]] bool touches() const {
-        const double widest = world_.touching_gap(pair_);
-        const Vec3 apart = b_.path.position_at(end_) - a_.path.position_at(end_);
-        if (pair_.least_gap(apart, a_.swing_at(end_) + b_.swing_at(end_)) > 2 * widest)
-            return false;
-        return probe(end_, pair_.normal, widest).gap <= widest;
+    if (bodies.size() > 2) {
+        workload::charge(world_, bodies,
+                         tuning::work_per_pair * static_cast<double>(touching_.size()));
+        if (workload::credit(world_, bodies) <= 0) workload::make_heap(world_, bodies);
     }
-
-private:
-    struct Probe {
-        double time;
-        double gap;
-        double closing;  ///< the speed at which the nearest points approach
-        Vec3 normal;
-    };
-
-    /// Of b, as a sees it.
-    [[nodiscard]] Vec3 heading_at(double time) const {
-        return b_.path.heading_at(time) - a_.path.heading_at(time);
-    }
-
-    /// A bound on the speed of one surface past the other.
-    [[nodiscard]] double surface_speed_at(double time) const {
-        return length(heading_at(time)) + a_.swing_rate + b_.swing_rate;
-    }
-
-    /// How long a gap of `room` along a fixed normal is sure to last.
-    [[nodiscard]] double safe_span(double time, Vec3 normal, double room) const {
-        const auto narrowing = [&](Vec3 move) {
-            return pair_.hollow ? length(move) : -dot(normal, move);
-        };
-        const Vec3 bend_a = a_.path.bend_at(time);
-        const Vec3 bend_b = b_.path.bend_at(time);
-        // Under drag a bend fades, so one that opens the gap cannot be counted on.
-        const double pressing = narrowing(bend_b - bend_a);
-        return time_to_cover(room, narrowing(heading_at(time)) + a_.swing_rate + b_.swing_rate,
-                             a_.path.drag > 0 ? std::max(pressing, 0.0) : pressing);
-    }
-
-    /// The time to the next probe if the nearest points keep their pace.
-    [[nodiscard]] double bold_span(const Probe& at, double room) const {
-        const Vec3 bend = b_.path.bend_at(at.time) - a_.path.bend_at(at.time);
-        const double speed = surface_speed_at(at.time);
-        return std::min(time_to_cover(room, at.closing, -dot(at.normal, bend)),
-                        time_to_cover(boldest_step * pair_.size, speed, length(bend)));
-    }
-
-    [[nodiscard]] Probe probe(double time, Vec3 guess, double limit = 0) const {
-        const Placement a(a_, time);
-        const Placement b(b_, time);
-        const Facing facing{*a_.kind, a.rotation, *b_.kind, b.rotation,
-                            b.position - a.position + pair_.shift};
-        const Vec3 heading = heading_at(time);
-        const double left = std::max(0.0, end_ - time);
-        const double reach =
-            left * (length(heading) + a_.swing_rate + b_.swing_rate +
-                    left / 2 * length(b_.path.bend_at(time) - a_.path.bend_at(time)));
-        const Gap gap = gap_between(facing, guess, reach + limit + pair_.slop(), Care::exact);
-        const Vec3 slip =
-            cross(a.spin, gap.point) - cross(b.spin, gap.point - facing.offset) - heading;
-        return {time, gap.width, dot(gap.normal, slip), gap.normal};
-    }
-
-    /// Surfaces that would touch after `wait` at their present pace may be curving past each other.
-    /// If a parabola for the gap dips no deeper than rounding, they miss, and this is the time
-    /// until the gap is as wide again. Otherwise it is 0.
-    [[nodiscard]] double length_of_graze(const Probe& at, double wait) const {
-        const double rounding = world_.gap_within(pair_, 0);
-        const double speed = surface_speed_at(at.time);
-        if (square(speed * wait) <= rounding * pair_.size) return 0;  // too short a way to curve
-        const Probe later = probe(at.time + 2 * wait, at.normal);
-        const double slowing = (at.closing - later.closing) / (2 * wait);
-        const bool misses = square(at.closing) <= 2 * slowing * (at.gap + rounding);
-        return misses ? 2 * at.closing / slowing : 0;
-    }
-
-    [[nodiscard]] std::optional<Meeting> advance(Probe at) const {
-        for (int probes = 0; probes < most_probes; ++probes) {
-            // Shapes that overlap already meet when they go deeper.
-            double level = std::min(at.gap, 0.0);
-            double graze = 0;
-            if (at.gap <= arrival_ && (at.closing > noise_ || world_.is_pocket(pair_))) {
-                const double wait = at.closing > noise_ ? (at.gap - level) / at.closing : 0;
-                if (at.time + wait > end_) return std::nullopt;
-                graze = length_of_graze(at, wait);
-                if (graze == 0) return Meeting{at.time + wait, at.normal};
-            }
-            if (at.gap <= arrival_ && at.closing >= -noise_) level -= arrival_;
-
-            const double safe = safe_span(at.time, at.normal, at.gap - level);
-            if (at.time == end_ || !(at.time + safe <= end_)) return std::nullopt;
-            const double span = graze > 0 ? graze : std::max(safe, bold_span(at, at.gap - level));
-            const Probe next = probe(std::min(at.time + span, end_), at.normal);
-            if (next.gap < level - arrival_) return refine(at, next, level);
-            at = next;
-        }
-        return Meeting{at.time, at.normal};
-    }
-
-    /// Finds where the gap falls through `level`, by Newton's rule kept within a bracket.
-    [[nodiscard]] Meeting refine(Probe before, Probe after, double level) const {
-        Probe last = after;
-        for (int round = 0; round < most_refinements; ++round) {
-            const double width = after.time - before.time;
-            double time =
-                last.closing > noise_ ? last.time + (last.gap - level) / last.closing : infinity;
-            if (std::abs(last.gap - level) <= arrival_ && time < infinity) {
-                return {std::clamp(time, before.time, after.time), last.normal};
-            }
-            // Two faces may have been closing all along, at a corner other than the one measured.
-            if (time <= before.time) time = before.time + width / 64;
-            if (time >= after.time) time = before.time + width / 2;
-            last = probe(time, before.normal);
-            const bool is_past = last.gap < level - (last.closing > noise_ ? 0 : arrival_);
-            (is_past ? after : before) = last;
-        }
-        return {after.time, before.normal};
-    }
-
-    [[nodiscard]] double least_watched_gap(double time) const {
-        const Placement a(a_, time);
-        const Placement b(b_, time);
-        const Facing facing{*a_.kind, a.rotation, *b_.kind, b.rotation,
-                            b.position - a.position + pair_.shift};
-        double least = infinity;
-        for (int place = 0; place < pair_.manifold->count; ++place) {
-            if ((pair_.manifold->watched >> place & 1) == 0) continue;
-            least =
-                std::min(least, touch_of(pair_.manifold->points[place], facing, pair_.normal).gap);
-        }
-        return least;
-    }
-
-    /// By false position, halving the weight of an end that stays (the Illinois rule).
-    [[nodiscard]] std::optional<Meeting> landing_from(double now) const {
-        if (pair_.manifold->watched == 0) return std::nullopt;
-        std::array<double, 2> times{now, end_};
-        std::array<double, 2> gaps{least_watched_gap(now), 0};
-        if (gaps[0] <= 0) return Meeting{now, pair_.normal};
-        gaps[1] = least_watched_gap(end_);
-        if (gaps[1] > 0) return std::nullopt;
-
-        const double arrival = world_.gap_within(pair_, arrival_gap);
-        double time = end_;
-        int last_side = -1;
-        for (int round = 0; round < most_refinements; ++round) {
-            time = times[0] + (times[1] - times[0]) * (gaps[0] / (gaps[0] - gaps[1]));
-            const double gap = least_watched_gap(time);
-            if (std::abs(gap) <= arrival) break;
-            const int side = gap > 0 ? 0 : 1;
-            if (side == last_side) gaps[1 - side] /= 2;
-            times[side] = time;
-            gaps[side] = gap;
-            last_side = side;
-        }
-        return Meeting{std::min(time, end_), pair_.normal};
-    }
-
-    /// A corner that is not among the contact points can come round and dig in.
-    [[nodiscard]] std::optional<Meeting> sinking_from(double now) const {
-        const double depth = unseen_sinking * pair_.size;
-        const double speed =
-            a_.swing_rate + b_.swing_rate + (pair_.hollow ? length(heading_at(now)) : 0);
-        const double level = std::min(pair_.gap, 0.0) - depth;
-        if (speed * (end_ - now) <= depth || probe(end_, pair_.normal).gap >= level)
-            return std::nullopt;
-        double before = now;
-        double after = end_;
-        for (int round = 0; round < most_refinements && speed * (after - before) > depth / 2;
-             ++round) {
-            const double time = (before + after) / 2;
-            (probe(time, pair_.normal).gap < level ? after : before) = time;
-        }
-        return Meeting{after, pair_.normal};
-    }
-
-    const World& world_;
-    Pair& pair_;
-    const Body& a_;
-    const Body& b_;
-    double end_;
-    double arrival_ = 0;  ///< the gap that counts as touching
-    double noise_ = 0;    ///< the speed that counts as none
-};
-
-}  // namespace
-
-std::optional<Meeting> next_meeting(const World& world, Pair& pair, double now, double end) {
-    return Search(world, pair, end).from(now);
+    return rows;
 }
 
-bool touches_at(const World& world, Pair& pair, double now) {
-    return Search(world, pair, now).touches();
+/// The hand grows as this goes through it. A pair belongs to the first of its bodies to come up.
+void Meeting::gather(PairIndex first) {
+    const std::uint64_t search = ++world_.searches;
+    for (std::size_t next = 0; next < islands_.in_hand().size(); ++next) {
+        Body& body = world_.bodies[islands_.in_hand()[next]];
+        body.visit = search;
+        for (const Edge edge : body.edges) {
+            Pair& pair = world_.pairs[edge.pair];
+            const Body& other = world_.bodies[edge.other];
+            if (edge.pair == first || other.visit == search || other.in_heap || pair.is_pocket)
+                continue;
+            if (!pair.lasting && !touches_at(world_, pair, clock_.now, widest_touch(world_, pair)))
+                continue;
+            islands_.take(edge.other);
+            judge(edge.pair, false);
+        }
+    }
+}
+
+void Meeting::judge(PairIndex index, bool is_first) {
+    Pair& pair = world_.pairs[index];
+    if (pair.lasting) {
+        world_.refresh(pair);
+    } else {
+        const double flush = tuning::flush_slops * pair.slop();
+        pair.normal =
+            support_normal(world_, pair, -infinity, flush, infinity).value_or(pair.normal);
+        world_.measure(pair, infinity, Care::exact);
+    }
+    // A time of impact is found to a tolerance, and the pair that it is for touches in any case.
+    double widest = widest_touch(world_, pair);
+    if (is_first && !pair.lasting && pair.gap <= pair.slop())
+        widest += std::max(
+            world_point(pair.manifold->points[0], world_.posed(pair), pair.normal).gap, 0.0);
+    if (pair.gap > widest && !pair.lasting) return;
+
+    const ContactState state = state_on_meeting(world_, pair, widest);
+    if (state == ContactState::apart) return;
+    touching_.push_back({index, widest});
+    if (state == ContactState::impact) {
+        is_impact_ = true;
+        if (!is_first) count_hit(index);
+    } else if (!pair.lasting && fastest_closing(world_, pair, widest) >
+                                    speed_noise(world_, pair,
+                                                world_.bodies[pair.a].surface_speed() +
+                                                    world_.bodies[pair.b].surface_speed())) {
+        slow_.push_back(index);
+    }
+}
+
+void Meeting::count_hit(PairIndex index) {
+    if (world_.pairs[index].hits++ == 0) hit_.push_back(index);
+}
+
+void Meeting::forget_hits() {
+    for (const PairIndex index : hit_) world_.pairs[index].hits = 0;
+    hit_.clear();
 }
 
 }  // namespace carom::step

@@ -1,24 +1,44 @@
 #pragma once
 
-#include <optional>
+#include <span>
+#include <vector>
 
-#include "carom/engine/step/world.hpp"
+#include "carom/engine/step/contacts/impacts.hpp"
+#include "carom/engine/step/islands/islands.hpp"
 
 namespace carom::step {
 
-struct Meeting {
-    double time = 0;
-    Vec3 normal;  ///< there or just before, which tells the sides of a thin shape apart
-};
-
-/// When, between `now` and `end`, a pair on its present paths next touches while closing. For a
-/// lasting contact that has just been planned, when the next of its watched points lands.
+/// Decides what happens when two shapes outside heaps come to touch.
 ///
-/// It may leave a new measurement in the pair, and changes nothing else.
-[[nodiscard]] std::optional<Meeting> next_meeting(const World& world, Pair& pair, double now,
-                                                  double end);
+/// It takes in hand all that touches them, and judges every pair of that cluster alike. So it does
+/// not matter which of several touches at one instant comes up first.
+class Meeting {
+public:
+    Meeting(World& world, const Clock& clock, Islands& islands, Impacts& impacts)
+        : world_(world), clock_(clock), islands_(islands), impacts_(impacts) {}
 
-/// Whether a pair touches at `now` for the impact laws. Its bodies need not be settled.
-[[nodiscard]] bool touches_at(const World& world, Pair& pair, double now);
+    /// `normal` is that with which the pair's touch was predicted. Returns the rows of the impact,
+    /// if there is one, valid until the next call.
+    std::span<Collision> resolve(PairIndex first, Vec3 normal, Account& account);
+
+    /// A new step begins, in which no pair has had an impact.
+    void forget_hits();
+    void reset() { hit_.clear(); }
+
+private:
+    void gather(PairIndex first);
+    void judge(PairIndex index, bool is_first);
+    void count_hit(PairIndex index);
+
+    World& world_;
+    const Clock& clock_;
+    Islands& islands_;
+    Impacts& impacts_;
+
+    bool is_impact_ = false;
+    std::vector<Touching> touching_;
+    std::vector<PairIndex> slow_;  ///< closing, but too slowly for an impact
+    std::vector<PairIndex> hit_;   ///< in this step
+};
 
 }  // namespace carom::step

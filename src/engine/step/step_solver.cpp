@@ -6,20 +6,6 @@
 namespace carom {
 namespace {
 
-/// Nothing in such a scene can press two things together. A circle wall could: a ball may glide
-/// along its inside.
-bool is_elastic_gas(const Scene& scene) {
-    const auto is_elastic_ball = [](const BodyKind& kind) {
-        return kind.is_ball() && kind.material.restitution == 1;
-    };
-    const auto only_reflects = [](const Wall& wall) {
-        return wall.restitution.value_or(1) == 1 &&
-               !std::holds_alternative<walls::Circle>(wall.shape);
-    };
-    return scene.gravity == Vec3{} && std::ranges::all_of(scene.kinds, is_elastic_ball) &&
-           std::ranges::all_of(scene.walls, only_reflects);
-}
-
 /// Passes everything on to the mode that suits the scene. Each is made once, for reuse.
 class StepSolver final : public Solver {
 public:
@@ -41,6 +27,15 @@ public:
     [[nodiscard]] double time() const override { return mode_->time(); }
     [[nodiscard]] BodyState body(BodyIndex index) const override { return mode_->body(index); }
     [[nodiscard]] const Tally& tally() const override { return mode_->tally(); }
+    [[nodiscard]] std::vector<ContactForce> contact_forces() const override {
+        return mode_->contact_forces();
+    }
+    [[nodiscard]] Vec3 impulse_on_wall(WallIndex wall) const override {
+        return mode_->impulse_on_wall(wall);
+    }
+    [[nodiscard]] Vec3 impulse_on_static_body(BodyIndex body) const override {
+        return mode_->impulse_on_static_body(body);
+    }
 
 private:
     Solver& mode_for(const Scene& scene) {
@@ -48,17 +43,12 @@ private:
             if (!classic_) classic_ = std::make_unique<step::ClassicStepper>();
             return *classic_;
         }
-        if (options_.calendar_for_gases && is_elastic_gas(scene)) {
-            if (!calendar_) calendar_ = make_solver(SolverKind::event);
-            return *calendar_;
-        }
         if (!continuous_) continuous_ = std::make_unique<step::ContinuousStepper>(options_);
         return *continuous_;
     }
 
     StepOptions options_;
     std::unique_ptr<Solver> classic_;
-    std::unique_ptr<Solver> calendar_;
     std::unique_ptr<Solver> continuous_;
     Solver* mode_ = nullptr;
 };

@@ -6,21 +6,16 @@
 
 namespace carom {
 
-/// The switches are for benchmarks and tests; a scenario cannot reach them.
 struct StepOptions {
     int threads = 1;
-    bool sleep = true;
 
-    /// Elastic balls with no force on them never come into lasting contact, so the steps have
-    /// nothing to do but find impacts. The event solver's calendar finds the same ones faster.
-    bool calendar_for_gases = true;
+    /// Moves every island as a heap, so that tests can hold the two algorithms to one law. A
+    /// scenario cannot reach it.
+    bool always_substep = false;
 };
 
-/// The fixed-timestep solver, for bodies of any shape. docs/solvers.md describes it.
+/// The fixed-timestep solver, for bodies of any shape. docs/solvers.md describes it, and
+/// continuous.hpp its stages.
 [[nodiscard]] std::unique_ptr<Solver> make_step_solver(const StepOptions& options);
-
-[[nodiscard]] inline std::unique_ptr<Solver> make_step_solver(int threads) {
-    return make_step_solver(StepOptions{.threads = threads});
-}
 
 }  // namespace carom

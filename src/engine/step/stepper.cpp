@@ -1,45 +1,37 @@
 #include "carom/engine/step/stepper.hpp"
 
-#include <bit>
-#include <utility>
-
-#include "carom/engine/totals.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom::step {
-namespace {
-
-// A run that waits for rest is given up if, over as many steps again as it has waited, it loses
-// less than this share of its kinetic energy; or after the last count of steps.
-constexpr double least_loss = 1e-6;
-constexpr std::uint64_t first_watched_step = 1 << 17;
-constexpr std::uint64_t last_watched_step = 1 << 24;
-
-}  // namespace
 
 void Stepper::reset(const Scene& scene, Observer* observer) {
     observer_ = observer;
     interests_ = observer != nullptr ? observer->interests() : Interests{};
     world_.reset(scene);
-    neighbours_.reset();
-    stillness_.reset(world_.body_count);
-    tally_.pocketed.clear();
-    tally_ = {.pocketed = std::move(tally_.pocketed)};
+    world_.records_loads = interests_.loads;
+    broad_phase_.reset();
+    ledger_.reset();
+    account_.clear();
+    brake_.reset();
     pockets_.assign(scene.bodies.pocketed.empty() ? 0 : world_.body_count, std::nullopt);
     for (const auto& [body, pocket] : scene.bodies.pocketed) pockets_[body] = pocket;
 
     steps_.emplace(scene.settings.start_time, scene.settings.timestep);
-    step_ = steps_waited_ = 0;
-    in_stride_ = false;
+    step_ = 0;
+    in_step_ = awaits_rest_ = false;
     time_ = scene.settings.start_time;
-    now_ = 0;
+    clock_ = {.origin = time_};
+}
+
+State Stepper::state_of(const Body& body) const {
+    return body.is_awake() ? body.path.state_at(clock_.now, *body.properties) : body.path.from;
 }
 
 BodyState Stepper::body(BodyIndex index) const {
     const Body& body = world_.bodies[index];
-    const State state = is_awake(body.role) ? body.path.state_at(now_, *body.kind) : body.path.from;
+    const State state = state_of(body);
     const Space& space = world_.scene->space;
-    const Vec3 origin = state.position - rotate(state.orientation, body.kind->center);
+    const Vec3 origin = state.position - rotate(state.orientation, body.properties->center);
     BodyState result{space.wrap(origin), state.velocity, state.spin, state.orientation};
     for (int axis = 0; axis < 3; ++axis) {
         if (space.period[axis] == 0) continue;
@@ -49,7 +41,7 @@ BodyState Stepper::body(BodyIndex index) const {
     if (body.role == Role::pocketed) {
         result.motion = Motion::pocketed;
         result.pocket = pockets_[index];
-    } else if (!is_awake(body.role) ||
+    } else if (!body.is_awake() ||
                (world_.gravity == 0 && state.velocity == Vec3{} && state.spin == Vec3{})) {
         result.motion = Motion::resting;
     }
@@ -57,37 +49,36 @@ BodyState Stepper::body(BodyIndex index) const {
 }
 
 Stop Stepper::advance_to(double time, bool stop_at_rest) {
+    awaits_rest_ = stop_at_rest;
+    if (in_step_) resume();
     const Stop stop = run_to(time, stop_at_rest);
-    if (world_.scene->space.repeats()) {
-        tally_.kinetic_integral = 0;
-        for (BodyIndex index = 0; index < world_.body_count; ++index) {
-            tally_.kinetic_integral += World::kinetic_integral_at(world_.bodies[index], now_);
-        }
-    }
+    ledger_.show_booked(clock_.now);
+    show_open_accounts();
     return stop;
 }
 
 Stop Stepper::run_to(double time, bool stop_at_rest) {
     while (!has_enough_collisions()) {
-        if (!in_stride_) {
-            start_stride();
+        if (!in_step_) {
+            start_step();
         } else if (is_at_rest()) {
             if (stop_at_rest) return Stop::rest;
             time_ = time;
+            clock_.now = time - clock_.origin;
             return Stop::duration;
         } else if (const double event = next_event_time();
-                   event < infinity && std::min(stride_start_ + event, stride_end_) <= time) {
-            now_ = event;
-            time_ = std::clamp(stride_start_ + event, time_, stride_end_);
-            if (!handle_event()) end_stride();
-        } else if (stride_end_ <= time) {
-            now_ = stride_span_;
-            time_ = stride_end_;
-            end_stride();
+                   event < infinity && std::min(clock_.origin + event, step_end_) <= time) {
+            clock_.now = event;
+            time_ = std::clamp(clock_.time(), time_, step_end_);
+            handle_event();
+        } else if (step_end_ <= time) {
+            clock_.now = clock_.end;
+            time_ = step_end_;
+            finish_step();
             if (stop_at_rest && *scene().settings.duration == until_rest)
                 watch_for_endless_motion();
         } else {
-            if (time > time_) now_ = std::max(now_, time - stride_start_);
+            if (time > time_) clock_.now = std::max(clock_.now, time - clock_.origin);
             time_ = std::max(time_, time);
             return Stop::duration;
         }
@@ -95,38 +86,37 @@ Stop Stepper::run_to(double time, bool stop_at_rest) {
     return Stop::max_collisions;
 }
 
-void Stepper::start_stride() {
+void Stepper::start_step() {
     const Settings& settings = world_.scene->settings;
-    // After a time at rest the count of steps has fallen behind.
+    // After a time at rest the count of steps has fallen behind, and the step is already under way.
     const double elapsed = (time_ - settings.start_time) / settings.timestep;
     if (elapsed > static_cast<double>(step_) + 2) step_ = static_cast<std::uint64_t>(elapsed) - 1;
     while ((*steps_)[step_ + 1] <= time_) ++step_;
 
-    const bool begins_step = (*steps_)[step_] == time_;
-    const double step_end = (*steps_)[step_ + 1];
-    if (begins_step) ++tally_.events;
-    stride_start_ = time_;
-    stride_span_ = begin_stride(step_end - time_, begins_step);
-    stride_end_ =
-        stride_span_ == step_end - time_ ? step_end : std::min(time_ + stride_span_, step_end);
-    in_stride_ = true;
+    const double origin = (*steps_)[step_];
+    step_end_ = (*steps_)[step_ + 1];
+    clock_ = {origin, time_ - origin, step_end_ - origin};
+    ++ledger_.tally.events;
+    in_step_ = true;
+    begin_step();
 }
 
-void Stepper::end_stride() {
-    finish_stride();
-    in_stride_ = false;
+void Stepper::finish_step() {
+    end_step();
+    in_step_ = false;
 }
 
 void Stepper::watch_for_endless_motion() {
-    if (!std::has_single_bit(++steps_waited_) || steps_waited_ < first_watched_step) return;
-    const Totals totals = totals_of(*this);
-    const double lost = std::exchange(energy_when_watched_, totals.energy()) - totals.energy();
-    if (steps_waited_ == first_watched_step) return;
-    if (lost > least_loss * totals.kinetic && steps_waited_ < last_watched_step) return;
-    throw RunError(
-        "by t = " + number_text(time_) +
-        " the bodies show no sign of coming to rest (nothing slows one that falls, rolls "
-        "or spins freely); give the run a duration");
+    ledger_.show_booked(0);
+    switch (brake_.watch(world_, awake_bodies(), time_, ledger_.tally.lost)) {
+        case Brake::Verdict::wait: return;
+        case Brake::Verdict::brake: ledger_.tally.braked_bodies += awake_bodies().size(); return;
+        case Brake::Verdict::give_up:
+            throw RunError(
+                "by t = " + number_text(time_) +
+                " the bodies show no sign of coming to rest (nothing slows one that falls, or "
+                "rolls without rolling_friction); give the run a duration");
+    }
 }
 
 void Stepper::set_body(BodyIndex index, const BodyState& state) {
@@ -136,34 +126,39 @@ void Stepper::set_body(BodyIndex index, const BodyState& state) {
                        before.orientation == state.orientation && before.wraps == state.wraps &&
                        before.pocket == state.pocket;
     if (stays && (!body.moves() || state.pocket)) return;
-    if (in_stride_) end_stride();
-    steps_waited_ = 0;
+    if (in_step_ && time_ >= step_end_ && is_at_rest()) {
+        finish_step();
+        start_step();
+    }
+    brake_.reset();
     disturb(index);
 
-    const Vec3 center = body.path.from.position;
-    world_.place(body, state, 0);
+    const State settled = body.path.from;
+    world_.place(body, state, clock_.now);
     if (stays) {
-        body.path.from.position = center;  // spares it a rounding
+        // Ending its interval may have mended an overlap, which must not be undone.
+        body.path.from = {settled.position, state.velocity, state.spin, settled.orientation};
+        body.rotation = to_matrix(settled.orientation);
         return;
     }
-    neighbours_.isolate(index);
     if (state.pocket) {
-        pockets_.resize(world_.body_count);
-        pockets_[index] = state.pocket;
-        World::halt(body, Role::pocketed);
-    } else {
-        neighbours_.renew(index, 0);
-        disturb(index);
+        put_in_pocket(index, *state.pocket);
+        if (!before.pocket) on_pocketed();
+        return;
     }
+    broad_phase_.isolate(index);
+    broad_phase_.renew(index, clock_.now);
+    on_placed(index, before.pocket.has_value());
 }
 
 void Stepper::publish(std::span<Collision> rows) {
     if (rows.empty()) return;
-    ++tally_.impacts;
-    tally_.collisions += rows.size();
+    Tally& tally = ledger_.tally;
+    ++tally.impacts;
+    tally.collisions += rows.size();
     for (Collision& row : rows) {
         row.time = time_;
-        row.impact = tally_.impacts;
+        row.impact = tally.impacts;
     }
     if (interests_.impacts) observer_->on_impact(rows, *this);
 }
@@ -172,31 +167,36 @@ void Stepper::announce_motion_change(BodyIndex index) {
     if (interests_.motion_changes) observer_->on_motion_change(index, *this);
 }
 
-void Stepper::drop_in_pocket(PairIndex index) {
-    const Pair& pair = world_.pairs[index];
-    const BodyIndex dropped = pair.a;
-    Body& body = world_.bodies[dropped];
+void Stepper::drop_in_pocket(BodyIndex index, BodyIndex pocket, Vec3 shift) {
+    const Body& body = world_.bodies[index];
+    const Body& hole = world_.bodies[pocket];
     const State& state = body.path.from;
-    const Vec3 normal = unit(world_.facing(pair).offset);
+    const Vec3 normal = unit(hole.path.from.position - state.position + shift);
     Collision row{.kind = CollisionKind::pocket,
-                  .a = dropped,
-                  .b = world_.bodies[pair.b].kind->wall_index,
+                  .a = index,
+                  .b = *world_.proxies[hole.properties->first_proxy].wall,
                   .point = world_.scene->space.wrap(state.position),
                   .normal = normal,
-                  .approach_speed = dot(normal, state.velocity)};
-
-    tally_.pocketed.push_back(dropped);
-    pockets_.resize(world_.body_count);
-    pockets_[dropped] = row.b;
-    neighbours_.isolate(dropped);
-    World::halt(body, Role::pocketed);
-    body.in_pile = false;
+                  .approach_speed = dot(normal, state.velocity),
+                  .impulse = body.properties->mass * length(state.velocity)};
+    ledger_.tally.add_work(-world_.energy_of(body));
+    ledger_.tally.pocketed.push_back(index);
+    put_in_pocket(index, row.b);
+    on_pocketed();
     publish({&row, 1});
+}
+
+void Stepper::put_in_pocket(BodyIndex index, WallIndex pocket) {
+    pockets_.resize(world_.body_count);
+    pockets_[index] = pocket;
+    broad_phase_.isolate(index);
+    World::halt(world_.bodies[index], Role::pocketed);
+    world_.bodies[index].in_heap = false;
 }
 
 bool Stepper::has_enough_collisions() const {
     const std::optional<std::uint64_t>& most = world_.scene->settings.max_collisions;
-    return most && tally_.collisions >= *most;
+    return most && ledger_.tally.collisions >= *most;
 }
 
 }  // namespace carom::step

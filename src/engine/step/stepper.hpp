@@ -5,84 +5,104 @@
 
 #include "carom/engine/frame_clock.hpp"
 #include "carom/engine/solver.hpp"
-#include "carom/engine/step/impacts.hpp"
-#include "carom/engine/step/neighbours.hpp"
-#include "carom/engine/step/stillness.hpp"
+#include "carom/engine/step/broad_phase/broad_phase.hpp"
+#include "carom/engine/step/clock.hpp"
+#include "carom/engine/step/contacts/impacts.hpp"
+#include "carom/engine/step/islands/brake.hpp"
+#include "carom/engine/step/ledger.hpp"
 
 namespace carom::step {
 
 /// What the two modes of the step solver share: the clock, the world and the log.
 ///
-/// Time passes in *strides*. A stride is a step, or a part of one where something cuts it short.
-/// Throughout a stride every body has a path, so a snapshot at any time is read off the paths and
-/// looking changes nothing. The next stride is begun as soon as one ends, so that a snapshot shows
+/// Throughout a step every body has a path, so a snapshot at any time is read off the paths and
+/// looking changes nothing. The next step is begun as soon as one ends, so that a snapshot shows
 /// the state after whatever happens at that instant.
 class Stepper : public Solver {
 public:
     void reset(const Scene& scene, Observer* observer) override;
     Stop advance_to(double time, bool stop_at_rest) final;
     void set_body(BodyIndex index, const BodyState& state) final;
+    void book_work(double work) final { ledger_.tally.add_work(work); }
 
     [[nodiscard]] const Scene& scene() const final { return *world_.scene; }
     [[nodiscard]] double time() const final { return time_; }
     [[nodiscard]] BodyState body(BodyIndex index) const final;
-    [[nodiscard]] const Tally& tally() const final { return tally_; }
-    void book_work(double work) final { tally_.add_work(work); }
+    [[nodiscard]] const Tally& tally() const final { return ledger_.tally; }
+    [[nodiscard]] Vec3 impulse_on_wall(WallIndex wall) const final {
+        return ledger_.impulse_on_wall(wall);
+    }
+    [[nodiscard]] Vec3 impulse_on_static_body(BodyIndex body) const final {
+        return ledger_.impulse_on_static_body(body);
+    }
 
 protected:
-    /// Gives every body a path. Returns how long they last, which is at most `longest`.
-    virtual double begin_stride(double longest, bool begins_step) = 0;
+    /// Gives every body a path for the step.
+    virtual void begin_step() = 0;
 
-    /// The time of the next event in this stride, or infinity.
+    /// The time of the next event in this step, or infinity.
     [[nodiscard]] virtual double next_event_time() { return infinity; }
+    virtual void handle_event() {}
 
-    /// Returns false if the event needs the stride to end here.
-    virtual bool handle_event() { return true; }
-
-    /// Settles every body at `now_`.
-    virtual void finish_stride() = 0;
+    /// Settles every body at the present instant, which becomes the time 0 of its path.
+    virtual void end_step() = 0;
 
     [[nodiscard]] virtual bool is_at_rest() const = 0;
 
-    /// Between strides, or at `now_` within one: this body is about to be moved or taken away.
+    /// Between steps.
+    [[nodiscard]] virtual std::span<const BodyIndex> awake_bodies() const = 0;
+
+    /// Settles and wakes a body that is about to be given a new state, and whatever leans on it.
     virtual void disturb(BodyIndex index) = 0;
+
+    /// The body has its new state. It may have come out of a pocket.
+    virtual void on_placed(BodyIndex /*index*/, bool /*was_pocketed*/) {}
+
+    /// A body that was awake has gone into a pocket.
+    virtual void on_pocketed() {}
+
+    /// Gives paths to the bodies that have been disturbed within a step.
+    virtual void resume() {}
+
+    [[nodiscard]] virtual State state_of(const Body& body) const;
+
+    /// Adds to the ledger's figures what is not yet booked at this instant.
+    virtual void show_open_accounts() const {}
 
     /// Counts and numbers the rows of one impact at the present time, and shows them.
     void publish(std::span<Collision> rows);
 
     void announce_motion_change(BodyIndex index);
 
-    /// Takes a settled body out of the scene, through the pocket that it is paired with.
-    void drop_in_pocket(PairIndex index);
+    /// Takes a settled body out of the scene, through this pocket among the fixed bodies.
+    void drop_in_pocket(BodyIndex index, BodyIndex pocket, Vec3 shift);
 
     [[nodiscard]] bool has_enough_collisions() const;
 
     World world_;
-    Neighbours neighbours_{world_};
+    BroadPhase broad_phase_{world_};
     Impacts impacts_;
-    Stillness stillness_;
-    Tally tally_;
-    double now_ = 0;  ///< since the start of the stride
+    Ledger ledger_{world_};
+    Account account_;  ///< of the impact in hand
+    Clock clock_;
+    Brake brake_;
+    bool awaits_rest_ = false;
 
 private:
     Stop run_to(double time, bool stop_at_rest);
-    void start_stride();
-    void end_stride();
+    void start_step();
+    void finish_step();
     void watch_for_endless_motion();
+    void put_in_pocket(BodyIndex index, WallIndex pocket);
 
     Observer* observer_ = nullptr;
     Interests interests_;
     std::optional<FrameClock> steps_;
     std::uint64_t step_ = 0;  ///< the one under way ends at the next time of `steps_`
-    bool in_stride_ = false;
+    bool in_step_ = false;
     double time_ = 0;
-    double stride_start_ = 0;
-    double stride_end_ = 0;
-    double stride_span_ = 0;
+    double step_end_ = 0;
     std::vector<std::optional<WallIndex>> pockets_;  ///< by body; empty until one is needed
-
-    std::uint64_t steps_waited_ = 0;  ///< for rest, since the last action
-    double energy_when_watched_ = 0;
 };
 
 }  // namespace carom::step

@@ -38,10 +38,11 @@ inline int steps_of(const Scene& scene) {
 
 /// Threads are timed by the clock on the wall, and so is the single thread beside them.
 inline Engine carom_engine(std::string name, StepOptions options, bool wall_clock = false) {
-    options.sleep = false;
     return {std::move(name), [=](const Scene& scene, Finish& finish) {
                 const auto solver = make_step_solver(options);
-                solver->reset(scene, nullptr);
+                Scene sleepless = scene;
+                sleepless.settings.sleep = false;
+                solver->reset(sleepless, nullptr);
                 const auto began = std::chrono::steady_clock::now();
                 finish.seconds =
                     cpu_seconds([&] { solver->advance_to(*scene.settings.duration, false); });

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <vector>
+
+#include "carom/engine/step/world/world.hpp"
+#include "carom/geometry/broad_phase/grid.hpp"
+
+namespace carom::step {
+
+/// The broad phase: it keeps the world's pairs.
+///
+/// Each body has a shell, a sphere that stays put while the body moves inside it (a Verlet list's
+/// skin), and their colliders are paired while two shells meet. A body that reaches its shell gets
+/// a new one, and only its own pairs change. A shell holds a few steps of its body's motion, but
+/// never so many neighbours that a fast body pairs with a whole crowd.
+class BroadPhase {
+public:
+    explicit BroadPhase(World& world) : world_(world) {}
+
+    void reset();
+
+    /// Whether a settled body needs a new shell: it may leave its own within `span`, or has slowed
+    /// so much that a smaller one would save pairs.
+    [[nodiscard]] bool needs_shell(BodyIndex index, double span) const;
+
+    /// The earliest time at which a body on its present path may leave its shell.
+    [[nodiscard]] double exit_time(BodyIndex index, double now) const;
+
+    /// Gives a body a new shell. Returns the pairs that this adds, valid until the next call.
+    std::span<const PairIndex> renew(BodyIndex index, double now);
+
+    /// Drops every pair of a body, whose shell stays.
+    void isolate(BodyIndex index);
+
+private:
+    struct Shell {
+        Vec3 center;        ///< not wrapped
+        double skin = 0;    ///< how far the body's centre may stray from `center`
+        double radius = 0;  ///< 0 while it is not in the grid
+    };
+
+    /// A neighbour and the image of it that is meant.
+    struct Sighting {
+        BodyIndex body;
+        Vec3 shift;
+        bool is_paired = false;
+    };
+
+    /// What a piece of wall is, or the first collider of a body.
+    [[nodiscard]] const Proxy& proxy_of(BodyIndex index) const {
+        return world_.proxies[world_.bodies[index].properties->first_proxy];
+    }
+
+    void plan_grids();
+    [[nodiscard]] double skin_for(BodyIndex index, Vec3 velocity) const;
+    void move_shell(BodyIndex index, const Shell& shell);
+    void look_around(BodyIndex index);
+    void sight_images(BodyIndex index, BodyIndex other);
+    void sight_enclosure(BodyIndex index, BodyIndex wall);
+    void link(BodyIndex index, const Sighting& sighting, double now);
+    void add_pair(Pair pair, double now);
+    void unlink(PairIndex index);
+
+    World& world_;
+    std::vector<Shell> shells_;
+    Grid grid_;          ///< bodies and pockets
+    Grid segment_grid_;  ///< flat, since segments stand upright without end
+    bool has_segments_ = false;
+    std::vector<BodyIndex> enclosures_;  ///< planes and circle walls, which every body checks
+    double widest_skin_ = 0;
+
+    std::vector<PairIndex> unused_;
+    std::vector<PairIndex> added_;
+    std::vector<std::uint32_t> found_;
+    std::vector<Sighting> sightings_;
+};
+
+}  // namespace carom::step

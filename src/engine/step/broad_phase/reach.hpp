@@ -1,0 +1,44 @@
+#pragma once
+
+#include "carom/engine/step/world/world.hpp"
+
+namespace carom::step {
+
+/// Where a body may get to in the rest of a step. Most pairs are dismissed by this alone, which
+/// takes one cache line of each body.
+struct alignas(64) Reach {
+    Vec3 position;
+    Vec3 move;  ///< in a straight line
+    double turn_travel = 0;
+    double slack = 0;  ///< how far its surface may stray from that line
+
+    /// Along its path, from `now` to `end`.
+    [[nodiscard]] static Reach on_path(const Body& body, double now, double end) {
+        const Path& path = body.path;
+        if (!body.is_awake()) return {path.from.position, {}, body.turn_travel, 0};
+        const double span = end - now;
+        return {path.position_at(now), span * path.velocity_at(now), body.turn_travel_at(now),
+                span * (body.turn_speed + span / 2 * length(path.acceleration_at(now)))};
+    }
+
+    /// In a heap, whose contacts may stop it or turn it aside. No interval of a heap moves a body
+    /// much farther than its size.
+    [[nodiscard]] static Reach in_heap(const Body& body, double now, double end, double gravity) {
+        const Path& path = body.path;
+        if (!body.is_awake()) return {path.from.position, {}, body.turn_travel, 0};
+        const Vec3 velocity = path.velocity_at(now);
+        const double speed = length(velocity);
+        const double turn_speed = body.properties->turn_radius * length(path.from.spin);
+        const double span =
+            std::min(end - now, body.properties->size / std::max(speed, turn_speed));
+        return {path.position_at(now), span * velocity, body.turn_travel_at(now),
+                span * (turn_speed + span / 2 * gravity + tuning::deflection * speed)};
+    }
+};
+
+/// A lower bound on a pair's gap, where its two reaches begin.
+[[nodiscard]] inline double least_gap(const Pair& pair, const Reach& a, const Reach& b) {
+    return pair.least_gap(b.position - a.position, a.turn_travel + b.turn_travel);
+}
+
+}  // namespace carom::step

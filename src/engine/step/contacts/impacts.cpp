@@ -1,0 +1,122 @@
+#include "carom/engine/step/contacts/impacts.hpp"
+
+#include <tuple>
+
+#include "carom/engine/step/contacts/contact_state.hpp"
+
+namespace carom::step {
+
+ImpactContact impact_contact_of(const World& world, const Pair& pair) {
+    const Proxy& b = world.proxies[pair.proxy_b];
+    const double curvature_of_b = b.type == ShapeType::ball ? 1 / b.radius : 0;
+    return {.material = world.material_of(pair),
+            .reduced_radius = 1 / (1 / world.proxies[pair.proxy_a].size + curvature_of_b)};
+}
+
+std::span<Collision> Impacts::resolve(World& world, std::span<const BodyIndex> bodies,
+                                      std::span<Touching> pairs, Account& account) {
+    std::ranges::sort(pairs, {}, [&](const Touching& touching) {
+        const Pair& pair = world.pairs[touching.pair];
+        return std::tuple(std::min(pair.a, pair.b), std::max(pair.a, pair.b), pair.proxy_a,
+                          pair.proxy_b, pair.shift.x, pair.shift.y, pair.shift.z);
+    });
+    const ImpactRules rules = load_cluster(world, bodies, pairs, account);
+    const ImpactOutcome outcome = resolver_.resolve(cluster_, rules);
+    account.capped_impacts += outcome.capped ? 1 : 0;
+    account.is_cut_short |= outcome.cut_short;
+    account.lost += outcome.lost;
+
+    for (const BodyIndex index : bodies) {
+        Body& body = world.bodies[index];
+        body.path.from.velocity = cluster_.bodies[body.slot].velocity;
+        body.path.from.spin = cluster_.bodies[body.slot].spin;
+        body.passed_speed = outcome.closing_speed;
+    }
+    rows_.clear();
+    std::size_t next = 0;
+    for (std::size_t index = 0; index < pairs.size(); ++index) {
+        Pair& pair = world.pairs[pairs[index].pair];
+        Resultant sum;
+        Vec3 whole;
+        for (; next < ends_[index]; ++next) {
+            const ImpactContact& contact = cluster_.contacts[next];
+            sum.add(contact.normal, contact.arm_a, contact.impulse, contact.approach_speed);
+            whole += contact.total_impulse;
+        }
+        const Body& b = world.bodies[pair.b];
+        if (world.records_loads && !b.moves()) account.loads.push_back({pair.b, whole});
+
+        // An impulse that changes no speed by more than the law ignores is rounding.
+        if (!(sum.size * world.mobility(pair) > outcome.closing_speed)) continue;
+        pair.logged = true;
+        rows_.push_back(collision_of(world, pair, sum));
+        account.virial += virial_of(world, pair, sum.normal);
+    }
+    return rows_;
+}
+
+ImpactRules Impacts::load_cluster(World& world, std::span<const BodyIndex> bodies,
+                                  std::span<const Touching> pairs, Account& account) {
+    const Settings& settings = world.scene->settings;
+    ImpactRules rules{.law = settings.impact,
+                      .max_iterations = settings.max_iterations,
+                      .cap_leaves_closing = !settings.continuous};
+    double fastest = 0;
+    cluster_.clear();
+    for (const BodyIndex index : bodies) {
+        Body& body = world.bodies[index];
+        body.slot = static_cast<std::uint32_t>(cluster_.bodies.size());
+        cluster_.bodies.push_back({body.path.from.velocity, body.path.from.spin,
+                                   body.properties->inverse_mass, body.inverse_inertia()});
+        rules.balls_only = rules.balls_only && world.scene->kind_of(index).is_ball();
+        fastest = std::max(fastest, body.surface_speed());
+    }
+    bool rests = false;
+    ends_.clear();
+    for (const Touching& touching : pairs) {
+        add_contacts(world, touching, account);
+        ends_.push_back(cluster_.contacts.size());
+        rests = rests || world.pairs[touching.pair].lasting;
+    }
+    if (rests || !rules.balls_only) rules.closing_floor = tuning::solver_noise * fastest;
+    return rules;
+}
+
+void Impacts::add_contacts(const World& world, const Touching& touching, Account& account) {
+    const Pair& pair = world.pairs[touching.pair];
+    const PosedPair shapes = world.posed(pair);
+    const Body& b = world.bodies[pair.b];
+    ImpactContact contact = impact_contact_of(world, pair);
+    contact.a = world.bodies[pair.a].slot;
+    contact.b = b.moves() ? b.slot : immovable;
+    const double arrival = pair.lasting ? arrival_speed(world, pair) : 0;
+    const double pulse = pair.lasting ? pulse_speed(world, pair) : 0;
+    for (const ContactPoint& point : pair.manifold->used()) {
+        const WorldPoint at = world_point(point, shapes, pair.normal);
+        if (at.gap > touching.widest) continue;
+        account.deepest = std::max(account.deepest, -at.gap);
+        contact.normal = at.normal;
+        contact.arm_a = at.arm_a;
+        contact.arm_b = at.arm_b;
+        if (!b.moves()) contact.surface_velocity = world.surface_velocity(pair, at);
+        if (pair.lasting)
+            contact.closing_floor = world.closing_speed(pair, at) > arrival ? 0 : pulse;
+        if (!shapes.b.wall || !repeats_a_contact(contact, pair.size))
+            cluster_.contacts.push_back(contact);
+    }
+}
+
+/// A body's contacts with walls come last among its own, so only the latest need a look.
+bool Impacts::repeats_a_contact(const ImpactContact& contact, double size) const {
+    for (std::size_t place = cluster_.contacts.size(); place-- > 0;) {
+        const ImpactContact& other = cluster_.contacts[place];
+        if (other.a != contact.a || other.b != immovable) break;
+        if (length(other.normal - contact.normal) <= tuning::same_contact &&
+            length(other.arm_a - contact.arm_a) <= tuning::same_contact * size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace carom::step

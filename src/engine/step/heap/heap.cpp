@@ -1,0 +1,359 @@
+#include "carom/engine/step/heap/heap.hpp"
+
+#include <bit>
+
+#include "carom/engine/step/contacts/contact_state.hpp"
+#include "carom/math/large_array.hpp"
+
+namespace carom::step {
+
+template <class Work>
+void Heap::for_each_slot(const Work& work) {
+    constexpr std::size_t ahead = 4;  // slots put the bodies in no order in memory
+    const std::vector<BodyIndex>& bodies = state_.bodies;
+    pool_.for_each(bodies.size(), tuning::bodies_per_task, [&](std::size_t slot, int) {
+        if (slot + ahead < bodies.size() && bodies[slot + ahead] != HeapState::ground)
+            prefetch_all(world_.bodies[bodies[slot + ahead]]);
+        if (bodies[slot] != HeapState::ground) work(static_cast<std::uint32_t>(slot));
+    });
+}
+
+void Heap::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> near,
+                Account& account) {
+    packing_.pack(bodies, near, account);
+    pulses_.forget_contacts();
+    intervals_ = stored_ = 0;
+    booked_virial_ = recoverable_ = 0;
+    for (const BodyIndex index : bodies) recoverable_ += world_.bodies[index].recoverable;
+
+    const std::size_t slots = state_.bodies.size();
+    state_.responses.assign(slots, {});
+    for (std::vector<Twist>* twists : {&state_.velocities, &state_.guesses, &state_.moves, &kicks_})
+        twists->assign(slots, {});
+    first_spins_.resize(slots);
+    leeways_.assign(slots, infinity);
+    colours_.resize(slots);
+    for_each_slot([&](std::uint32_t slot) {
+        const Body& body = world_.bodies[state_.bodies[slot]];
+        state_.responses[slot] = Response::of(body);
+        state_.guesses[slot] = state_.velocities[slot] = {body.path.from.velocity,
+                                                          whitened(body, body.path.from.spin)};
+    });
+}
+
+double Heap::open(double now, double end) {
+    const double intervals = std::ceil((end - now) / packing_.longest_interval() * (1 - 1e-9));
+    start_ = now;
+    until_ = intervals > 1 ? now + (end - now) / intervals : end;
+    if (intervals_ == 0) {
+        // A sliver of time is a part of one substep: in a shorter one the springs would kick.
+        const double longest = packing_.longest_substep();
+        substeps_ = static_cast<int>(std::max(1.0, std::ceil((until_ - now) / longest - 0.01)));
+        substep_ = std::max((until_ - now) / substeps_, longest / 2);
+    }
+    for_each_slot([&](std::uint32_t slot) { load(slot); });
+    if (intervals_ == 0) {
+        packing_.for_each_section([&](Section& section) {
+            section.rows->pack(state_, section.links, section.ground, colours_, substep_);
+        });
+        find_first_arrivals();
+    }
+    earlier_moves_ = state_.moves;
+    history_.begin(state_.velocities, substeps_, substep_, substep_ * world_.scene->gravity);
+    entries_.assign(substeps_, {});
+    rows_.clear();
+    rows_taken_ = 0;
+    pending_.clear();
+    pulses_.allow((tuning::pulse_work +
+                   tuning::pulse_work_per_contact * static_cast<double>(state_.contacts.size())) *
+                  substeps_ * substep_ / world_.scene->settings.timestep);
+
+    const Softness softness{
+        1 / substep_, tuning::fastest_push * std::sqrt(world_.gravity * packing_.mean_size())};
+    for (int substep = 0; substep < substeps_; ++substep) {
+        resolve_impacts(substep);
+        packing_.for_each_section(
+            [&](Section& section) { section.rows->solve(state_, softness, section.arrivals); });
+        end_substep(substep);
+        if (world_.records_loads) record_loads(substep);
+    }
+    for_each_slot([&](std::uint32_t slot) { set_chord(slot); });
+    event_count_ = rows_.size();
+    ++intervals_;
+    is_open_ = true;
+    return until_;
+}
+
+/// The change of a body's velocity over the interval from all that is not contact.
+Twist Heap::outside_change(const Body& body) const {
+    const double span = substeps_ * substep_;
+    const BodyProperties& own = *body.properties;
+    const State& state = body.path.from;
+    const Flight by = flight(world_.scene->drag, span);
+    Twist change{(by.fade - 1) * state.velocity + by.coast * world_.scene->gravity};
+    if (!own.wobbles || state.spin == Vec3{}) return change;
+
+    // One explicit step of Euler's equations, held to the energy that it started with.
+    const Vec3 spin = transpose_times(body.rotation, state.spin);
+    const Vec3 momentum = own.inertia * spin;
+    const Vec3 next = spin + span * (own.inverse_inertia * cross(momentum, spin));
+    const double energy = dot(next, own.inertia * next);
+    if (energy > 0)
+        change.angular =
+            whitened(body, body.rotation * (std::sqrt(dot(spin, momentum) / energy) * next - spin));
+    return change;
+}
+
+void Heap::load(std::uint32_t slot) {
+    const Body& body = world_.bodies[state_.bodies[slot]];
+    const Twist kick = 1.0 / substeps_ * outside_change(body);
+    state_.guesses[slot] = state_.guesses[slot] + (kick - kicks_[slot]);
+    kicks_[slot] = kick;
+    first_spins_[slot] = body.path.from.spin;
+}
+
+/// Before the first pass there has been none to look ahead.
+void Heap::find_first_arrivals() {
+    for (Section& section : packing_.sections()) section.arrivals.clear();
+    std::vector<std::uint32_t>& arrivals = packing_.sections().front().arrivals;
+    for (std::uint32_t index = 0; index < state_.contacts.size(); ++index) {
+        const HeapContact& contact = state_.contacts[index];
+        for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {
+            if (contact.at[std::countr_zero(left)].approach_speed > contact.impact_speed)
+                arrivals.push_back(index);
+        }
+    }
+}
+
+void Heap::resolve_impacts(int substep) {
+    arrivals_.clear();
+    for (Section& section : packing_.sections()) {
+        arrivals_.insert(arrivals_.end(), section.arrivals.begin(), section.arrivals.end());
+        section.arrivals.clear();
+    }
+    std::ranges::sort(arrivals_);
+    arrivals_.erase(std::unique(arrivals_.begin(), arrivals_.end()), arrivals_.end());
+
+    const std::size_t first_row = rows_.size();
+    const std::size_t first_load = pending_.loads.size();
+    pulses_.run(arrivals_, substep_, pending_, rows_);
+    const double time = start_ + substep * substep_;
+    for (HeapRow& row : std::span(rows_).subspan(first_row)) row.collision.time = time;
+    for (Load& load : std::span(pending_.loads).subspan(first_load)) load.from = time;
+    for (const std::uint32_t slot : pulses_.struck())
+        history_.add_jump(slot, substep, state_.velocities[slot]);
+    entries_[substep] = {.impact_loss = std::exchange(pending_.lost, 0),
+                         .virial = std::exchange(pending_.virial, 0),
+                         .capped_impacts = std::exchange(pending_.capped_impacts, 0)};
+}
+
+/// A warm start can overshoot where forces are violent, and one pass may not undo that. If the
+/// contacts would give out more energy than sinking can have put in, all their impulses are scaled
+/// to the share that leaves the least: a line search, which keeps momentum and Coulomb's law.
+void Heap::end_substep(int substep) {
+    const Vec3 fall = substep_ * world_.scene->gravity;
+    double work = integrator_.contact_work(fall);
+    if (work > packing_.sinking_energy()) {
+        const double share = integrator_.scale_impulses(kicks_, work - packing_.sinking_energy());
+        if (share < 1) {
+            packing_.for_each_section([&](Section& section) { section.rows->scale(share); });
+            work = integrator_.contact_work(fall);
+        }
+    }
+    entries_[substep].contact_loss = -work;
+    integrator_.move(substep_, fall, history_.velocities_after(substep));
+}
+
+void Heap::record_loads(int substep) {
+    unpack();
+    for (const HeapContact& contact : state_.contacts) {
+        if (contact.points == 0 || state_.bodies[contact.b] != HeapState::ground) continue;
+        Vec3 force;
+        for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {
+            const HeapContact::Point& point = contact.at[std::countr_zero(left)];
+            force += point.force * point.at.normal + point.friction;
+        }
+        pending_.loads.push_back({world_.pairs[contact.pair].b, substep_ * force,
+                                  start_ + substep * substep_, substep_});
+    }
+}
+
+void Heap::set_chord(std::uint32_t slot) {
+    Body& body = world_.bodies[state_.bodies[slot]];
+    const Mat3& root = state_.responses[slot].root;
+    const Twist mean = 1 / (substeps_ * substep_) * (state_.moves[slot] - earlier_moves_[slot]);
+    Path& path = body.path;
+    path = {.from = path.from, .start = start_, .is_chord = true};
+    path.from.velocity = mean.linear;
+    path.from.spin += root * (mean.angular - history_.first_velocity(slot).angular);
+    body.planned_until = until_;
+    leeways_[slot] = tuning::quiet_move / 2 * body.properties->size;
+    if (body.properties->turn_radius > 0)
+        leeways_[slot] -= body.properties->turn_radius * length(root * state_.moves[slot].angular);
+}
+
+/// Spin about an axis that a body has no inertia about is not among the whitened numbers, so those
+/// give only the change of the first spin.
+State Heap::state_of(const Body& body, const History::Moment& moment, double elapsed) const {
+    const Mat3& root = state_.responses[body.slot].root;
+    const Vec3 first = history_.first_velocity(body.slot).angular;
+    const Vec3 first_spin = first_spins_[body.slot];
+    const State& from = body.path.from;
+    const Vec3 turn = elapsed * first_spin + root * (moment.move.angular - elapsed * first);
+    State state{from.position + moment.move.linear, moment.velocity.linear,
+                first_spin + root * (moment.velocity.angular - first),
+                turned(from.orientation, turn)};
+    // The whitened spin is in the body's own axes, which have turned with it.
+    if (body.properties->wobbles)
+        state.spin = rotate(state.orientation, transpose_times(body.rotation, state.spin));
+    return state;
+}
+
+State Heap::state_at(const Body& body, double time) const {
+    if (!is_open_) return body.path.from;
+    return state_of(body, history_.moment_of(body.slot, history_.instant_at(time - start_)),
+                    time - start_);
+}
+
+/// The springs give back some of what they take. Any more than that is a gain, and an error.
+/// So is all that they take where no contact is meant to take anything.
+double Heap::contact_loss_by(History::Instant instant) const {
+    double loss = instant.share * entries_[instant.substep].contact_loss;
+    bool is_capped = entries_[instant.substep].capped_impacts > 0;
+    for (const Entry& entry : std::span(entries_).first(instant.substep)) {
+        loss += entry.contact_loss;
+        is_capped = is_capped || entry.capped_impacts > 0;
+    }
+    return packing_.is_lossy() || is_capped ? std::max(loss, -recoverable_) : 0;
+}
+
+double Heap::lost_by(double time) const {
+    if (!is_open_) return 0;
+    const History::Instant instant = history_.instant_at(time - start_);
+    double lost = contact_loss_by(instant);
+    for (const Entry& entry : std::span(entries_).first(instant.substep + 1))
+        lost += entry.impact_loss;
+    return lost;
+}
+
+bool Heap::close(double now, Account& account) {
+    if (!is_open_) return true;
+    const double elapsed = now - start_;
+    const History::Instant instant = history_.instant_at(elapsed);
+    const bool is_whole = instant.substep + instant.share == substeps_;
+    account.lost += lost_by(now);
+    recoverable_ = std::min(recoverable_ + contact_loss_by(instant), packing_.elastic_limit());
+    for (const Entry& entry : std::span(entries_).first(instant.substep + 1)) {
+        account.virial += entry.virial;
+        account.capped_impacts += entry.capped_impacts;
+    }
+    for (const Load& load : pending_.loads)
+        account.loads.push_back({load.on, load.impulse_by(now)});
+    pending_.clear();
+    const double last_impact = start_ + instant.substep * substep_;
+    while (rows_.size() > rows_taken_ && rows_.back().collision.time > last_impact)
+        rows_.pop_back();
+
+    for_each_slot([&](std::uint32_t slot) {
+        Body& body = world_.bodies[state_.bodies[slot]];
+        const History::Moment moment =
+            is_whole ? History::Moment{state_.moves[slot] - earlier_moves_[slot],
+                                       state_.velocities[slot]}
+                     : history_.moment_of(slot, instant);
+        const State state = state_of(body, moment, elapsed);
+        if (world_.scene->space.repeats())
+            body.kinetic_integral += body.properties->mass * body.path.kinetic_integral(now);
+        if (body.properties->turn_radius > 0) {
+            const Quaternion turn = state.orientation * inverse(body.path.from.orientation);
+            body.turn_travel += body.properties->turn_radius * 2 * length({turn.x, turn.y, turn.z});
+        }
+        body.rotation = to_matrix(state.orientation);
+        body.path = {.from = state, .start = now};
+    });
+    is_open_ = false;
+    if (intervals_ == 1 || world_.scene->space.repeats()) store_contacts(now, account);
+
+    const double step = world_.scene->settings.timestep;
+    return is_whole && event_count_ == 0 && std::abs(elapsed - step) <= 1e-6 * step && is_quiet();
+}
+
+/// Whether the packed contacts will serve for another step, if the bodies keep their pace.
+bool Heap::is_quiet() {
+    if (intervals_ >= tuning::most_quiet_steps) return false;
+    if (std::ranges::any_of(leeways_, [](double leeway) { return leeway <= 0; })) return false;
+    const double pace = (intervals_ + 1.0) / intervals_;
+    for (const Section& section : packing_.sections()) {
+        for (const Link& link : section.links) {
+            const double leeway = std::min(leeways_[link.a], leeways_[link.b]);
+            const Vec3 move = pace * (state_.moves[link.b].linear - state_.moves[link.a].linear);
+            if (length_squared(move) > leeway * leeway) return false;
+        }
+    }
+    return true;
+}
+
+void Heap::unpack() {
+    packing_.for_each_section([&](Section& section) { section.rows->unpack(state_, substep_); });
+}
+
+/// Keeps the forces for the next warm start, and logs the contacts that have begun to bear.
+void Heap::store_contacts(double now, Account& account) {
+    if (std::exchange(stored_, intervals_) == intervals_) return;
+    unpack();
+    for (const HeapRow& row : rows_) world_.pairs[row.pair].logged = true;
+    double virial = 0;
+    for (const HeapContact& contact : state_.contacts) {
+        prefetch_ahead(world_, state_.contacts, &contact - state_.contacts.data());
+        if (contact.points == 0) continue;
+        Pair& pair = world_.pairs[contact.pair];
+        Resultant sum;
+        for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {
+            const int place = std::countr_zero(left);
+            const HeapContact::Point& point = contact.at[place];
+            pair.manifold->points[place].force = point.force;
+            pair.manifold->points[place].friction = point.friction;
+            sum.add(point.at.normal, point.at.arm_a, point.impulse, point.approach_speed);
+        }
+        pair.manifold->torque = contact.torque;
+        if (sum.size == 0) continue;
+        update_contact_in_heap(pair, 0, true);
+        if (world_.scene->space.repeats()) virial += virial_of(world_, pair, sum.normal);
+        if (pair.logged) continue;
+        pair.logged = true;
+        rows_.push_back({contact.pair,
+                         static_cast<std::uint32_t>(state_.bodies.size() + rows_.size()),
+                         collision_of(world_, pair, sum)});
+        rows_.back().collision.time = now;
+        ++event_count_;
+    }
+    account.virial += virial - std::exchange(booked_virial_, virial);
+}
+
+void Heap::release(double now, Account& account) {
+    store_contacts(now, account);
+    for (const HeapContact& contact : state_.contacts) {
+        if (contact.points != 0) world_.pairs[contact.pair].in_heap = false;
+    }
+    const auto count = static_cast<double>(state_.bodies.size() - packing_.sections().size());
+    for (const BodyIndex index : state_.bodies) {
+        if (index != HeapState::ground) world_.bodies[index].recoverable = recoverable_ / count;
+    }
+}
+
+void Heap::add_contact_forces(std::vector<ContactForce>& forces) {
+    unpack();
+    for (const HeapContact& contact : state_.contacts) {
+        Resultant sum;
+        Vec3 friction;
+        for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {
+            const HeapContact::Point& point = contact.at[std::countr_zero(left)];
+            sum.add(point.at.normal, point.at.arm_a, point.force, 0);
+            friction += point.friction;
+        }
+        if (sum.size > 0)
+            forces.push_back(
+                contact_force_of(world_, world_.pairs[contact.pair], sum, sum.normal + friction));
+    }
+}
+
+}  // namespace carom::step

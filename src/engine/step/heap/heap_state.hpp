@@ -1,0 +1,70 @@
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "carom/engine/step/world/twist.hpp"
+#include "carom/engine/step/world/world.hpp"
+#include "carom/math/large_array.hpp"
+
+namespace carom::step {
+
+/// A pair that may touch within a heap's interval, and the widest gap that can close in it.
+struct NearPair {
+    PairIndex pair;
+    BodyIndex a;
+    BodyIndex b;
+    double margin;
+};
+
+/// A near pair as it was when its heap was packed. Its arms and normals stay as they were; only its
+/// gaps follow the bodies, to first order.
+struct HeapContact {
+    struct Point {
+        WorldPoint at;
+        double force = 0;    ///< along the normal, in the last substep
+        Vec3 friction;       ///< on b, likewise
+        double impulse = 0;  ///< along the normal, since the heap was packed
+        double approach_speed = 0;
+    };
+
+    PairIndex pair = 0;
+    std::uint32_t a = 0;  ///< slots
+    std::uint32_t b = 0;
+    std::uint32_t points = 0;  ///< a bit for each point of the manifold that may close
+    double impact_speed = 0;   ///< a point that closes faster is left to the impact law
+    double friction = 0;
+    double rolling_friction = 0;
+    double spinning_friction = 0;
+    Vec3 torque;  ///< on b, from the last two
+    std::array<Point, Manifold::capacity> at;
+};
+
+/// What the parts of a heap's solver share. Bodies have *slots*, which run slab by slab, each
+/// followed by a slot that stands for all fixed things.
+struct HeapState {
+    static constexpr BodyIndex ground = std::numeric_limits<BodyIndex>::max();
+
+    std::vector<HeapContact> contacts;
+
+    std::vector<BodyIndex> bodies;
+    std::vector<double> masses;
+    std::vector<Response> responses;
+    std::vector<Twist> velocities;  ///< at the start of the substep
+    std::vector<Twist> guesses;     ///< at its end, if no force changed; a pass corrects them
+    std::vector<Twist> moves;       ///< since the heap was packed
+};
+
+/// Pairs lie in no order in memory. A loop over items that name them sends for later ones early.
+template <class Item>
+void prefetch_ahead(const World& world, const Item& items, std::size_t index) {
+    constexpr std::size_t ahead = 6;
+    if (index + 2 * ahead >= items.size()) return;
+    prefetch_all(world.pairs[items[index + 2 * ahead].pair]);
+    if (const Manifold* manifold = world.pairs[items[index + ahead].pair].manifold.get()) {
+        for (std::size_t line = 0; line < 4; ++line)
+            prefetch(reinterpret_cast<const char*>(manifold) + line * cache_line);
+    }
+}
+
+}  // namespace carom::step

@@ -1,0 +1,234 @@
+#include "carom/engine/step/heap/packing.hpp"
+
+#include <bit>
+#include <numeric>
+#include <utility>
+
+#include "carom/engine/step/contacts/contact_state.hpp"
+#include "carom/engine/step/contacts/corners.hpp"
+
+namespace carom::step {
+
+void Packing::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> near,
+                   Account& account) {
+    deal_slots(bodies);
+    heap_.contacts.resize(near.size());
+    findings_.resize(near.size());
+    pool_.for_each(near.size(), tuning::pairs_per_task, [&](std::size_t index, int) {
+        prefetch_ahead(world_, near, index);
+        examine(index, near[index]);
+    });
+    smooth_joints(near);
+    const double effort = adapt_effort(bodies, repair(near, account));
+    deal_links(near);
+    cut_time(bodies, effort);
+}
+
+void Packing::deal_slots(std::span<const BodyIndex> bodies) {
+    slabs_.cut(world_, bodies);
+    if (sections_.size() <= slabs_.count()) sections_.resize(slabs_.count() + 1);
+
+    // Until the slots are dealt, a section's ground counts its bodies and then runs through them.
+    for (Section& section : sections_) section.ground = 0;
+    for (std::size_t place = 0; place < bodies.size(); ++place)
+        ++sections_[slabs_.slab_of(place)].ground;
+    std::uint32_t slots = 0;
+    for (Section& section : sections()) {
+        slots += std::exchange(section.ground, slots) + 1;
+        section.links.clear();
+        if (!section.rows) section.rows = ContactRows::make(world_.scene->dimensions());
+    }
+    heap_.bodies.assign(slots, HeapState::ground);
+    heap_.masses.assign(slots, 0);
+    slot_slabs_.resize(slots);
+    double sizes = 0;
+    for (std::size_t place = 0; place < bodies.size(); ++place) {
+        const std::uint32_t slot = sections_[slabs_.slab_of(place)].ground++;
+        Body& body = world_.bodies[bodies[place]];
+        body.slot = slot;
+        sizes += body.properties->size;
+        heap_.masses[slot] = body.properties->mass;
+        heap_.bodies[slot] = bodies[place];
+        slot_slabs_[slot] = slabs_.slab_of(place);
+    }
+    mean_size_ = sizes / static_cast<double>(bodies.size());
+}
+
+/// The narrow phase, for one near pair.
+void Packing::examine(std::size_t index, const NearPair& near) {
+    Pair& pair = world_.pairs[near.pair];
+    HeapContact& contact = heap_.contacts[index];
+    Finding& finding = findings_[index] = {};
+    contact.pair = near.pair;
+    contact.points = 0;
+    measure_in_heap(world_, pair, near.margin);
+
+    const PosedPair shapes = world_.posed(pair);
+    double least = infinity;
+    for (int place = 0; place < (pair.has_points ? pair.manifold->count : 0); ++place) {
+        ContactPoint& point = pair.manifold->points[place];
+        const WorldPoint at = world_point(point, shapes, pair.normal);
+        least = std::min(least, at.gap);
+        if (at.gap > near.margin) {
+            point = {point.on_a, point.on_b};
+            continue;
+        }
+        contact.points |= 1U << place;
+        contact.at[place] = {at, point.force, point.friction, 0, world_.closing_speed(pair, at)};
+    }
+    update_contact_in_heap(pair, least, false);
+    pair.in_heap = contact.points != 0;
+    if (!pair.in_heap) return;
+
+    const Body& a = world_.bodies[pair.a];
+    const Body& b = world_.bodies[pair.b];
+    const Material material = world_.material_of(pair);
+    contact.a = a.slot;
+    contact.b = b.moves() ? b.slot : sections_[slot_slabs_[a.slot]].ground;
+    contact.impact_speed = impact_speed_in_heap(world_, pair);
+    const HeapContact::Point& first = contact.at[std::countr_zero(contact.points)];
+    contact.friction = world_.friction_at(pair, material.friction, first.at);
+    contact.rolling_friction = material.rolling_friction;
+    contact.spinning_friction = material.spinning_friction;
+    contact.torque = pair.manifold->torque;
+
+    const double ratio = b.moves() ? a.properties->mass * b.properties->inverse_mass : 1;
+    finding = {
+        .points = contact.points,
+        .is_steady = pair.apart + pair.shift != shapes.offset,
+        .is_lossy = material != Material{},
+        .is_circle = pair.is_circle,
+        .may_trip = shapes.a.convex && shapes.b.convex &&
+                    first.approach_speed > tuning::head_on * length(world_.slip(pair, first.at)) &&
+                    first.approach_speed >
+                        tuning::heap_stillness.speed * std::sqrt(world_.gravity * pair.size),
+        .depth = -least,
+        .strain = -least / (world_.overlap_tolerance() * pair.size),
+        .mass_ratio = std::max(ratio, 1 / ratio),
+        .load = pair.manifold->force() * pair.size};
+}
+
+/// A body that slides towards a surface flush with its support takes that support's normal. One
+/// pair reads others here, so threads cannot share this.
+void Packing::smooth_joints(std::span<const NearPair> near) {
+    for (std::size_t index = 0; index < near.size(); ++index) {
+        if (!findings_[index].may_trip) continue;
+        Pair& pair = world_.pairs[near[index].pair];
+        const double flush = world_.overlap_tolerance() * pair.size;
+        const std::optional<Vec3> normal =
+            support_normal(world_, pair, -flush, flush, tuning::square_on);
+        if (!normal) continue;
+        const Vec3 point =
+            heap_.contacts[index].at[std::countr_zero(findings_[index].points)].at.arm_a;
+        world_.keep_gap(pair, {gap_along(world_.posed(pair), *normal), *normal, point}, infinity);
+        examine(index, near[index]);
+    }
+}
+
+double Packing::count_steady(double strain) const {
+    return static_cast<double>(std::ranges::count_if(findings_, [&](const Finding& finding) {
+        return finding.is_steady && finding.strain > strain;
+    }));
+}
+
+/// Returns whether it has succeeded.
+bool Packing::repair(std::span<const NearPair> near, Account& account) {
+    overlapping_.clear();
+    for (std::size_t index = 0; index < near.size(); ++index) {
+        if (findings_[index].strain > 1) {
+            overlapping_.push_back(near[index].pair);
+        } else {
+            account.deepest = std::max(account.deepest, findings_[index].depth);
+        }
+    }
+    sunk_ = count_steady(tuning::sunk_strain);
+    unsound_ = count_steady(tuning::sound_strain);
+    if (overlapping_.empty()) return true;
+
+    const std::uint64_t last_search = world_.searches;
+    const OverlapRepair::Outcome outcome = repair_.run(world_, pool_, overlapping_);
+    account.deepest = std::max(account.deepest, outcome.deepest);
+    pool_.for_each(near.size(), tuning::pairs_per_task, [&](std::size_t index, int) {
+        const NearPair& pair = near[index];
+        if (std::max(world_.bodies[pair.a].visit, world_.bodies[pair.b].visit) > last_search)
+            examine(index, pair);
+    });
+    return outcome.complete;
+}
+
+double Packing::adapt_effort(std::span<const BodyIndex> bodies, bool is_repaired) {
+    double effort = 1;
+    for (const BodyIndex index : bodies) effort = std::max(effort, world_.bodies[index].effort);
+    const double few = tuning::few_contacts * static_cast<double>(findings_.size());
+    if (!is_repaired || sunk_ > few) {
+        effort = std::min(effort * tuning::effort_rise, tuning::most_effort);
+    } else if (unsound_ <= few) {
+        effort = std::max(effort / tuning::effort_ease, 1.0);
+    }
+    for (const BodyIndex index : bodies) world_.bodies[index].effort = effort;
+    return effort;
+}
+
+void Packing::deal_links(std::span<const NearPair> near) {
+    contact_count_ = 0;
+    mass_ratio_ = 1;
+    double load = 0;
+    is_lossy_ = world_.scene->drag > 0;
+    for (std::uint32_t index = 0; index < near.size(); ++index) {
+        const Finding& finding = findings_[index];
+        if (finding.points == 0) continue;
+        ++contact_count_;
+        mass_ratio_ = std::max(mass_ratio_, finding.mass_ratio);
+        load += finding.load;
+        is_lossy_ = is_lossy_ || finding.is_lossy;
+
+        const HeapContact& contact = heap_.contacts[index];
+        const std::uint32_t first = slot_slabs_[contact.a];
+        const std::uint32_t second =
+            heap_.bodies[contact.b] == HeapState::ground ? first : slot_slabs_[contact.b];
+        const auto [low, high] = std::minmax(first, second);
+        std::vector<Link>& links = sections_[high - low <= 1 ? low : slabs_.count()].links;
+        for (std::uint32_t left = finding.points; left != 0;) {
+            const std::uint32_t points = finding.is_circle ? 1U << std::countr_zero(left) : left;
+            links.push_back({index, contact.a, contact.b, points});
+            left &= ~points;
+        }
+    }
+    const double weight =
+        std::accumulate(heap_.masses.begin(), heap_.masses.end(), 0.0) * world_.gravity;
+    sinking_energy_ = world_.overlap_tolerance() * mean_size_ * weight;
+    elastic_limit_ = world_.overlap_tolerance() * load;
+}
+
+void Packing::cut_time(std::span<const BodyIndex> bodies, double effort) {
+    double rate_squared = 0;  // in sizes, and in longest turns
+    for (const BodyIndex index : bodies) {
+        const Body& body = world_.bodies[index];
+        const State& state = body.path.from;
+        rate_squared =
+            std::max(rate_squared, length_squared(state.velocity) / square(body.properties->size));
+        if (body.properties->turn_radius > 0)
+            rate_squared =
+                std::max(rate_squared, length_squared(state.spin) / square(tuning::longest_turn));
+    }
+    const Settings& settings = world_.scene->settings;
+    const double step = std::min(
+        settings.timestep, time_to_cover(tuning::longest_fall * mean_size_, 0, world_.gravity));
+
+    // A contact sinks as the square of the substep.
+    const double strictness = settings.contact_iterations
+                                  ? 1
+                                  : std::sqrt(tuning::default_overlap / world_.overlap_tolerance());
+    const double asked = std::max(1.0, strictness * world_.contact_iterations());
+    const double stiffening = std::sqrt(std::max(1.0, mass_ratio_ / tuning::bearable_mass_ratio));
+    const double cheap = std::min(tuning::cheap_solves / static_cast<double>(contact_count_ + 1),
+                                  tuning::most_cheap_substeps);
+    longest_substep_ = step / std::max(asked, std::min(effort * std::max(asked * stiffening, cheap),
+                                                       tuning::most_substeps));
+
+    const double by_motion =
+        std::max(1 / std::sqrt(rate_squared), settings.timestep / tuning::most_heap_intervals);
+    longest_interval_ = std::min({step, by_motion, tuning::most_kept_substeps * longest_substep_});
+}
+
+}  // namespace carom::step

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "carom/engine/step/account.hpp"
+#include "carom/engine/step/heap/contact_rows.hpp"
+#include "carom/engine/step/heap/overlap_repair.hpp"
+#include "carom/engine/step/heap/slabs.hpp"
+
+namespace carom::step {
+
+/// Contacts that one thread solves: those within a slab or reaching into the next.
+struct alignas(64) Section {
+    std::uint32_t ground = 0;  ///< its own slot for fixed things
+    std::vector<Link> links;
+    std::unique_ptr<ContactRows> rows;
+    std::vector<std::uint32_t> arrivals;
+};
+
+/// Makes a heap ready for its substeps: finds its contacts, repairs its overlaps, deals its bodies
+/// into slots and its contacts into sections, and decides how finely time must be cut.
+class Packing {
+public:
+    Packing(World& world, ThreadPool& pool, HeapState& heap)
+        : world_(world), pool_(pool), heap_(heap) {}
+
+    void pack(std::span<const BodyIndex> bodies, std::span<const NearPair> near, Account& account);
+
+    /// The longest interval over which the contact points hold, and the longest substep.
+    [[nodiscard]] double longest_interval() const { return longest_interval_; }
+    [[nodiscard]] double longest_substep() const { return longest_substep_; }
+
+    [[nodiscard]] double mean_size() const { return mean_size_; }
+
+    /// Whether any of its contacts is made to take energy.
+    [[nodiscard]] bool is_lossy() const { return is_lossy_; }
+
+    /// The most energy that its springs can hold within the overlap tolerance.
+    [[nodiscard]] double elastic_limit() const { return elastic_limit_; }
+
+    /// What its bodies give up if each sinks by the overlap tolerance.
+    [[nodiscard]] double sinking_energy() const { return sinking_energy_; }
+
+    /// One for each slab, and the last for contacts that reach across slabs.
+    [[nodiscard]] std::span<Section> sections() { return {sections_.data(), slabs_.count() + 1}; }
+
+    /// Sections of even slabs share no body, nor do those of odd ones.
+    template <class Work>
+    void for_each_section(const Work& work) {
+        const std::uint32_t slabs = slabs_.count();
+        if (slabs == 1) return work(sections_[0]);
+        for (const std::size_t parity : {0, 1})
+            pool_.run(slabs / 2,
+                      [&](std::size_t task, int) { work(sections_[2 * task + parity]); });
+        work(sections_[slabs]);
+    }
+
+private:
+    /// What is found out about a near pair, besides its contact.
+    struct Finding {
+        std::uint32_t points = 0;
+        bool is_steady = false;  ///< its points were kept, so load and not motion made its overlap
+        bool is_lossy = false;
+        bool is_circle = false;
+        bool may_trip = false;  ///< it is between solids, and closes head on
+        double depth = 0;       ///< of its overlap
+        double strain = 0;      ///< the same, in overlap tolerances
+        double mass_ratio = 1;
+        double load = 0;  ///< its force times its size
+    };
+
+    void deal_slots(std::span<const BodyIndex> bodies);
+    void examine(std::size_t index, const NearPair& near);
+    void smooth_joints(std::span<const NearPair> near);
+    [[nodiscard]] double count_steady(double strain) const;
+    bool repair(std::span<const NearPair> near, Account& account);
+    double adapt_effort(std::span<const BodyIndex> bodies, bool is_repaired);
+    void deal_links(std::span<const NearPair> near);
+    void cut_time(std::span<const BodyIndex> bodies, double effort);
+
+    World& world_;
+    ThreadPool& pool_;
+    HeapState& heap_;
+    OverlapRepair repair_;
+    Slabs slabs_;
+    std::vector<Section> sections_;
+    std::vector<Finding> findings_;
+    std::vector<std::uint32_t> slot_slabs_;
+    std::vector<PairIndex> overlapping_;
+
+    double sunk_ = 0;  ///< steady contacts that had sunk too far before repair
+    double unsound_ = 0;
+    std::size_t contact_count_ = 0;
+    double mass_ratio_ = 1;  ///< the largest at any contact
+    double mean_size_ = 0;
+    double elastic_limit_ = 0;
+    double sinking_energy_ = 0;
+    bool is_lossy_ = false;
+    double longest_interval_ = 0;
+    double longest_substep_ = 0;
+};
+
+}  // namespace carom::step

@@ -1,0 +1,121 @@
+#include "carom/engine/step/predictor.hpp"
+
+#include "carom/engine/step/narrow_phase/time_of_impact.hpp"
+#include "carom/math/portable.hpp"
+
+namespace carom::step {
+
+void Predictor::predict_bodies() {
+    const std::span<const BodyIndex> bodies = islands_.in_hand();
+    reaches_.resize(world_.body_count);
+    pool_.for_each(bodies.size(), tuning::bodies_per_task, [&](std::size_t place, int thread) {
+        const BodyIndex index = bodies[place];
+        Body& body = world_.bodies[index];
+        ++body.stamp;
+        if (body.properties->turn_radius > 0) {
+            body.turn_speed = body.properties->turn_radius *
+                              body.path.fastest_turn(clock_.end - clock_.now, *body.properties);
+        }
+        reaches_[index] = Reach::on_path(body, clock_.now, clock_.end);
+        if (!body.is_awake()) return;
+        predict_shell(index, found_[thread].events);
+        predict_stop(index, found_[thread].events);
+    });
+    pool_.for_each(bodies.size(), tuning::bodies_per_task, [&](std::size_t place, int thread) {
+        world_.prefetch_pairs(bodies, place);
+        predict_pairs(bodies[place], found_[thread].events);
+    });
+    schedule_found();
+}
+
+/// A pair with both its bodies in hand belongs to the earlier.
+void Predictor::predict_pairs(BodyIndex index, std::vector<Event>& events) {
+    const Reach& own = reaches_[index];
+    for (const Edge edge : world_.bodies[index].edges) {
+        const bool is_in_hand = islands_.is_in_hand(edge.other);
+        if (is_in_hand && edge.other < index) continue;
+        Pair& pair = world_.pairs[edge.pair];
+        if (!queue_.is_empty()) ++pair.stamp;
+        if (pair.in_heap) continue;
+        const Reach other = is_in_hand
+                                ? reaches_[edge.other]
+                                : Reach::on_path(world_.bodies[edge.other], clock_.now, clock_.end);
+        const Reach& a = pair.a == index ? own : other;
+        const Reach& b = pair.a == index ? other : own;
+        const double narrowing = std::max(0.0, pair.narrowing(b.move - a.move)) + a.slack + b.slack;
+        if (pair.lasting || least_gap(pair, a, b) <= narrowing) predict_pair(edge.pair, events);
+    }
+}
+
+void Predictor::predict_pair(PairIndex index, std::vector<Event>& events) {
+    Pair& pair = world_.pairs[index];
+    if (!world_.bodies[pair.a].is_awake() && !world_.bodies[pair.b].is_awake()) return;
+    if (const std::optional<Touchdown> touch = time_of_impact(world_, pair, clock_.now, clock_.end))
+        events.push_back(
+            {touch->time, Event::Type::touch, pair.a, pair.b, index, pair.stamp, touch->normal});
+}
+
+void Predictor::predict_shell(BodyIndex index, std::vector<Event>& events) const {
+    const double time = broad_phase_.exit_time(index, clock_.now);
+    if (time < clock_.end)
+        events.push_back({time, Event::Type::shell, index, 0, 0, world_.bodies[index].stamp});
+}
+
+void Predictor::predict_stop(BodyIndex index, std::vector<Event>& events) const {
+    const Body& body = world_.bodies[index];
+    const double rest_speed = world_.scene->settings.rest_speed;
+    const double drag = world_.scene->drag;
+    if (rest_speed == 0 || drag == 0 || world_.gravity > 0 || body.island != no_island) return;
+    const double ratio = std::max(1.0, length(body.path.from.velocity) / rest_speed);
+    const double time = clock_.now + portable::log(ratio) / drag;
+    if (time <= clock_.end) events.push_back({time, Event::Type::stop, index, 0, 0, body.stamp});
+}
+
+void Predictor::predict_island(IslandIndex index) {
+    const Island& island = islands_[index];
+    if (island.method == Island::Method::heap) predict_rows(index);
+    if (island.method != Island::Method::unused && island.interval.until < clock_.end)
+        schedule({island.interval.until, Event::Type::interval_end, island.bodies.front(), 0, index,
+                  island.stamp});
+}
+
+void Predictor::predict_rows(IslandIndex index) {
+    const Island& island = islands_[index];
+    if (island.heap->rows().empty()) return;
+    const double time = island.heap->rows().front().collision.time;
+    schedule({time, Event::Type::heap_rows, island.bodies.front(), 0, index, island.stamp});
+}
+
+bool Predictor::renew_shell(BodyIndex index) {
+    std::vector<Event>& events = found_[0].events;
+    for (const PairIndex pair : broad_phase_.renew(index, clock_.now)) predict_pair(pair, events);
+    predict_shell(index, events);
+    schedule_found();
+    return broad_phase_.exit_time(index, clock_.now) > clock_.now;
+}
+
+void Predictor::schedule_found() {
+    for (Found& found : found_) {
+        for (const Event& event : found.events) schedule(event);
+        found.events.clear();
+    }
+}
+
+bool Predictor::is_void(const Event& event) const {
+    switch (event.type) {
+        case Event::Type::touch: return event.stamp != world_.pairs[event.index].stamp;
+        case Event::Type::shell:
+        case Event::Type::stop: return event.stamp != world_.bodies[event.a].stamp;
+        case Event::Type::heap_rows:
+        case Event::Type::interval_end: return event.stamp != islands_[event.index].stamp;
+        case Event::Type::drop: break;
+    }
+    return world_.bodies[event.a].role == Role::pocketed;
+}
+
+double Predictor::next_time() {
+    while (!queue_.is_empty() && is_void(queue_.next())) queue_.pop();
+    return queue_.is_empty() ? infinity : queue_.next().time;
+}
+
+}  // namespace carom::step

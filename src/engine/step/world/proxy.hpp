@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "carom/model/collider.hpp"
+
+namespace carom::step {
+
+enum class ShapeType : std::uint8_t { ball, convex, plane, segment, circle, pocket };
+
+using ProxyIndex = std::uint32_t;
+
+/// A collider made ready for the narrow phase. It is placed by the centre of mass of its body, or
+/// for a piece of wall by its own middle.
+struct Proxy {
+    ShapeType type = ShapeType::ball;
+    bool is_turned = false;  ///< `pose` has a rotation
+    double radius = 0;       ///< of a ball, circle or pocket; else of a sphere that holds it
+    double rounding = 0;     ///< the shape is a core grown by this; a ball's core is its centre
+    double size = infinity;  ///< the length that tolerances are shares of; never 0
+    double thickness = 0;    ///< a lower bound on its width in any direction
+
+    std::optional<Convex> convex;  ///< of a convex part or a segment
+    Pose pose;                     ///< of `convex`, in its body's axes
+    Vec3 axis;                     ///< a plane's normal; from a segment's middle to its end
+
+    ColliderMaterial material;
+    ColliderMotion motion;
+    std::optional<WallIndex> wall;
+
+    /// Where `convex` is, with its body at this centre and rotation.
+    [[nodiscard]] Pose placed(Vec3 center, const Mat3& rotation) const {
+        return {center + rotation * pose.position, is_turned ? rotation * pose.rotation : rotation};
+    }
+};
+
+/// All that is constant about a body or a piece of wall. Vectors and tensors are in its own axes.
+struct BodyProperties {
+    bool wobbles = false;     ///< its moments of inertia differ, so its spin changes in free flight
+    double inverse_mass = 0;  ///< 0 if it cannot move
+    double mass = 0;
+    double radius = 0;       ///< of the sphere about the centre of mass that holds it
+    double turn_radius = 0;  ///< turning by a radian moves its surface at most this; 0 for a ball
+    double size = infinity;  ///< as a proxy's
+    Vec3 center;             ///< of mass, from the body's origin; where a piece of wall is
+
+    Mat3 inertia;
+    Mat3 inverse_inertia;
+    Mat3 inverse_inertia_root;  ///< C, where C C^T is the inverse inertia
+
+    ProxyIndex first_proxy = 0;
+    ProxyIndex end_proxy = 0;
+};
+
+/// Replaces `bodies` with the scene's kinds of body, in their order, and then each piece of wall.
+void make_proxies(const Scene& scene, std::vector<BodyProperties>& bodies,
+                  std::vector<Proxy>& proxies);
+
+}  // namespace carom::step
