@@ -38,18 +38,23 @@ SweepOptions sweep_options_of(const Arguments& arguments, const std::string& out
     if (arguments.has("--resume") && !PartialFile::suits(output)) {
         refuse_option("--resume", "needs -o FILE, the file to complete");
     }
+    if (arguments.has("--only") && !arguments.has("--report")) {
+        refuse_option("--only", "needs --report, to say which columns to write");
+    }
     return {.vary = arguments.all("--vary"),
             .samples = arguments.count("--samples", 1, max_sweep_runs),
             .seeds = arguments.count("--seeds", 1, max_sweep_runs).value_or(1),
             .inputs = arguments.text("--inputs"),
             .report = arguments.all("--report"),
+            .only = arguments.has("--only"),
             .shard = shard_of(arguments),
             .format = *format};
 }
 
-ScenarioFile swept_scenario(const Arguments& arguments, const std::string& output) {
+ScenarioFile swept_scenario(const Arguments& arguments, const std::string& output,
+                            ExpectBlock expect) {
     TextSource text(arguments.operands[0], max_scenario_bytes);
-    ScenarioFile file = read_scenario(text, overrides_of(arguments));
+    ScenarioFile file = read_scenario(text, overrides_of(arguments), expect);
     file.reading.files.insert(file.reading.files.begin(), arguments.operands[0]);
 
     LoadedScenario named;
@@ -132,7 +137,7 @@ Status sweep_scenario(const Arguments& arguments) {
     const std::string output = arguments.text("--output").value_or("-");
     SweepWorkforce workforce{jobs_of(arguments), threads_of(arguments)};
     const SweepOptions options = sweep_options_of(arguments, output);
-    Sweep sweep(swept_scenario(arguments, output), options);
+    Sweep sweep(swept_scenario(arguments, output, options.expect_block()), options);
     workforce.perform = each_run(arguments, sweep.reference());
     if (!arguments.has("--quiet")) {
         for (const std::string& warning : sweep.reference().scene.warnings) warn(warning);
@@ -164,8 +169,10 @@ std::vector<Option> sweep_command_options() {
          "answer as soon as possible. - is standard input."},
         {.name = "--report",
          .value = "PATH",
-         .help = "Add columns, such as bodies.*.position, bodies.1.pocketed or first_collision.",
+         .help = "Add columns, such as bodies.*.position, first_collision, log, expect, or a path "
+                 "of the summary such as shot or energy.error.",
          .repeats = true},
+        {"--only", "", "Leave out the summary's usual columns."},
         {"--jobs", "N", "Runs at a time; by default one for each processor.", "-j"},
         {"--shard", "I/N", "Make only the runs whose number is I modulo N."},
         {"--output", "FILE", "Write the table here. It is FILE.partial until it is whole.", "-o"},

@@ -38,7 +38,7 @@ def test_the_page_runs_from_top_to_bottom(carom):
     # The first 20 racks are a sample of the page's 10,000: over ten speeds, a mean within 12 points
     # is about three standard errors.
     few, many = ([float(p) for p in re.findall(r"([\d.]+)% ±", text)]
-                 for text in (chances, shown[1]))
+                 for text in (chances, shown[2]))
     assert len(few) == len(many) == 10
     assert sum(few) / 10 == pytest.approx(sum(many) / 10, abs=12)
 

@@ -1,4 +1,5 @@
 // What a sweep adds to each run, and how it scales. The scaling needs an otherwise idle machine.
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <ctime>
@@ -68,9 +69,31 @@ void report(const char* name, const char* scenario, const char* vary, std::uint6
     }
 }
 
+/// Seconds of CPU for one job to make the rows and write them to the null device.
+double time_rows(carom::Format format, const std::vector<std::string>& reported) {
+    carom::TextSource text("benchmark", std::string(pool_break));
+    carom::Sweep sweep(read_scenario(text), {.seeds = 500, .report = reported, .format = format});
+    carom::OutputFile file("/dev/null");
+    const std::clock_t start = std::clock();
+    run_sweep(sweep, {}, [&](const carom::RowBatch& batch) { file.write(batch.text); });
+    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+/// The two kinds of row take turns, so that a busy machine slows both alike.
+void report_cost_of_log(const char* name, carom::Format format) {
+    std::vector<double> ratios(21);
+    for (double& ratio : ratios) ratio = time_rows(format, {"shot", "log"}) / time_rows(format, {});
+    std::ranges::sort(ratios);
+    std::printf(
+        "a break's row in %s, with shot and log: %.2f times a plain one (quartiles %.2f, %.2f)\n",
+        name, ratios[10], ratios[5], ratios[15]);
+}
+
 }  // namespace
 
 int main() {
+    report_cost_of_log("CSV", carom::Format::csv);
+    report_cost_of_log("JSON Lines", carom::Format::jsonl);
     report("two balls", two_balls, "bodies.cue.velocity.speed=uniform(1,2)", 200'000);
     report("eight-ball break", pool_break, "actions[0].speed=uniform(5,8)", 10'000);
 }

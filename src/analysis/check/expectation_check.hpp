@@ -40,6 +40,10 @@ public:
     /// meet something and passed it by.
     [[nodiscard]] double shortfall() const { return verdicts_.shortfall(); }
 
+    /// After the run: how far the worst of the block's numbers was missed, within the tolerance or
+    /// not.
+    [[nodiscard]] std::optional<double> largest_error() const { return verdicts_.largest_error(); }
+
 private:
     using Place = Verdicts::Place;
 

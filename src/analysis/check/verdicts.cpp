@@ -52,6 +52,7 @@ void Verdicts::number(const Place& place, const std::string& field, const Expect
                       double got, double scale) {
     if (accepts_anything(want)) return;
     ++checked_;
+    largest_error_ = std::max(miss_of(want, got), largest_error_.value_or(0));
     if (holds(want, got)) return;
     const std::string account =
         "expected " + expected_text(want) + ", got " + number_text(got + 0.0);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -55,12 +56,14 @@ public:
     [[nodiscard]] std::size_t checked() const { return checked_; }
     [[nodiscard]] const std::vector<Difference>& differences() const { return differences_; }
     [[nodiscard]] double shortfall() const { return shortfall_; }
+    [[nodiscard]] std::optional<double> largest_error() const { return largest_error_; }
 
 private:
     Tolerance tolerance_;
     std::size_t checked_ = 0;
     std::vector<Difference> differences_;
     double shortfall_ = 0;
+    std::optional<double> largest_error_;
 };
 
 [[nodiscard]] bool accepts_anything(const ExpectedNumber& want);

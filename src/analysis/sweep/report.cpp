@@ -1,10 +1,10 @@
 #include "carom/analysis/sweep/report.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "carom/io/json/input.hpp"
 #include "carom/io/output/columns.hpp"
-#include "carom/io/output/summary_values.hpp"
 #include "carom/io/text/spelling.hpp"
 
 namespace carom {
@@ -75,24 +75,30 @@ void read_quantity(BodyQuantity quantity, const Scene& scene, BodyIndex index,
     }
 }
 
+/// What a field of the summary is like for this scene; nothing if it has none.
+Value sample_of(const SummaryField& field, const Scene& scene) {
+    Summary sample;
+    const Vec3 period = scene.space.period;
+    if (period.x > 0 && period.y > 0 && (period.z > 0 || scene.dimensions() == 2))
+        sample.pressure = 0;
+    return field.read(scene, sample);
+}
+
+bool has_summary_field(const Scene& scene, const SummaryField& field) {
+    return field.applies_to != nullptr ? field.applies_to(scene)
+                                       : sample_of(field, scene).index() != 0;
+}
+
+/// The first step of the field's path.
+std::string_view summary_key(const SummaryField& field) {
+    return field.group().empty() ? field.path : field.group();
+}
+
 }  // namespace
 
-void CollisionPicker::reset() {
-    rows_ = 0;
-    for (auto& [row, collision] : picked_) collision.reset();
-}
-
-void CollisionPicker::on_impact(std::span<const Collision> collisions, const Snapshot& /*state*/) {
-    for (auto& [row, collision] : picked_) {
-        if (row == last && !collisions.empty()) collision = collisions.back();
-        if (row >= rows_ && row - rows_ < collisions.size()) collision = collisions[row - rows_];
-    }
-    rows_ += collisions.size();
-}
-
-Report::Report(const Scene& scene, const std::vector<std::string>& paths) {
-    add_summary(scene);
-    for (const std::string& path : paths) add_path(scene, path);
+Report::Report(const Scene& scene, const ReportPlan& plan) {
+    if (plan.has_summary) add_summary(scene);
+    for (const std::string& path : plan.paths) add_path(scene, path, plan);
 }
 
 void Report::add(const std::string& stem, const std::vector<std::string>& names,
@@ -116,41 +122,101 @@ void Report::add(const std::string& stem, const std::vector<std::string>& names,
 }
 
 void Report::add_summary(const Scene& scene) {
-    Summary sample;
-    const Vec3 period = scene.space.period;
-    if (period.x > 0 && period.y > 0 && (period.z > 0 || scene.dimensions() == 2))
-        sample.pressure = 0;
-
     for (const SummaryField& field : summary_fields()) {
-        const Value value = field.read(scene, sample);
-        if (field.on_request || field.path == "version" || field.path == "name" ||
-            value.index() == 0)
-            continue;
-        const auto* vector = std::get_if<std::vector<double>>(&value);
-        add(std::string(field.path),
-            vector ? axis_names(vector->size()) : std::vector<std::string>(1), {},
-            {[&field](const RunOutcome& run, ReportValues& values) {
-                append_components(field.read(run.end.scene(), run.summary), values);
-            }});
-        if (field.path != "pocketed") continue;
-        add("pocketed_count", {""}, {}, {[](const RunOutcome& run, ReportValues& values) {
-                values.emplace_back(std::uint64_t{run.summary.tally.pocketed.size()});
-            }});
+        const bool is_usual = !field.on_request && field.path != "version" && field.path != "name";
+        if (!is_usual || !has_summary_field(scene, field)) continue;
+        add_summary_field(scene, field, {});
+        if (field.path == "pocketed") add_pocketed_count();
     }
 }
 
-void Report::add_path(const Scene& scene, const std::string& path) {
-    const std::string column =
-        path.starts_with("summary.") ? path.substr(path.find('.') + 1) : path;
-    for (const char* ending : {"", ".x", ".final", ".final.x"}) {
-        if (taken_.contains(column + ending)) return;  // every row has it already
-    }
+void Report::add_summary_field(const Scene& scene, const SummaryField& field,
+                               std::span<const PathStep> narrowing) {
+    const Value sample = sample_of(field, scene);
+    const auto* vector = std::get_if<std::vector<double>>(&sample);
+    add(std::string(field.path), vector ? axis_names(vector->size()) : std::vector<std::string>(1),
+        narrowing, {[&field](const RunOutcome& run, ReportValues& values) {
+            append_components(field.read(run.end.scene(), run.summary), values);
+        }});
+}
 
-    constexpr std::array<std::string_view, 4> roots{"bodies", "first_collision", "last_collision",
-                                                    "collisions"};
-    const std::vector<PathStep> steps = parse_path(path, "--report");
+void Report::add_pocketed_count() {
+    add("pocketed_count", {""}, {}, {[](const RunOutcome& run, ReportValues& values) {
+            values.emplace_back(std::uint64_t{run.summary.tally.pocketed.size()});
+        }});
+}
+
+/// A field, a part of one or a whole group. False if the summary has no such key.
+bool Report::add_summary_path(const Scene& scene, std::span<const PathStep> steps,
+                              const ReportPlan& plan) {
+    std::vector<const SummaryField*> fields;
+    std::vector<std::string_view> keys;
+    for (const SummaryField& field : summary_fields()) {
+        if (!same_word(summary_key(field), steps[0].name)) continue;
+        fields.push_back(&field);
+        keys.push_back(field.key());
+    }
+    if (fields.empty()) return false;
+
+    const std::string stem(summary_key(*fields.front()));
+    steps = steps.subspan(1);
+    if (!fields.front()->group().empty() && !steps.empty()) {
+        fields = {fields[reported_choice(stem, steps[0], keys)]};
+        steps = steps.subspan(1);
+    }
+    for (const SummaryField* field : fields) {
+        if (!plan.is_open && !has_summary_field(scene, *field)) {
+            refuse_report(stem, stem == "shot" ? "the scenario has no strike"
+                                               : "the summary of this scenario has no such value");
+        }
+        add_summary_field(scene, *field, steps);
+    }
+    return true;
+}
+
+void Report::add_expect(std::span<const PathStep> steps) {
+    constexpr std::array<std::string_view, 2> parts{"error", "failure"};
+    if (steps.size() > 1) refuse_report("expect", "it has no such part");
+    const std::string_view part =
+        steps.empty() ? "" : parts.at(reported_choice("expect", steps[0], parts));
+    watchlist_.checks_expect = true;
+
+    const auto read = [part](const RunOutcome& run, ReportValues& values) {
+        const std::optional<ExpectationCheck>& check = run.watcher.expectation();
+        if (!check || check->checked() == 0) return;
+        const bool holds = check->shortfall() == 0;
+        if (part.empty()) values.emplace_back(holds);
+        if (part == "failure" && !holds) values.emplace_back(check->failures().front());
+        if (const auto error = check->largest_error(); error && part == "error")
+            values.emplace_back(*error);
+    };
+    add("expect", {std::string(part)}, {}, {read});
+}
+
+void Report::add_path(const Scene& scene, const std::string& path, const ReportPlan& plan) {
+    const std::vector<PathStep> all = parse_path(path, "--report");
+    const bool says_summary = same_word(all[0].name, "summary");
+    if (says_summary && all.size() == 1) return add_summary(scene);
+    const std::span<const PathStep> steps = std::span(all).subspan(says_summary ? 1 : 0);
+    const std::span<const PathStep> rest = steps.subspan(1);
+
+    // By themselves, `bodies` and `collisions` are the summary's counts.
+    const bool is_list =
+        same_word(steps[0].name, "bodies") || same_word(steps[0].name, "collisions");
+    if ((!is_list || rest.empty()) && add_summary_path(scene, steps, plan)) return;
+
+    std::vector<std::string_view> roots{"first_collision", "last_collision", "log", "expect",
+                                        "pocketed_count"};
+    for (const SummaryField& field : summary_fields()) {
+        if (roots.back() != summary_key(field)) roots.push_back(summary_key(field));
+    }
     const std::string root(roots.at(reported_choice("", steps[0], roots)));
-    const std::span<const PathStep> rest = std::span(steps).subspan(1);
+    if (root == "expect") return add_expect(rest);
+    if (root == "pocketed_count" && rest.empty()) return add_pocketed_count();
+    if (root == "log") {
+        watchlist_.log.emplace(plan.format);
+        return add(root, {""}, rest, {});
+    }
     if (root == "bodies" && !rest.empty()) return add_bodies(scene, rest);
     if (root == "first_collision") return add_collision(scene, root, 0, rest);
     if (root == "last_collision") return add_collision(scene, root, CollisionPicker::last, rest);
@@ -188,7 +254,7 @@ void Report::add_body(const Scene& scene, BodyIndex body, std::span<const PathSt
     const std::string stem = path_to("bodies", id);
     const std::size_t choice = reported_choice(stem, steps[0], body_quantities);
     const auto quantity = static_cast<BodyQuantity>(choice);
-    if (quantity == BodyQuantity::orientation) picker_.want_ball_orientations();
+    if (quantity == BodyQuantity::orientation) watchlist_.picker.want_ball_orientations();
 
     const auto read = [body, id, quantity](const RunOutcome& run, ReportValues& values) {
         const Scene& own = run.end.scene();
@@ -203,10 +269,10 @@ void Report::add_body(const Scene& scene, BodyIndex body, std::span<const PathSt
 
 void Report::add_collision(const Scene& scene, const std::string& stem, std::uint64_t row,
                            std::span<const PathStep> narrowing) {
-    picker_.want(row);
+    watchlist_.picker.want(row);
     const int dimensions = scene.dimensions();
     const auto read = [row, dimensions](const RunOutcome& run, ReportValues& values) {
-        const std::optional<Collision>& collision = run.collisions[row];
+        const std::optional<Collision>& collision = run.watcher.picked()[row];
         if (!collision) return;
         const Scene& own = run.end.scene();
         values = {collision->time, collision->impact, std::string(name_of(collision->kind)),
@@ -219,6 +285,10 @@ void Report::add_collision(const Scene& scene, const std::string& stem, std::uin
 void Report::write(const RunOutcome& outcome, RowText& row) const {
     thread_local ReportValues values;
     for (const Source& source : sources_) {
+        if (std::optional<LogCell>& log = outcome.watcher.log(); log && !source.read) {
+            row.spelt(log->finish());
+            continue;
+        }
         values.clear();
         source.read(outcome, values);
         values.resize(std::max(values.size(), source.shown.back() + 1));

@@ -2,69 +2,49 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "carom/engine/observer.hpp"
+#include "carom/analysis/sweep/run_watcher.hpp"
 #include "carom/io/output/row_writer.hpp"
+#include "carom/io/output/summary_values.hpp"
 #include "carom/io/scenario/override.hpp"
 
 namespace carom {
 
-/// Keeps the few rows of a run's collision log that a report asks for.
-class CollisionPicker : public Observer {
-public:
-    /// Stands for the last row, however many there are.
-    static constexpr std::uint64_t last = UINT64_MAX;
-
-    void want(std::uint64_t row) { picked_[row].reset(); }
-    void want_ball_orientations() { ball_orientations_ = true; }
-    [[nodiscard]] bool wants_any() const { return !picked_.empty() || ball_orientations_; }
-
-    /// Before each run.
-    void reset();
-
-    [[nodiscard]] const std::optional<Collision>& operator[](std::uint64_t row) const {
-        return picked_.at(row);
-    }
-
-    [[nodiscard]] Interests interests() const override {
-        return {.impacts = !picked_.empty(), .ball_orientations = ball_orientations_};
-    }
-    void on_impact(std::span<const Collision> collisions, const Snapshot& state) override;
-
-private:
-    std::map<std::uint64_t, std::optional<Collision>> picked_;
-    std::uint64_t rows_ = 0;
-    bool ball_orientations_ = false;
-};
-
 struct RunOutcome {
     const Summary& summary;
     const Snapshot& end;
-    const CollisionPicker& collisions;
+    RunWatcher& watcher;
+};
+
+struct ReportPlan {
+    std::vector<std::string> paths;
+    Format format = Format::csv;
+    bool has_summary = true;  ///< before the paths
+
+    /// Whether runs may differ in more than numbers, and so have values that the first one lacks.
+    bool is_open = false;
 };
 
 /// The columns of a sweep that tell how a run went: the summary's, then those of `--report`. Each
-/// holds one number or text, so a vector takes a column for each axis.
+/// holds one number or text, so a vector takes a column for each axis. Only the log holds more.
 class Report {
 public:
     /// `scene` settles which columns there are. Throws InputError for a path that names nothing.
-    Report(const Scene& scene, const std::vector<std::string>& paths);
+    Report(const Scene& scene, const ReportPlan& plan);
 
     [[nodiscard]] const std::vector<std::string>& columns() const { return columns_; }
 
-    /// For one thread to attach to its runs.
-    [[nodiscard]] CollisionPicker picker() const { return picker_; }
+    [[nodiscard]] const Watchlist& watchlist() const { return watchlist_; }
 
     /// A cell for each column. It is empty where the run has no such body or collision.
     void write(const RunOutcome& outcome, RowText& row) const;
 
 private:
-    /// Gives the values of neighbouring columns, of which some may be left out.
+    /// Gives the values of neighbouring columns, of which some may be left out. The log has no
+    /// `read`.
     struct Source {
         std::function<void(const RunOutcome&, std::vector<Value>&)> read;
         std::vector<std::size_t> shown{};  ///< into the values
@@ -74,7 +54,13 @@ private:
     void add(const std::string& stem, const std::vector<std::string>& names,
              std::span<const PathStep> narrowing, Source source);
     void add_summary(const Scene& scene);
-    void add_path(const Scene& scene, const std::string& path);
+    void add_summary_field(const Scene& scene, const SummaryField& field,
+                           std::span<const PathStep> narrowing);
+    void add_pocketed_count();
+    void add_path(const Scene& scene, const std::string& path, const ReportPlan& plan);
+    bool add_summary_path(const Scene& scene, std::span<const PathStep> steps,
+                          const ReportPlan& plan);
+    void add_expect(std::span<const PathStep> steps);
     void add_bodies(const Scene& scene, std::span<const PathStep> steps);
     void add_body(const Scene& scene, BodyIndex body, std::span<const PathStep> steps);
     void add_collision(const Scene& scene, const std::string& stem, std::uint64_t row,
@@ -83,7 +69,7 @@ private:
     std::vector<std::string> columns_;
     std::set<std::string> taken_;
     std::vector<Source> sources_;
-    CollisionPicker picker_;
+    Watchlist watchlist_;
 };
 
 }  // namespace carom

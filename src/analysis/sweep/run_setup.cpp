@@ -6,6 +6,7 @@ namespace carom {
 
 RunSetup::RunSetup(const ScenarioFile& base, const SweepGrid& grid) : base_(base), grid_(grid) {
     reading_.beside = base.reading.beside;
+    reading_.wants_expect = base.reading.wants_expect;
 }
 
 void RunSetup::select(const RunOrder& order) {

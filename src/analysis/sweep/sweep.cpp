@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "carom/analysis/sweep/fingerprint.hpp"
+#include "carom/io/scenario/expect_mismatches.hpp"
 #include "carom/io/text/escape.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/build.hpp"
@@ -51,6 +52,13 @@ bool depends_on_seed(Scenario& scenario) {
 
 }  // namespace
 
+ExpectBlock SweepOptions::expect_block() const {
+    const auto is_expect = [](const std::string& path) {
+        return same_word(parse_path(path, "--report").front().name, "expect");
+    };
+    return std::ranges::any_of(report, is_expect) ? ExpectBlock::read : ExpectBlock::ignore;
+}
+
 Sweep::Sweep(ScenarioFile base, const SweepOptions& options)
     : options_(options),
       base_(legible_base(std::move(base))),
@@ -58,8 +66,9 @@ Sweep::Sweep(ScenarioFile base, const SweepOptions& options)
       queue_(grid_.size(), options.shard, options.inputs),
       solver_(common_solver()),
       reference_(reference_scene()),
-      report_(reference_.scene, options.report) {
+      report_(reference_.scene, report_plan()) {
     refuse_hopeless_axes();
+    refuse_hopeless_expect();
     settle_columns();
 }
 
@@ -111,6 +120,34 @@ LoadedScenario Sweep::reference_scene() const {
     return std::move(*best);
 }
 
+ReportPlan Sweep::report_plan() const {
+    const auto lists_more_than_numbers = [](const Axis& axis) {
+        for (std::uint64_t index = 0; axis.is_list() && index < axis.size(); ++index) {
+            if (axis[index].number() == nullptr) return true;
+        }
+        return false;
+    };
+    const bool changes_solver =
+        solver_ == SolverKind::step && reference_.scene.settings.solver != solver_;
+    return {.paths = options_.report,
+            .format = options_.format,
+            .has_summary = !options_.only,
+            .is_open = options_.inputs || changes_solver ||
+                       std::ranges::any_of(grid_.axes(), lists_more_than_numbers)};
+}
+
+void Sweep::refuse_hopeless_expect() const {
+    if (!report_.watchlist().checks_expect || options_.inputs) return;
+    for (const Axis& axis : grid_.axes()) {
+        if (same_word(axis.change().steps.front().name, "expect")) return;
+    }
+    const std::optional<Expectation>& expect = base_.scenario.expect;
+    if (!expect) throw InputError(Problem{"expect", "the scenario has no such block", "--report"});
+    std::vector<Problem> problems = mismatches(*expect, reference_.scene);
+    for (Problem& problem : problems) problem = base_.source.locate(std::move(problem));
+    if (!problems.empty()) throw InputError(std::move(problems));
+}
+
 /// A bad value spoils only its own rows, but a bad path would spoil them all.
 void Sweep::refuse_hopeless_axes() const {
     if (options_.inputs) return;  // any line may supply what a path needs
@@ -151,7 +188,7 @@ bool Sweep::has_idle_seeds() const {
 
 void Sweep::settle_columns() {
     result_columns_ = report_.columns();
-    result_columns_.insert(result_columns_.begin(), "seed");
+    if (has_seed_column()) result_columns_.insert(result_columns_.begin(), "seed");
     result_columns_.emplace_back("error");
     reserved_columns_ = {result_columns_.begin(), result_columns_.end()};
     reserved_columns_.insert({"run", other_inputs_column, "runs", "sweep"});
@@ -265,7 +302,7 @@ SweepWorker::SweepWorker(const Sweep& sweep, PerformRun perform, int threads)
       perform_(std::move(perform)),
       setup_(sweep.new_setup()),
       simulation_(threads),
-      picker_(sweep.report_.picker()),
+      watcher_(sweep.report_.watchlist()),
       results_(sweep.options_.format, sweep.result_columns_) {
     loaded_.files = sweep.reference_.files;
 }
@@ -276,9 +313,7 @@ Summary SweepWorker::simulate(std::uint64_t run) {
     if (solver == SolverKind::automatic) solver = sweep_.solver_;
     build_scene(scenario, loaded_.scene);
 
-    picker_.reset();
-    Observer* const picker = &picker_;
-    const std::span<Observer* const> observers(&picker, picker_.wants_any() ? 1 : 0);
+    const std::span<Observer* const> observers = watcher_.watch(scenario, loaded_.scene);
     return perform_ ? perform_(run, loaded_, simulation_, observers)
                     : simulation_.run(loaded_.scene, observers);
 }
@@ -297,9 +332,9 @@ std::string SweepWorker::append_row(const RunOrder& order, std::string& text) {
         error = "out of memory";
     }
 
-    results_.count(setup_.seed());
+    if (sweep_.has_seed_column()) results_.count(setup_.seed());
     if (summary) {
-        sweep_.report_.write({*summary, simulation_.state(), picker_}, results_);
+        sweep_.report_.write({*summary, simulation_.state(), watcher_}, results_);
         results_.value({});
     } else {
         for (std::size_t left = sweep_.report_.columns().size(); left > 0; --left)

@@ -19,8 +19,12 @@ struct SweepOptions {
     std::uint64_t seeds = 1;
     std::optional<std::string> inputs;
     std::vector<std::string> report;
+    bool only = false;
     Shard shard;
     Format format = Format::csv;  ///< or `jsonl`
+
+    /// Whether the scenario's `expect` block is reported, and so must be read.
+    [[nodiscard]] ExpectBlock expect_block() const;
 };
 
 /// Many runs of one scenario, and the table that they fill. Every shard of a sweep settles on the
@@ -58,6 +62,9 @@ private:
     friend class SweepWorker;
 
     void refuse_hopeless_axes() const;
+    void refuse_hopeless_expect() const;
+    [[nodiscard]] ReportPlan report_plan() const;
+    [[nodiscard]] bool has_seed_column() const { return !options_.only || options_.seeds > 1; }
     [[nodiscard]] SolverKind common_solver() const;
     [[nodiscard]] LoadedScenario reference_scene() const;
     [[nodiscard]] std::string lead_column(const std::string& path) const;
@@ -104,7 +111,7 @@ private:
     RunSetup setup_;
     LoadedScenario loaded_;
     Simulation simulation_;
-    CollisionPicker picker_;
+    RunWatcher watcher_;
     RowText results_;
 };
 
