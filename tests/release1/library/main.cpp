@@ -35,7 +35,6 @@
 #include <carom/model/wall.hpp>
 #include <cmath>
 #include <iostream>
-#include <source_location>
 
 using namespace carom;
 
@@ -43,10 +42,10 @@ namespace {
 
 int failures = 0;
 
-void check(bool holds, std::source_location place = std::source_location::current()) {
+void check(bool holds, int line = __builtin_LINE()) {
     if (holds) return;
     ++failures;
-    std::cerr << place.file_name() << ':' << place.line() << ": does not hold\n";
+    std::cerr << __FILE__ << ':' << line << ": does not hold\n";
 }
 
 bool near(double a, double b) { return std::abs(a - b) < 1e-9; }
