@@ -30,13 +30,16 @@ private:
     };
 
     [[nodiscard]] std::string quoted(std::string_view text) const;
+    void put(std::string_view text);
+    void append_text(Column& column, std::string_view text);
     void append(Column& column, std::string_view value);
     void append(Column& column, double value);
 
     bool is_csv_;
     int dimensions_ = 0;
     std::vector<Column> columns_;
-    std::string text_;
+    std::vector<char> text_;  ///< with room to spare
+    std::size_t size_ = 0;
 };
 
 }  // namespace carom
