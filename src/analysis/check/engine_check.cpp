@@ -88,8 +88,8 @@ private:
         const DiffResult::Part& part = found.parts.front();
         if (found.differs()) {
             result_.verdict = Verdict::failed;
-            result_.details = found.lines();
-            std::ranges::rotate(result_.details, result_.details.begin() + 1);  // the count is last
+            std::vector<std::string>& lines = result_.details = found.lines();
+            std::rotate(lines.begin(), lines.begin() + 1, lines.end());  // the count is last
         } else if (stops_early(part.findings)) {
             blame_engine("the engine's last time in common is " +
                          number_text(part.findings.last_time) + ", but the run goes on to " +
