@@ -1,22 +1,31 @@
 #!/usr/bin/env python3
 """Print the tables of docs/validation.md: carom beside closed forms and published figures.
 
-    tools/validation.py [--carom build/carom] [SECTION...]
+    tools/validation.py [--carom build/carom] [--tracks FILE] [SECTION...]
+
+The tracked shots are not part of carom. FILE has them as shot,t,id,x,y, in seconds and metres.
 """
 import argparse
+import csv
 import json
 import math
+import statistics
 import subprocess
+import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 Json = dict[str, Any]
 Rows = Iterator[list[str]]
+Track = list[tuple[float, float, float]]  # t, x, y
 
 ROOT = Path(__file__).resolve().parent.parent
 POOL_RADIUS = 0.028575
 SNOOKER_RADIUS = 0.02619375
+CAROM_RADIUS = 0.03075
+MODELS = ["flat", "full"]
 INSTANT = 1e-9  # a duration that holds one impact and next to no motion
 
 
@@ -24,11 +33,12 @@ class Carom:
     def __init__(self, binary: str) -> None:
         self.binary = binary
 
+    def text(self, command: str, scenario: Json, *options: str) -> str:
+        return subprocess.run([self.binary, command, "-", "--quiet", *options], check=True,
+                              input=json.dumps(scenario), stdout=subprocess.PIPE, text=True).stdout
+
     def output(self, scenario: Json, option: str, *options: str) -> Json:
-        done = subprocess.run([self.binary, "run", "-", "--quiet", option, "-", *options],
-                              input=json.dumps(scenario), stdout=subprocess.PIPE, text=True,
-                              check=True)
-        result: Json = json.loads(done.stdout)
+        result: Json = json.loads(self.text("run", scenario, option, "-", *options))
         return result
 
     def summary(self, scenario: Json, duration: float | str) -> Json:
@@ -63,13 +73,13 @@ def cue_ball(position: list[float], speed: float, degrees: float, rolling_radius
 
 
 def cut_shot(speed: float, cut: float, rolling: bool, balls: Json,
-             preset: str = "pool-9ft") -> Json:
+             preset: str = "pool-9ft", model: str = "flat") -> Json:
     """Two balls at the moment of contact, with their line of centres along x.
 
     With no rolling resistance, the balls keep the velocities at which they begin to roll.
     """
     radius = SNOOKER_RADIUS if preset == "snooker" else POOL_RADIUS
-    return {"table": open_table(preset, cloth={"rolling": 0}), "defaults": balls,
+    return {"table": open_table(preset, model=model, cloth={"rolling": 0}), "defaults": balls,
             "bodies": [cue_ball([20, 20], speed, cut, radius if rolling else math.inf),
                        {"position": [20 + 2 * radius, 20]}]}
 
@@ -143,33 +153,115 @@ def rules(carom: Carom) -> Rows:
 
 
 def rails(carom: Carom) -> Rows:
-    models = ["rigid", "compliant", "mathavan"]
+    tables = {f"`flat`, `{model}`": open_table(cushion={"model": model})
+              for model in ["rigid", "compliant", "mathavan"]}
+    tables["`full`"] = open_table(model="full")
     measured = dict(zip(range(10, 90, 10), [3.5, 8.4, 16.9, 25.2, 35.7, 48.7, 64.1, 75.5]))
 
-    def rebound(model: str, angle: float) -> float:
-        scenario = {"table": open_table(cushion={"model": model}),
-                    "bodies": [cue_ball([20, POOL_RADIUS], 1, -angle, POOL_RADIUS)]}
-        return heading(carom.velocities(scenario, 1)[0])
+    def rebound(table: Json, angle: float) -> float:
+        ball = cue_ball([20, POOL_RADIUS], 1, -angle, POOL_RADIUS)
+        return heading(carom.velocities({"table": table, "bodies": [ball]}, 1)[0])
 
-    got = {model: {angle: rebound(model, angle) for angle in measured} for model in models}
-    yield ["In", "Measured out"] + [f"`{model}`" for model in models]
+    got = [{angle: rebound(table, angle) for angle in measured} for table in tables.values()]
+    yield ["In", "Measured out", *tables]
     for angle, out in measured.items():
-        yield [str(angle), str(out)] + [f"{got[model][angle]:.1f}" for model in models]
-    errors = [math.dist(list(got[model].values()), list(measured.values())) for model in models]
+        yield [str(angle), str(out)] + [f"{column[angle]:.1f}" for column in got]
+    errors = [math.dist(list(column.values()), list(measured.values())) for column in got]
     yield ["RMS error", ""] + [f"{error / math.sqrt(len(measured)):.1f}" for error in errors]
 
 
+def beside(measured: float, got: float) -> str:
+    return f"{got:.3f} ({100 * (got / measured - 1):+.1f}%)"
+
+
+def cushion(carom: Carom) -> Rows:
+    yield ["In", "Measured out", "`flat`", "`full`"]
+    for speed in [0.28, 0.5, 1, 1.5, 2, 2.5, 3, 3.5]:
+        measured = -0.0877 * speed ** 2 + 1.131 * speed - 0.0953
+        row = [str(speed), f"{measured:.3f}"]
+        for model in MODELS:
+            scenario = {"table": open_table("snooker", model=model),
+                        "bodies": [cue_ball([20, SNOOKER_RADIUS], speed, -90, SNOOKER_RADIUS)]}
+            row.append(beside(measured, carom.velocities(scenario, INSTANT)[0][1]))
+        yield row
+
+
 def snooker(carom: Carom) -> Rows:
-    yield ["Speed", "Cut", "Cue ball: measured", "carom", "Object ball: measured", "carom"]
+    yield ["Speed", "Cut", "Cue ball: measured", "`flat`", "`full`",
+           "Object ball: measured", "`flat`", "`full`"]
+    balls = {"restitution": 0.95, "friction": 0.05}
     for speed, cut, *measured in [(1.539, 33.83, 0.816, 0.836), (1.032, 26.36, 0.520, 0.629),
                                   (1.364, 40.52, 0.925, 0.700), (1.731, 46.50, 1.275, 0.787),
                                   (0.942, 18.05, 0.365, 0.581)]:
-        scenario = cut_shot(speed, cut, True, {"restitution": 0.95, "friction": 0.05}, "snooker")
+        runs = [carom.velocities(cut_shot(speed, cut, True, balls, "snooker", model), 2)
+                for model in MODELS]
         row = [f"{speed:.3f}", f"{cut:.2f}°"]
-        for want, velocity in zip(measured, carom.velocities(scenario, 2)):
-            got = math.hypot(*velocity)
-            row += [f"{want:.3f}", f"{got:.3f} ({100 * (got / want - 1):+.1f}%)"]
+        for ball, want in enumerate(measured):
+            row += [f"{want:.3f}"] + [beside(want, math.hypot(*run[ball])) for run in runs]
         yield row
+
+
+def breaks(carom: Carom) -> Rows:
+    scenario = json.loads((ROOT / "scenarios/pool/eight-ball-break.json").read_text("utf-8"))
+    middle = (0.75 * 2.54 + 8 / math.sqrt(3) * POOL_RADIUS, 1.27 / 2)
+    balls = [f"bodies.{number}" for number in range(1, 16)]
+    reports = [f"--report={ball}.{key}" for ball in balls for key in ["position", "pocket"]]
+    yield ["", "Breaks that pot a ball", "Balls left within 25 cm of the rack's middle"]
+    yield ["Professionals", "80.5%", ""]
+    for model in MODELS:
+        table = carom.text("sweep", scenario, "--set", f"table.model={model}", "--seeds", "300",
+                           *reports, "--format", "csv")
+        runs = list(csv.DictReader(table.splitlines()))
+        potted = [any(run[f"{ball}.pocket"] not in ("", "off-table") for ball in balls)
+                  for run in runs]
+        near = [sum(math.dist([float(run[f"{ball}.position.{axis}"]) for axis in "xy"],
+                              middle) < 0.25 for ball in balls) for run in runs]
+        yield [f"`{model}`", f"{statistics.mean(potted):.0%}", f"{statistics.mean(near):.1f}"]
+
+
+def error_of_shot(carom: Carom, model: str, balls: dict[str, Track], folder: Path) -> float:
+    """Fits the stroke to all three balls, and returns the cue ball's RMS distance."""
+    cue = min((ball for ball in balls if len(balls[ball]) > 1), key=lambda ball: balls[ball][1][0])
+    track = balls[cue]
+    start = track[0][1:]
+    ahead = next((row[1:] for row in track if math.dist(row[1:], start) > 0.08), track[-1][1:])
+    aim = heading([ahead[0] - start[0], ahead[1] - start[1]])
+    scenario = {
+        "table": {"preset": "carom", "model": model},
+        "simulation": {"duration": 8, "overlaps": "separate"},
+        "bodies": [{"id": ball, "position": [min(max(x, CAROM_RADIUS), side - CAROM_RADIUS)
+                                             for x, side in zip(rows[0][1:], [2.84, 1.42])]}
+                   for ball, rows in balls.items()],
+        "actions": [{"type": "strike", "body": cue, "at": 0, "speed": 2, "angle_deg": aim}]}
+    seen, fitted = folder / "seen.csv", folder / "fitted.json"
+    rows = sorted((t, ball, x, y) for ball in balls for t, x, y in balls[ball])
+    with seen.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("t", "id", "x", "y"), *rows])
+    free = {"at": (0, track[1][0]), "speed": (0.2, 9), "angle_deg": (aim - 8, aim + 8),
+            "tip.left": (-0.6, 0.6), "tip.up": (-0.6, 0.6), "elevation_deg": (0, 20)}
+    carom.text("fit", scenario, "--observed", str(seen), "-o", str(fitted),
+               *(f"--free=actions[0].{key}={low}:{high}" for key, (low, high) in free.items()))
+
+    interval = 0.002
+    run = carom.text("run", json.loads(fitted.read_text("utf-8")), "--bodies", cue,
+                     "--sample-interval", str(interval))
+    path = [(float(row["x"]), float(row["y"])) for row in csv.DictReader(run.splitlines())]
+    return math.sqrt(statistics.mean(math.dist(path[round(t / interval)], (x, y)) ** 2
+                                     for t, x, y in track))
+
+
+def tracked_shots(carom: Carom, tracks: Path) -> Rows:
+    shots: dict[str, dict[str, Track]] = defaultdict(lambda: defaultdict(list))
+    with tracks.open(newline="", encoding="utf-8-sig") as file:
+        for row in csv.DictReader(file):
+            if float(row["t"]) <= 8:
+                shots[row["shot"]][row["id"]].append(
+                    (float(row["t"]), float(row["x"]), float(row["y"])))
+    yield ["Error in cm", "Lower quartile", "Median", "Upper quartile"]
+    with tempfile.TemporaryDirectory() as folder:
+        for model in MODELS:
+            errors = [error_of_shot(carom, model, balls, Path(folder)) for balls in shots.values()]
+            yield [f"`{model}`"] + [f"{100 * error:.1f}" for error in statistics.quantiles(errors)]
 
 
 def belk(carom: Carom) -> Rows:
@@ -185,7 +277,8 @@ def belk(carom: Carom) -> Rows:
 
 
 SECTIONS: dict[str, Callable[[Carom], Rows]] = {
-    section.__name__: section for section in [galperin, gases, cloth, rules, belk, rails, snooker]}
+    section.__name__: section
+    for section in [galperin, gases, cloth, rules, belk, rails, cushion, snooker, breaks]}
 
 
 def markdown(rows: Rows) -> str:
@@ -198,12 +291,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--carom", default=str(ROOT / "tools/carom"))
+    parser.add_argument("--tracks", type=Path, metavar="FILE",
+                        help="print only the table of these three-cushion shots")
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     arguments = parser.parse_args()
     for name in arguments.sections:
         if name not in SECTIONS:
             parser.error(f"there is no section {name}; choose from {', '.join(SECTIONS)}")
     carom = Carom(arguments.carom)
+    if arguments.tracks:
+        print(markdown(tracked_shots(carom, arguments.tracks)))
+        return
     print("\n\n".join(markdown(SECTIONS[name](carom)) for name in arguments.sections or SECTIONS))
 
 

@@ -1,11 +1,13 @@
 #include "carom/cli/run_warnings.hpp"
 
 #include "carom/engine/energy_audit.hpp"
+#include "carom/model/warnings.hpp"
 
 namespace carom::cli {
 
 std::vector<std::string> warnings_of_run(const Scene& scene, const Summary& summary) {
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings = summary.warnings;
+    merge_like_warnings(warnings);
     const auto warn_of = [&](std::uint64_t count, const char* one, const char* many,
                              const char* what) {
         if (count > 0) warnings.push_back(std::to_string(count) + (count == 1 ? one : many) + what);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "carom/engine/event/hops.hpp"
+#include "carom/math/portable.hpp"
 #include "carom/model/collider.hpp"
 #include "carom/model/contact.hpp"
 #include "carom/model/overloaded.hpp"
@@ -21,6 +22,12 @@ constexpr double step_share = 5e-3;
 /// A hop out of a V-shaped groove of half-angle a takes 1 / sin(a) of the energy of one off a
 /// floor, shared by two contacts. The narrowest groove that a ball can hop in has 1 / sin(a) = 32.
 constexpr double hop_leverage = 16;
+
+/// What the integration of squeezes may get wrong, as a share of the energy in play: at any
+/// instant, and again for each collision of the average ball. Steps of r radians are out by
+/// r^2 / 6 at the deepest point, which is 2e-3 for the longest that a squeeze takes.
+constexpr double squeeze_share = 3e-3;
+constexpr double squeeze_share_per_collision = 5e-5;
 
 /// How low along `up` a body from about `from` could get by a wall.
 double lowest_point(const ColliderShape& shape, Vec3 up, Vec3 from) {
@@ -57,6 +64,7 @@ EnergyAudit::EnergyAudit(const Scene& scene, const Totals& initial)
         largest_radius_ = std::max(largest_radius_, kind.radius);
         reach_ = std::max(reach_, largest_magnitude(position) + kind.radius);
     }
+    if (scene.table || scene.gravity == Vec3{}) fall_energy_ = initial.potential;
     if (scene.table || scene.gravity == Vec3{} || mass_ == 0) return;
 
     std::vector<Collider> walls;
@@ -66,22 +74,47 @@ EnergyAudit::EnergyAudit(const Scene& scene, const Totals& initial)
     fall_energy_ = length(scene.gravity) * (dot(moment, up) - mass_ * lowest);
 }
 
+/// Where there is no floor, bodies fall past the lowest point, and have more than was foreseen.
+double EnergyAudit::energy_in_play(const Totals& now, const Tally& tally) const {
+    const double foreseen = initial_.kinetic + fall_energy_ + std::max(tally.supplied, tally.work);
+    return std::max(foreseen, now.kinetic + tally.lost);
+}
+
+/// Hertz's spring holds 2/5 k depth^2.5. The softest would be between two of the smallest and most
+/// compliant balls.
+double EnergyAudit::deepest_squeeze(const Totals& now, const Tally& tally) const {
+    if (!scene_.has_real_stiffness()) return 0;
+    double compliance = 0;
+    double radius = infinity;
+    for (const BodyKind& kind : scene_.kinds) {
+        compliance = std::max(compliance, kind.elasticity.compliance());
+        radius = std::min(radius, kind.radius);
+    }
+    const double stiffness = hertz_stiffness(2 * compliance, radius / 2);
+    return portable::pow(2.5 * energy_in_play(now, tally) / stiffness, 0.4);
+}
+
 double EnergyAudit::bound(const Totals& now, const Tally& tally) const {
     if (scene_.settings.solver == SolverKind::step && !scene_.settings.continuous) return infinity;
 
-    // Where there is no floor, bodies fall past the lowest point, and have more than was foreseen.
-    const double foreseen = initial_.kinetic + fall_energy_ + std::max(tally.supplied, tally.work);
-    const double scale = std::max(foreseen, now.kinetic + tally.lost);
+    const double scale = energy_in_play(now, tally);
 
     // Each event rounds a height, up or down at random.
-    const double weight = scene_.table ? 0 : mass_ * length(scene_.gravity);
+    const double weight = scene_.table && !scene_.balls_fly() ? 0 : mass_ * length(scene_.gravity);
     const double heights = position_rounding * (weight * reach_ + std::abs(now.potential)) *
                            std::sqrt(16 + static_cast<double>(tally.events));
     const double rounding = rounding_share * scale + heights;
     const double hops =
         tally.hops > 0 ? static_cast<double>(tally.hops) * hop_leverage * allowance_per_hop(scale)
                        : 0;
-    return rounding + hops + (scene_.settings.solver == SolverKind::step ? step_share * scale : 0);
+    const double collisions_each =
+        static_cast<double>(tally.collisions) / std::max(scene_.body_count(), 1U);
+    const double squeezes =
+        scene_.has_real_stiffness()
+            ? (squeeze_share + squeeze_share_per_collision * collisions_each) * scale
+            : 0;
+    return rounding + hops + squeezes +
+           (scene_.settings.solver == SolverKind::step ? step_share * scale : 0);
 }
 
 /// As if all the moving mass took the hop. Off a table that lifts it by the height of a hop,

@@ -22,7 +22,11 @@ public:
     /// The most that the error may be, either way. It is infinite in the classic mode.
     [[nodiscard]] double bound(const Totals& now, const Tally& tally) const;
 
+    /// The deepest that all the energy in play could press two balls of real stiffness together.
+    [[nodiscard]] double deepest_squeeze(const Totals& now, const Tally& tally) const;
+
 private:
+    [[nodiscard]] double energy_in_play(const Totals& now, const Tally& tally) const;
     [[nodiscard]] double allowance_per_hop(double scale) const;
 
     const Scene& scene_;

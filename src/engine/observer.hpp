@@ -10,7 +10,7 @@
 
 namespace carom {
 
-enum class CollisionKind : std::uint8_t { body, wall, cushion, pocket };
+enum class CollisionKind : std::uint8_t { body, wall, cushion, pocket, cloth };
 
 constexpr std::string_view name_of(CollisionKind kind) {
     switch (kind) {
@@ -18,6 +18,7 @@ constexpr std::string_view name_of(CollisionKind kind) {
         case CollisionKind::wall: return "wall";
         case CollisionKind::cushion: return "cushion";
         case CollisionKind::pocket: return "pocket";
+        case CollisionKind::cloth: return "cloth";
     }
     return {};
 }
@@ -54,6 +55,9 @@ public:
     [[nodiscard]] virtual double time() const = 0;
     [[nodiscard]] virtual BodyState body(BodyIndex index) const = 0;
     [[nodiscard]] virtual const Tally& tally() const = 0;
+
+    /// What balls of real stiffness have stored in their contacts.
+    [[nodiscard]] virtual double elastic_energy() const { return 0; }
 
     /// The pairs now in lasting contact, in any order. It needs Interests::contact_forces.
     [[nodiscard]] virtual std::vector<ContactForce> contact_forces() const { return {}; }
@@ -95,7 +99,8 @@ public:
     /// At that time, after any impact or action at it.
     virtual void on_moment(const Snapshot& /*state*/) {}
 
-    /// Just after an impact, with its rows of the log.
+    /// Just after an impact, with its rows of the log. Balls of real stiffness take time to
+    /// collide, so the state may then be a little later than the rows.
     virtual void on_impact(std::span<const Collision> /*collisions*/, const Snapshot& /*state*/) {}
 
     /// Just after an action. Those at the start come before `on_start`.

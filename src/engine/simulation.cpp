@@ -7,6 +7,7 @@
 #include "carom/engine/frame_clock.hpp"
 #include "carom/engine/observer_list.hpp"
 #include "carom/engine/shot_recorder.hpp"
+#include "carom/engine/stroke_check.hpp"
 #include "carom/engine/teleport_check.hpp"
 #include "carom/engine/totals.hpp"
 #include "carom/model/limits.hpp"
@@ -49,6 +50,7 @@ public:
         observers_.on_start(solver_);
 
         summary.stopped = advance_to_end();
+        solver_.finish();
         if (frames_ && last_frame_ != solver_.time()) observers_.on_frame(solver_);
 
         summary.time = solver_.time();
@@ -61,6 +63,7 @@ public:
         summary.digest = digest_of(solver_);
         summary.actions_done = agenda_.first_pending();
         if (shot_ != nullptr) summary.shot = *shot_;
+        summary.warnings = std::move(warnings_);
         require_finite(summary);
         observers_.on_end(summary, solver_);
         return summary;
@@ -81,6 +84,8 @@ private:
         teleports_.note(action, solver_);
         const double work = apply_unbooked(action, solver_);
         if (has_started_) solver_.book_work(work);
+        if (const auto* strike = std::get_if<actions::Strike>(&action.what))
+            warn_of_stroke(*strike, solver_, warnings_);
         observers_.on_action(action, solver_);
         if (agenda_.next_time() > solver_.time()) teleports_.require_room(solver_);
     }
@@ -139,6 +144,7 @@ private:
     std::optional<double> last_frame_;
     bool has_started_ = false;
     TeleportCheck teleports_;
+    std::vector<std::string> warnings_;
 };
 
 }  // namespace

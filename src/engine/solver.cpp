@@ -40,6 +40,7 @@ double perform(const actions::Strike& strike, Solver& solver) {
     const StruckMotion motion =
         strike_ball(strike, kind.mass, {state.position, kind.radius}, aimed_at);
     state.velocity = motion.velocity;
+    if (scene.balls_fly()) state.velocity.z -= motion.downward_speed;
     state.spin = motion.spin;
     return change_body(solver, strike.body, state);
 }

@@ -22,6 +22,9 @@ public:
     /// Replaces a body's position, velocity and spin now, or takes it out of its pocket.
     virtual void set_body(BodyIndex index, const BodyState& state) = 0;
 
+    /// The run is over: tells the observer of any impact that is still going on.
+    virtual void finish() {}
+
     /// Passes the work of an action to `Tally::add_work`. `set_body` books none itself.
     virtual void book_work(double /*work*/) {}
 

@@ -54,7 +54,7 @@ struct Tally {
 /// Sums over the bodies that can move and are not in a pocket.
 struct Totals {
     double kinetic = 0;    ///< of translation and rotation
-    double potential = 0;  ///< -m g . r; zero on a table
+    double potential = 0;  ///< -m g . r, from the cloth on a table; and what squeezes hold
     Vec3 momentum;
     Vec3 angular_momentum;  ///< about the origin
 
@@ -78,6 +78,8 @@ struct Summary {
 
     double energy_error = 0;  ///< final - initial - work + lost: what the solver made or destroyed
     double energy_error_bound = 0;  ///< an error past this, either way, is a fault
+
+    std::vector<std::string> warnings{};  ///< about strokes that could not be played as given
 };
 
 /// Sixteen hexadecimal digits.

@@ -22,6 +22,8 @@ void add_body(const Scene& scene, const BodyKind& kind, const BodyState& body, T
     const Vec3 momentum = kind.mass * body.velocity;
     totals.kinetic += (dot(momentum, body.velocity) + dot(own_momentum, body.spin)) / 2;
     if (!scene.table) totals.potential -= kind.mass * dot(scene.gravity, center);
+    if (scene.balls_fly())
+        totals.potential -= kind.mass * scene.gravity.z * (center.z - kind.radius);
     totals.momentum += momentum;
     totals.angular_momentum += cross(center, momentum) + own_momentum;
 }
@@ -33,6 +35,7 @@ Totals totals_of(const Snapshot& state) {
     Totals totals;
     for (BodyIndex index = 0; index < scene.body_count(); ++index)
         add_body(scene, scene.kind_of(index), state.body(index), totals);
+    if (const double stored = state.elastic_energy(); stored > 0) totals.potential += stored;
     return totals;
 }
 

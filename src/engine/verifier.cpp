@@ -43,10 +43,13 @@ constexpr std::uint64_t events_per_body_and_check = 2;
     throw VerifyError("at t = " + number_text(state.time()) + ", " + fault);
 }
 
-/// Whether every push from outside shows in the log. The step solver logs a lasting one only once.
+/// Whether every push from outside shows in the log. The step solver logs a lasting one only once,
+/// and a squeeze is logged late.
 bool outside_forces_are_logged(const Scene& scene) {
     if (scene.table || scene.drag > 0) return false;
-    if (scene.settings.solver == SolverKind::event && scene.gravity == Vec3{}) return true;
+    if (scene.settings.solver == SolverKind::event && scene.gravity == Vec3{} &&
+        !scene.has_real_stiffness())
+        return true;
     return scene.walls.empty() && std::none_of(scene.kinds.begin(), scene.kinds.end(),
                                                [](const BodyKind& kind) { return kind.is_static; });
 }
@@ -114,8 +117,9 @@ void Verifier::on_end(const Summary& /*summary*/, const Snapshot& state) {
 void Verifier::check(const Snapshot& state) {
     last_events_ = state.tally().events;
     look_at_bodies(state);
-    if (state.scene().settings.continuous) check_places(state);  // else overlap is how it works
     const Totals totals = totals_of(state);
+    if (state.scene().settings.continuous)
+        check_places(state, totals);  // else overlap is how it works
     check_energy(state, totals);
     energy_scale_ = std::max(energy_scale_, totals.kinetic + std::abs(totals.potential));
     if (is_isolated_) check_momentum(state, totals);
@@ -140,9 +144,10 @@ void Verifier::look_at_bodies(const Snapshot& state) {
     }
 }
 
-void Verifier::check_places(const Snapshot& state) {
+void Verifier::check_places(const Snapshot& state, const Totals& totals) {
     if (const auto escape = inspector_->find_escape()) fail_at(state, *escape);
-    if (const auto overlap = inspector_->find_overlap({given_overlap_, allowed_overlap(state)})) {
+    const double depth = given_overlap_ + audit_->deepest_squeeze(totals, state.tally());
+    if (const auto overlap = inspector_->find_overlap({depth, allowed_overlap(state)})) {
         fail_at(state, overlap->description + " by " + number_text(overlap->depth));
     }
 }

@@ -33,7 +33,7 @@ private:
     [[nodiscard]] bool is_check_affordable(const Snapshot& state) const;
     void accept_state(const Snapshot& state);
     void look_at_bodies(const Snapshot& state);
-    void check_places(const Snapshot& state);
+    void check_places(const Snapshot& state, const Totals& totals);
     void check_energy(const Snapshot& state, const Totals& totals);
     void check_momentum(const Snapshot& state, const Totals& totals) const;
 

@@ -41,7 +41,7 @@ Vec3 squirt_of(double tip_left, double mass, double end_mass) {
 
 // After Alciatore, technical proof A.30. The tip does not slip, so the impulse lies along the cue.
 // A tip that is a radii to the left and b up finds the ball lighter, by 1 + 2.5 (a^2 + b^2), since
-// part of the impulse turns it. The slate takes the downward part of the velocity.
+// part of the impulse turns it.
 StruckMotion strike_ball(const actions::Strike& strike, double mass, const CueTarget& struck,
                          const CueTarget& aimed_at) {
     const Vec3 forward = line_of_aim(strike, struck, aimed_at);
@@ -54,7 +54,7 @@ StruckMotion strike_ball(const actions::Strike& strike, double mass, const CueTa
     const double speed = (1 + strike.cue.restitution) * strike.speed /
                          (1 + mass / strike.cue.mass + 2.5 * (a * a + b * b));
     return {turned_by(speed * run * forward, squirt_of(a, mass, strike.cue.end_mass)),
-            2.5 * speed / struck.radius * (b * left - a * up)};
+            2.5 * speed / struck.radius * (b * left - a * up), speed * rise};
 }
 
 }  // namespace carom

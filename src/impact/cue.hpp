@@ -14,6 +14,7 @@ struct CueTarget {
 struct StruckMotion {
     Vec3 velocity;  ///< level
     Vec3 spin;
+    double downward_speed = 0;  ///< into the slate, from a raised cue
 };
 
 /// The motion with which a cue sends off a ball of this mass; it replaces any that the ball had.

@@ -15,6 +15,20 @@ namespace {
 /// An impulse across the surface of a sphere changes the slip there by 1 + 5/2 times itself.
 constexpr double slip_per_impulse = 3.5;
 
+/// `mathavan` is right to about 1e-4 of the speed with the first. The second gives about 1e-3,
+/// which is ten times closer than a cushion can be calibrated.
+constexpr int fine_steps = 64;
+constexpr int calibrated_steps = 16;
+
+/// The constants of one bounce.
+struct Rail {
+    CushionModel model;
+    double restitution;  ///< at the speed of this approach
+    double friction;
+    double cloth_friction;
+    int compression_steps;  ///< of the coarser of `mathavan`'s two integrations
+};
+
 struct RailBall {
     Vec3 velocity;
     Vec3 rim;  ///< the spin times the radius
@@ -43,9 +57,9 @@ struct RailBall {
 };
 
 /// Han (2005), with its test for sticking corrected: one instant impulse with Coulomb friction.
-double rigid_bounce(const Cushion& cushion, Vec3 nose, RailBall& ball) {
-    const double impulse = (1 + cushion.restitution) * dot(ball.velocity, nose);
-    ball.apply_friction(nose, cushion.friction * impulse);
+double rigid_bounce(const Rail& rail, Vec3 nose, RailBall& ball) {
+    const double impulse = (1 + rail.restitution) * dot(ball.velocity, nose);
+    ball.apply_friction(nose, rail.friction * impulse);
     ball.velocity -= impulse * nose;
     return impulse;
 }
@@ -56,16 +70,16 @@ double rigid_bounce(const Cushion& cushion, Vec3 nose, RailBall& ball) {
 /// In the phase T of the normal spring, the normal force is vn sin T up to pi/2, and then
 /// vn cos((T - pi/2) / e). The tangential force F and the slip y obey F' = (W^2 / 3.5) y and
 /// y' = -3.5 F, with F held within the friction limit. The leapfrog is good to about 1e-5 of y.
-double compliant_slip(const Cushion& cushion, double approach_speed, double slip) {
+double compliant_slip(const Rail& rail, double approach_speed, double slip) {
     constexpr double frequency_ratio = 1.8;  // W, of the tangential spring to the normal one
     constexpr double stiffness = frequency_ratio * frequency_ratio / slip_per_impulse;
     constexpr int steps = 192;  // in each quarter turn of the normal force's sine
     static const portable::SineCosine turn = portable::sin_cos(pi / 2 / steps);
 
     double limit = 0;  // of friction, which is the sine in question
-    double limit_rate = cushion.friction * approach_speed;
+    double limit_rate = rail.friction * approach_speed;
     double force = 0;
-    for (const double step : {pi / 2 / steps, cushion.restitution * pi / 2 / steps}) {
+    for (const double step : {pi / 2 / steps, rail.restitution * pi / 2 / steps}) {
         for (int i = 0; i < steps; ++i) {
             const double next_limit = turn.cosine * limit + turn.sine * limit_rate;
             limit_rate = turn.cosine * limit_rate - turn.sine * limit;
@@ -79,32 +93,32 @@ double compliant_slip(const Cushion& cushion, double approach_speed, double slip
     return slip;
 }
 
-double compliant_bounce(const Cushion& cushion, Vec3 nose, RailBall& ball) {
+double compliant_bounce(const Rail& rail, Vec3 nose, RailBall& ball) {
     const double approach_speed = dot(ball.velocity, nose);
     const Vec3 sliding = ball.slip(nose);
     const double before = length(sliding);
-    const double after = compliant_slip(cushion, approach_speed, before);
+    const double after = compliant_slip(rail, approach_speed, before);
     ball.push(nose, (after - before) / slip_per_impulse * unit(sliding));
 
-    const double impulse = (1 + cushion.restitution) * approach_speed;
+    const double impulse = (1 + rail.restitution) * approach_speed;
     ball.velocity -= impulse * nose;
     return impulse;
 }
 
 /// The ball after the nose has given it a little more impulse. The nose presses it down, the slate
 /// takes that, and so the cloth rubs as well.
-RailBall mathavan_step(const Table& table, Vec3 nose, double impulse, RailBall ball) {
+RailBall mathavan_step(const Rail& rail, Vec3 nose, double impulse, RailBall ball) {
     ball.velocity -= impulse * horizontal(nose);
-    ball.apply_friction(nose, table.cushion.friction * impulse);
+    ball.apply_friction(nose, rail.friction * impulse);
     const double pressed = impulse * nose.z - ball.velocity.z;
     ball.velocity.z = 0;
-    ball.apply_friction(-unit_z, table.cloth.sliding * std::max(pressed, 0.0));
+    ball.apply_friction(-unit_z, rail.cloth_friction * std::max(pressed, 0.0));
     return ball;
 }
 
 /// Mathavan, Jackson and Parkin (2010): integrates over the nose's impulse. Compression ends when
 /// the approach does, and the rebound when it has done e^2 times the work of compression.
-double integrate_mathavan(const Table& table, Vec3 nose, int compression_steps, RailBall& ball) {
+double integrate_mathavan(const Rail& rail, Vec3 nose, int compression_steps, RailBall& ball) {
     const int most_steps = 16 * compression_steps;  // friction can jam a ball under the nose
     const double step =
         dot(ball.velocity, nose) / (length_squared(horizontal(nose)) * compression_steps);
@@ -121,15 +135,15 @@ double integrate_mathavan(const Table& table, Vec3 nose, int compression_steps, 
 
     int steps = 0;
     for (double share = 1; share == 1 && steps < most_steps; ++steps) {
-        const RailBall next = mathavan_step(table, nose, step, ball);
+        const RailBall next = mathavan_step(rail, nose, step, ball);
         const double from = dot(ball.velocity, nose);
         const double to = dot(next.velocity, nose);
         share = to >= 0 ? 1 : from / (from - to);
         advance(next, share);
     }
-    work *= square(table.cushion.restitution);  // now what the rebound has left to give back
+    work *= square(rail.restitution);  // now what the rebound has left to give back
     for (double share = 1; share == 1 && work > 0 && steps < most_steps; ++steps) {
-        const RailBall next = mathavan_step(table, nose, step, ball);
+        const RailBall next = mathavan_step(rail, nose, step, ball);
         const double from = -dot(ball.velocity, nose);
         const double to = -dot(next.velocity, nose);
         if (step * (from + to) / 2 > work) {
@@ -143,33 +157,39 @@ double integrate_mathavan(const Table& table, Vec3 nose, int compression_steps, 
 }
 
 /// The error of that integration is in proportion to its step, so two of them cancel most of it
-/// (Richardson's extrapolation), leaving about 1e-4 of the speed.
-double mathavan_bounce(const Table& table, Vec3 nose, RailBall& ball) {
-    constexpr int steps = 64;
+/// (Richardson's extrapolation).
+double mathavan_bounce(const Rail& rail, Vec3 nose, RailBall& ball) {
+    const int steps = rail.compression_steps;
     RailBall coarse = ball;
-    const double coarse_impulse = integrate_mathavan(table, nose, steps, coarse);
-    const double impulse = integrate_mathavan(table, nose, 2 * steps, ball);
+    const double coarse_impulse = integrate_mathavan(rail, nose, steps, coarse);
+    const double impulse = integrate_mathavan(rail, nose, 2 * steps, ball);
     ball = {2 * ball.velocity - coarse.velocity, 2 * ball.rim - coarse.rim};
     return 2 * impulse - coarse_impulse;
 }
 
-double bounce_once(const Table& table, Vec3 nose, RailBall& ball) {
-    switch (table.cushion.model) {
-        case CushionModel::rigid: return rigid_bounce(table.cushion, nose, ball);
-        case CushionModel::compliant: return compliant_bounce(table.cushion, nose, ball);
-        default: return mathavan_bounce(table, nose, ball);
+double bounce_once(const Rail& rail, Vec3 nose, RailBall& ball) {
+    switch (rail.model) {
+        case CushionModel::rigid: return rigid_bounce(rail, nose, ball);
+        case CushionModel::compliant: return compliant_bounce(rail, nose, ball);
+        default: return mathavan_bounce(rail, nose, ball);
     }
 }
 
 }  // namespace
 
+Vec3 nose_direction(const Cushion& cushion, double radius, Vec3 normal) {
+    const double sine = cushion.height / radius - 1;
+    return std::sqrt(1 - sine * sine) * normal + sine * unit_z;
+}
+
 double bounce_off_cushion(const Table& table, double radius, Vec3 normal, Vec3& velocity,
                           Vec3& spin) {
     if (dot(velocity, normal) <= 0) return 0;
-    const double sine = table.cushion.height / radius - 1;
-    const double cosine = std::sqrt(1 - sine * sine);
-    const Vec3 nose = cosine * normal + sine * unit_z;
+    const Vec3 nose = nose_direction(table.cushion, radius, normal);
 
+    const Rail rail{table.cushion.model, table.cushion.restitution_at(dot(velocity, normal)),
+                    table.cushion.friction, table.cloth.sliding,
+                    table.model == TableModel::flat ? fine_steps : calibrated_steps};
     RailBall ball{horizontal(velocity), radius * spin};
     const double energy_before = ball.twice_energy();
 
@@ -178,7 +198,7 @@ double bounce_off_cushion(const Table& table, double radius, Vec3 normal, Vec3& 
     constexpr int most_bounces = 16;
     double impulse = 0;
     for (int i = 0; i < most_bounces && dot(ball.velocity, normal) > 0; ++i) {
-        impulse += bounce_once(table, nose, ball);
+        impulse += bounce_once(rail, nose, ball);
         ball.velocity.z = 0;
     }
     const double trace = std::max(dot(ball.velocity, normal), 0.0);
@@ -189,7 +209,7 @@ double bounce_off_cushion(const Table& table, double radius, Vec3 normal, Vec3& 
     const double scale = energy > energy_before ? std::sqrt(energy_before / energy) : 1;
     velocity = scale * ball.velocity;
     spin = scale * ball.rim / radius;
-    return impulse + trace / cosine;
+    return impulse + trace / std::sqrt(1 - square(nose.z));
 }
 
 }  // namespace carom

@@ -5,6 +5,9 @@
 
 namespace carom {
 
+/// From the centre of a ball on the cloth to the nose of a cushion that lies along `normal`.
+[[nodiscard]] Vec3 nose_direction(const Cushion& cushion, double radius, Vec3 normal);
+
 /// Bounces a ball on the cloth off a cushion, by the table's cushion model, and returns the impulse
 /// per unit mass along the normal of the nose. `normal` is level, a unit vector, and points into
 /// the cushion.

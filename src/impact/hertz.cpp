@@ -89,10 +89,11 @@ private:
             const double turning =
                 balls_[contact.a].inverse_inertia * length_squared(contact.arm_a) +
                 balls_[b].inverse_inertia * length_squared(contact.arm_b);
-            springs_.push_back({&contact, contact.a, b, contact.normal, velocity,
-                                dot(velocity, contact.normal), std::sqrt(contact.reduced_radius),
-                                square(contact.material.restitution), mobility,
-                                mobility + turning});
+            springs_.push_back(
+                {&contact, contact.a, b, contact.normal, velocity, dot(velocity, contact.normal),
+                 std::sqrt(contact.reduced_radius),
+                 square(contact.material.restitution_at(dot(velocity, contact.normal))), mobility,
+                 mobility + turning});
             lossy_ = lossy_ || contact.material.restitution < 1;
             rough_ = rough_ || contact.material.friction.acts();
         }
@@ -205,6 +206,8 @@ private:
             // A contact that starts from rest has no one speed of approach; its highest stands in.
             if (spring.compressions == 1 && spring.start_speed <= closing_speed_) {
                 spring.first_speed = std::max(spring.first_speed, spring.speed);
+                spring.elastic_share =
+                    square(spring.contact->material.restitution_at(spring.first_speed));
             }
         }
         return most;

@@ -52,7 +52,7 @@ public:
         wait_all();
         if (!any_waiting_is_closing()) return outcome_;
 
-        if (wedges_.find_and_lock(system_, table_ != nullptr)) absorb_forbidden_motion();
+        if (wedges_.find_and_lock(system_, on_cloth_)) absorb_forbidden_motion();
         run_rounds(rules);
         if (!system_.locks().empty()) finish_locks();
         const double rounding = closing_threshold * largest_speed_;
@@ -64,7 +64,7 @@ public:
 
     std::optional<double> separate(Cluster& cluster, const ImpactRules& rules) {
         begin(cluster, rules);
-        if (rules.table != nullptr) system_.confine_to_cloth();
+        if (on_cloth_) system_.confine_to_cloth();
         return separation_.apply(system_, normal_, closing_speed_);
     }
 
@@ -72,6 +72,7 @@ private:
     void begin(Cluster& cluster, const ImpactRules& rules) {
         system_.attach(cluster, rules.balls_only);
         table_ = rules.table;
+        on_cloth_ = rules.holds_balls_on_cloth();
         largest_speed_ = largest_speed(cluster, rules.balls_only);
         closing_speed_ = std::max(closing_threshold * largest_speed_, rules.closing_floor);
     }
@@ -191,14 +192,18 @@ private:
             stopping *= correction * correction;
         }
         wanted_.resize(group.size());
+        const auto restitution_of = [&](std::size_t i) {
+            return contact_at(group[i]).material.restitution_at(speeds_[i]);
+        };
+        const double first = restitution_of(0);
         bool mixed = false;
         for (std::size_t i = 0; i < group.size(); ++i) {
-            const double restitution = contact_at(group[i]).material.restitution;
-            mixed = mixed || restitution != contact_at(group[0]).material.restitution;
+            const double restitution = restitution_of(i);
+            mixed = mixed || restitution != first;
             wanted_[i] = restitution * impulses_[i];
         }
         double scale = 1;
-        double rebounding = square(contact_at(group[0]).material.restitution) * stopping;
+        double rebounding = square(first) * stopping;
         if (mixed) {
             system_.multiply(group, wanted_, slowing_);
             rebounding = sum_of_products(wanted_, slowing_);
@@ -257,7 +262,7 @@ private:
             friction_.apply(system_, group, impulses_, closing_speed_);
         outcome_.lost += friction.lost;
         if (!friction.converged) outcome_.cut_short = true;
-        if (table_ == nullptr) return;
+        if (!on_cloth_) return;
         for (const std::uint32_t contact : group) keep_on_cloth(contact);
     }
 
@@ -332,8 +337,7 @@ private:
     /// Returns how many rounds that counts as: all that are `left`, if it did not finish.
     std::uint32_t hertz_rounds(std::uint32_t left) {
         system_.select_all_locks();
-        const HertzOutcome outcome =
-            hertz_.resolve(system_, closing_speed_, left, table_ != nullptr);
+        const HertzOutcome outcome = hertz_.resolve(system_, closing_speed_, left, on_cloth_);
         outcome_.lost += outcome.lost;
         wait_all();
         if (!outcome.finished) return left;
@@ -345,7 +349,7 @@ private:
     /// The cap: all contacts together, with no rebound. Only a near jam is left closing by more
     /// than rounding.
     void stop_all_closing() {
-        if (table_ != nullptr) system_.confine_to_cloth();
+        if (on_cloth_) system_.confine_to_cloth();
         wait_all();
         system_.select_all_locks();
         solve_normal(waiting_);
@@ -364,6 +368,7 @@ private:
     Wedges wedges_;
     Separation separation_;
     const Table* table_ = nullptr;
+    bool on_cloth_ = false;
     double largest_speed_ = 0;  ///< before the impact
     double closing_speed_ = 0;  ///< a contact faster than this is closing
     ImpactOutcome outcome_;

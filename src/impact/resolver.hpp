@@ -14,13 +14,17 @@ struct ImpactRules {
     ImpactLaw law = ImpactLaw::simultaneous;
     std::optional<std::uint32_t> max_iterations;  ///< absent: 1000, or 10 per contact if more
     bool balls_only = true;        ///< every normal passes through the centres of mass
-    const Table* table = nullptr;  ///< if set, the bodies lie on its cloth and stay there
+    const Table* table = nullptr;  ///< whose cushions the contacts so marked are
 
     /// A contact that closes no faster than this takes no part. A solver gives its own accuracy.
     double closing_floor = 0;
 
     /// The cap only ends the rounds, as in simple engines: what still closes is left closing.
     bool cap_leaves_closing = false;
+
+    [[nodiscard]] bool holds_balls_on_cloth() const {
+        return table != nullptr && table->model == TableModel::flat;
+    }
 };
 
 struct ImpactOutcome {

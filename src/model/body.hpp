@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "carom/math/rotation.hpp"
+#include "carom/model/elasticity.hpp"
 #include "carom/model/material.hpp"
 #include "carom/model/wall.hpp"
 
@@ -38,6 +39,7 @@ struct BodyKind {
     Material material;
     bool is_static = false;
     std::shared_ptr<const Solid> solid;  ///< null for a ball
+    Elasticity elasticity;
 
     [[nodiscard]] bool is_ball() const { return solid == nullptr; }
     [[nodiscard]] Mobility mobility() const { return is_static ? Mobility::fixed : Mobility::free; }
@@ -51,8 +53,9 @@ struct BodyKind {
 /// The moment of inertia of a uniform disc or sphere, over its mass times its radius squared.
 constexpr double ball_inertia_factor(int dimensions) { return dimensions == 2 ? 0.5 : 0.4; }
 
-/// What a body is doing. Only balls on cloth slide, roll or spin in place.
-enum class Motion : std::uint8_t { moving, sliding, rolling, spinning, resting, pocketed };
+/// What a body is doing. Only balls on cloth slide, roll or spin in place, and only
+/// those over a `full` table fly.
+enum class Motion : std::uint8_t { moving, sliding, rolling, spinning, resting, pocketed, flying };
 
 constexpr std::string_view name_of(Motion motion) {
     switch (motion) {
@@ -62,6 +65,7 @@ constexpr std::string_view name_of(Motion motion) {
         case Motion::spinning: return "spinning";
         case Motion::resting: return "resting";
         case Motion::pocketed: return "pocketed";
+        case Motion::flying: return "flying";
     }
     return {};
 }

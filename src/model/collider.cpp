@@ -11,6 +11,7 @@ namespace carom {
 void add_wall_colliders(const Scene& scene, std::vector<Collider>& colliders) {
     for (WallIndex index = 0; index < scene.walls.size(); ++index) {
         const Wall& wall = scene.walls[index];
+        if (wall.is_nominal()) continue;
         const WallMaterial material = wall.material();
         const auto add = [&](ColliderShape shape) {
             colliders.push_back({std::move(shape), {ColliderOwner::Type::wall, index}, material});

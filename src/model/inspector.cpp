@@ -100,7 +100,8 @@ std::optional<std::string> Inspector::find_escape() {
         if (std::exchange(state_->enclosures[body], around.value()) != around.value() && !first) {
             escape = state_->name_of(body) + " has passed through a closed polyline";
         }
-        if (scene.table && !assembly::is_on_table(scene, center))
+        const bool is_flying = center.z > scene.kind_of(body).radius;
+        if (scene.table && !is_flying && !assembly::is_on_table(scene, center))
             escape = state_->name_of(body) + " has left the table";
     }
     return escape;

@@ -4,6 +4,8 @@
 #include <optional>
 #include <variant>
 
+#include "carom/model/restitution.hpp"
+
 namespace carom {
 
 /// Coulomb friction: a constant coefficient, or the one fitted to pool balls, which falls with the
@@ -22,13 +24,24 @@ struct Friction {
 
 /// How a body's surface, or a contact between two surfaces, responds to impact and to sliding.
 struct Material {
-    double restitution = 1;
+    double restitution = 1;  ///< the lowest, where there is a curve
     Friction friction;
 
     /// Lengths: the torque against rolling, and that against spin about the normal, is at most this
     /// times the normal force.
     double rolling_friction = 0;
     double spinning_friction = 0;
+
+    /// A contact may have a curve from each surface, or a limit from the one that has a number.
+    const RestitutionCurve* restitution_curve = nullptr;
+    const RestitutionCurve* second_curve = nullptr;
+    double restitution_limit = 1;
+
+    [[nodiscard]] double restitution_at(double approach_speed) const {
+        if (restitution_curve == nullptr) return restitution;
+        return std::min(restitution_curve->at(approach_speed),
+                        Restitution(restitution_limit, second_curve).at(approach_speed));
+    }
 
     [[nodiscard]] constexpr bool resists_turning() const {
         return rolling_friction > 0 || spinning_friction > 0;
@@ -43,6 +56,7 @@ struct WallMaterial {
     std::optional<Friction> friction;
     std::optional<double> rolling_friction;
     std::optional<double> spinning_friction;
+    const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
 
     friend constexpr bool operator==(const WallMaterial&, const WallMaterial&) = default;
 };
@@ -67,6 +81,7 @@ template <class Holder, class Given>
             if (other) own = *other;
         },
         base, given);
+    if (given.restitution) base.restitution_curve = given.restitution_curve;
     return base;
 }
 
@@ -83,11 +98,17 @@ template <class Given>
                                                const ColliderMaterial& other) {
     if (const auto* wall = std::get_if<WallMaterial>(&other)) return with_material(body, *wall);
     const auto& second = std::get<Material>(other);
+    const bool body_has_curve = body.restitution_curve != nullptr;
+    const Material& curved = body_has_curve ? body : second;
+    const Material& rest = body_has_curve ? second : body;
     return {std::min(body.restitution, second.restitution),
             {std::max(body.friction.coefficient, second.friction.coefficient),
              body.friction.fitted || second.friction.fitted},
             std::max(body.rolling_friction, second.rolling_friction),
-            std::max(body.spinning_friction, second.spinning_friction)};
+            std::max(body.spinning_friction, second.spinning_friction),
+            curved.restitution_curve,
+            rest.restitution_curve,
+            curved.restitution_curve == nullptr ? 1 : rest.restitution};
 }
 
 /// Another name for `pair_material`, which programs that use the library may call.

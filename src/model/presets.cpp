@@ -46,9 +46,7 @@ Equipment carom_equipment() {
             .cue_mass = 0.567};
 }
 
-}  // namespace
-
-Equipment equipment_of(TablePreset preset) {
+Equipment flat_equipment(TablePreset preset) {
     switch (preset) {
         case TablePreset::pool_7ft: return pool_equipment(preset, 1.9812);
         case TablePreset::pool_8ft: return pool_equipment(preset, 2.3368);
@@ -57,6 +55,37 @@ Equipment equipment_of(TablePreset preset) {
         case TablePreset::carom: break;
     }
     return carom_equipment();
+}
+
+/// docs/pool.md says where each of these constants comes from.
+void calibrate(Equipment& equipment) {
+    Table& table = equipment.table;
+    table.model = TableModel::full;
+    table.cloth.restitution = 0.5;
+    equipment.ball_elasticity = {5.84e9, 0.34};
+
+    if (table.preset == TablePreset::carom) {
+        static const Restitution tracked(RestitutionCurve{{0.3, 1.5}, {0.95, 0.89}});
+        table.cloth = {0.16, 0.0047, 3.8, table.cloth.restitution};
+        table.cushion = {CushionModel::mathavan, 0, 0.215, 0.0385};
+        set_restitution(table.cushion, tracked);
+        equipment.ball_material = {0.9, {0.063}};
+        return;
+    }
+    static const Restitution pool(RestitutionCurve{{1.75, 3.5}, {0.82, 0.7}});
+    static const Restitution snooker(
+        RestitutionCurve{{0.28, 0.5, 1, 1.75, 3.5}, {0.815, 0.965, 1, 1, 0.85}});
+    table.cushion.model = CushionModel::mathavan;
+    table.cushion.friction = 0.14;
+    set_restitution(table.cushion, table.preset == TablePreset::snooker ? snooker : pool);
+}
+
+}  // namespace
+
+Equipment equipment_of(TablePreset preset, TableModel model) {
+    Equipment equipment = flat_equipment(preset);
+    if (model == TableModel::full) calibrate(equipment);
+    return equipment;
 }
 
 Vec3 foot_spot(const Table& table) { return {0.75 * table.length, table.width / 2, 0}; }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "carom/math/vector.hpp"
+#include "carom/model/elasticity.hpp"
 #include "carom/model/material.hpp"
 #include "carom/model/table.hpp"
 
@@ -19,9 +20,10 @@ struct Equipment {
     double cue_mass = 0;
     Material ball_material{0.95, {.fitted = true}};
     double gravity = 9.81;
+    Elasticity ball_elasticity;
 };
 
-[[nodiscard]] Equipment equipment_of(TablePreset preset);
+[[nodiscard]] Equipment equipment_of(TablePreset preset, TableModel model = TableModel::flat);
 
 /// Where the apex of a rack goes, and snooker's pink.
 [[nodiscard]] Vec3 foot_spot(const Table& table);

@@ -55,6 +55,9 @@ struct BodySpec {
     Rare<std::string> label;
     Rare<std::string> image;
     Rare<std::string> pocketed;  ///< the id of the pocket that holds it
+    Rare<double> young_modulus;
+    Rare<double> poisson_ratio;
+    const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
 };
 
 struct RegionSpec {
@@ -70,6 +73,7 @@ struct BoundsSpec {
     std::optional<Friction> friction;
     std::optional<double> rolling_friction;
     std::optional<double> spinning_friction;
+    const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
 };
 
 enum class RackPattern : std::uint8_t {
@@ -135,6 +139,7 @@ struct ClothSpec {
     std::optional<double> sliding;
     std::optional<double> rolling;
     std::optional<double> spin_decay;
+    std::optional<Restitution> restitution;
 };
 
 struct CushionSpec {
@@ -142,6 +147,7 @@ struct CushionSpec {
     std::optional<double> restitution;
     std::optional<double> friction;
     std::optional<double> height;
+    const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
 };
 
 /// See PocketShape.
@@ -165,6 +171,9 @@ struct TableSpec {
     std::optional<PocketsSpec> pockets;
     ClothSpec cloth;
     CushionSpec cushion;
+    std::optional<TableModel> model;  ///< flat where absent
+
+    [[nodiscard]] bool is_full() const { return model == TableModel::full; }
 };
 
 struct TipSpec {

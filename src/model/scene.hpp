@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -55,6 +56,17 @@ struct Scene {
 
     /// The number of axes along which bodies move.
     [[nodiscard]] int free_axes() const { return table ? 2 : space.dimensions; }
+
+    /// Whether balls can leave the cloth of a table.
+    [[nodiscard]] bool balls_fly() const { return table && table->model == TableModel::full; }
+
+    /// Whether contacts between balls are springs that act in real time.
+    [[nodiscard]] bool has_real_stiffness() const {
+        return settings.impact == ImpactLaw::hertz &&
+               std::ranges::any_of(kinds, [](const BodyKind& kind) {
+                   return !kind.is_static && !kind.elasticity.is_rigid();
+               });
+    }
 
     [[nodiscard]] BodyIndex body_count() const {
         return static_cast<BodyIndex>(bodies.kinds.size());

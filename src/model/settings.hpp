@@ -56,6 +56,10 @@ struct Settings {
     std::uint64_t seed = 1;
     bool sleep = true;
     std::optional<double> overlap_tolerance;  ///< a share of the size; absent: the solver's own
+
+    /// Whether `impact` was asked for, even if it is `simultaneous`: a `full` table has another
+    /// default.
+    bool impact_is_given = false;
 };
 
 }  // namespace carom

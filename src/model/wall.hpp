@@ -42,6 +42,7 @@ struct WallSpec {
     std::optional<Friction> friction;
     std::optional<double> rolling_friction;
     std::optional<double> spinning_friction;
+    const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
 };
 
 }  // namespace carom
@@ -86,7 +87,9 @@ using WallShape =
     std::variant<walls::Plane, walls::Polyline, walls::Circle, walls::Pocket, walls::Jaw>;
 
 /// The part of the scenario that a wall comes from. A table's walls are its cushions and pockets.
-enum class WallSource : std::uint8_t { listed, bounds, table };
+/// A `full` table has two more, which only name where a flight ends: the plane of the `cloth`, and
+/// a pocket of no size for what goes `off_table`. They have no colliders.
+enum class WallSource : std::uint8_t { listed, bounds, table, cloth, off_table };
 
 using WallIndex = std::uint32_t;
 
@@ -98,8 +101,12 @@ struct Wall {
     std::optional<Friction> friction;
     std::optional<double> rolling_friction;
     std::optional<double> spinning_friction;
+    const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
 
     [[nodiscard]] bool is_pocket() const { return std::holds_alternative<walls::Pocket>(shape); }
+    [[nodiscard]] bool is_nominal() const {
+        return source == WallSource::cloth || source == WallSource::off_table;
+    }
     [[nodiscard]] bool is_cushion() const { return source == WallSource::table && !is_pocket(); }
 
     [[nodiscard]] WallMaterial material() const { return given_material(*this); }

@@ -20,6 +20,9 @@ constexpr double unseen_length = 0.05;
 /// start and no arrow.
 constexpr double least_move = 4;
 
+/// In page units. A lower hop casts no shadow of its path.
+constexpr double least_shown_height = 1;
+
 /// Adds what of an arc may show. One that reaches far off the page is halved until it does not,
 /// since renderers keep coordinates in fixed point.
 void add_visible_part(Path& path, const Arc& arc, const Camera& camera) {
@@ -110,6 +113,7 @@ public:
         const double fastest = std::max(top_speed(last), has_starts ? top_speed(first) : 0);
         const bool is_flat = layout_.scene().dimensions() == 2;
         const bool paths_on_top = is_flat && has_many_bodies();
+        add_flight_shadows();
         if (!paths_on_top) add_paths(last.time);
         if (has_starts) add_arrows(first, fastest);
         if (!is_flat || has_many_bodies()) add_collisions();
@@ -158,6 +162,25 @@ private:
             if (!state.pocket) layout_.painter(slot, state).add_shadow(shadows, floor);
         }
         new_group("shadows").emplace_back(Figure{std::move(shadows), {.fill = floor.shade}});
+    }
+
+    /// Where a ball was in the air, the shadow of its path leaves the path, by as much as it rose.
+    void add_flight_shadows() {
+        if (!layout_.scene().balls_fly() || !options_.shows(Part::paths) || !layout_.has_shadows())
+            return;
+        const Floor& floor = *layout_.scenery().floor;
+        Path path;
+        for (const auto& [slot, arcs] : recording_.tracks) {
+            const double radius = layout_.styles().of(slot).radius;
+            for (Arc arc : arcs) {
+                if (camera_.scale * (arc.at(0.5).z - radius) < least_shown_height) continue;
+                for (Vec3* point : {&arc.from, &arc.control, &arc.to})
+                    *point -= (point->z - radius) / floor.sun.z * floor.sun;
+                add_visible_part(path, arc, camera_);
+            }
+        }
+        if (!path.steps.empty())
+            new_group("flight-shadows").emplace_back(Figure{std::move(path), {{}, floor.shade, 3}});
     }
 
     /// Returns whether any body had moved enough to need one.

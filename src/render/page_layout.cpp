@@ -91,7 +91,7 @@ Color PageLayout::path_color(const BodyStyle& style) const {
 
 Pose PageLayout::pose(std::size_t slot, const BodyState& state) const {
     Pose placed{state.position, to_matrix(state.orientation)};
-    if (state.pocket) {
+    if (state.pocket && scene_.walls[*state.pocket].source != WallSource::off_table) {
         placed.position = std::get<walls::Pocket>(scene_.walls[*state.pocket].shape).center;
         if (scene_.table) placed.position.z = scene_.table->cushion.height;
     }

@@ -103,9 +103,9 @@ def test_the_validation_page_holds_what_its_tool_prints(carom):
     """The gases are left out for their time; scenarios/hard-disc-pressure.json stands in."""
     printed = subprocess.run(
         [sys.executable, carom.root / "tools/validation.py", "--carom", carom.binary,
-         "galperin", "cloth", "rules", "belk", "rails", "snooker"],
+         "galperin", "cloth", "rules", "belk", "rails", "cushion", "snooker", "breaks"],
         capture_output=True, encoding="utf-8", check=True).stdout.strip().split("\n\n")
     page = (carom.root / "docs/validation.md").read_text(encoding="utf-8")
-    assert len(printed) == 6
+    assert len(printed) == 8
     for table in printed:
         assert table in page

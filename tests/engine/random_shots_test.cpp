@@ -5,19 +5,21 @@
 namespace carom {
 
 TEST_CASE("random shots on every table come to rest with no fault") {
+    const TableModel model = GENERATE(TableModel::flat, TableModel::full);
+    const std::uint64_t shots = model == TableModel::flat ? 300 : 60;
     Simulation simulation;
     for (const TablePreset preset : benchmark::all_presets) {
         std::uint64_t collisions = 0;
-        for (std::uint64_t seed = 0; seed < 300; ++seed) {
-            CAPTURE(static_cast<int>(preset), seed);
-            const Scene scene = build_scene(benchmark::ShotMaker(preset, seed).scenario());
+        for (std::uint64_t seed = 0; seed < shots; ++seed) {
+            CAPTURE(static_cast<int>(preset), static_cast<int>(model), seed);
+            const Scene scene = build_scene(benchmark::ShotMaker(preset, seed, model).scenario());
             Summary summary;
             const std::string fault = benchmark::fault_of_shot(simulation, scene, summary);
             INFO(fault);
             REQUIRE(fault.empty());
             collisions += summary.tally.collisions;
         }
-        CHECK(collisions > 2000);
+        CHECK(collisions > 7 * shots);
     }
 }
 

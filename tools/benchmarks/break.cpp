@@ -13,9 +13,9 @@
 namespace carom::benchmark {
 namespace {
 
-void time_breaks(const char* name, double gap, std::uint64_t racks) {
+void time_breaks(const char* name, TableModel model, double gap, std::uint64_t racks) {
     Scenario scenario;
-    scenario.table = TableSpec{.preset = TablePreset::pool_8ft};
+    scenario.table = TableSpec{.preset = TablePreset::pool_8ft, .model = model};
     scenario.bodies = {
         {.id = "cue", .position = {0.58, 0.62}, .velocity = VectorSpec::polar(10, -1.7)}};
     scenario.layouts.push_back(
@@ -50,6 +50,9 @@ void time_breaks(const char* name, double gap, std::uint64_t racks) {
 
 int main(int count, char** arguments) {
     const std::uint64_t racks = count > 1 ? std::stoul(arguments[1]) : 2000;
-    carom::benchmark::time_breaks("gaps of 0.1 mm", 1e-4, racks);
-    carom::benchmark::time_breaks("touching rack ", 0, racks);
+    using carom::TableModel;
+    carom::benchmark::time_breaks("flat, gaps of 0.1 mm", TableModel::flat, 1e-4, racks);
+    carom::benchmark::time_breaks("flat, touching rack ", TableModel::flat, 0, racks);
+    carom::benchmark::time_breaks("full, gaps of 0.1 mm", TableModel::full, 1e-4, racks);
+    carom::benchmark::time_breaks("full, touching rack ", TableModel::full, 0, racks);
 }

@@ -1,7 +1,8 @@
 // Plays seeded random shots on every table under the verifier, and exits with 1 on any fault.
 //
 //     benchmark_random_shots [COUNT]        100,000 shots a table by default
-//     benchmark_random_shots TABLE SEED     prints one shot as a scenario; tables count from 0
+//     benchmark_random_shots TABLE SEED     prints one shot as a scenario; tables count from 0,
+//                                           and from 5 they are full
 #include "random_shots.hpp"
 
 #include <cstdio>
@@ -14,9 +15,17 @@ namespace {
 
 using namespace carom;
 
+constexpr int preset_count = benchmark::all_presets.size();
+
+Scenario shot_on(int table, std::uint64_t seed) {
+    const TableModel model = table < preset_count ? TableModel::flat : TableModel::full;
+    return benchmark::ShotMaker(benchmark::all_presets.at(table % preset_count), seed, model)
+        .scenario();
+}
+
 /// The state just after the strike, set to run on to rest.
-void print_shot(TablePreset preset, std::uint64_t seed) {
-    Scene scene = build_scene(benchmark::ShotMaker(preset, seed).scenario());
+void print_shot(int table, std::uint64_t seed) {
+    Scene scene = build_scene(shot_on(table, seed));
     scene.settings.duration = 0;
     Simulation simulation;
     const Summary summary = simulation.run(scene);
@@ -41,8 +50,7 @@ int play_table(int table, int count) {
 
     const double seconds = benchmark::cpu_seconds([&] {
         for (int seed = 0; seed < count; ++seed) {
-            build_scene(benchmark::ShotMaker(benchmark::all_presets.at(table), seed).scenario(),
-                        scene);
+            build_scene(shot_on(table, seed), scene);
             Summary summary;
             const std::string fault = benchmark::fault_of_shot(simulation, scene, summary);
             if (!fault.empty() && ++faults <= faults_shown) {
@@ -58,10 +66,10 @@ int play_table(int table, int count) {
         }
     });
     std::printf(
-        "%-9s %d shots, %d faults, %d capped, deepest overlap %.1e m, most log rows %.0f (seed "
+        "%-9s %s: %d shots, %d faults, %d capped, deepest overlap %.1e m, most log rows %.0f (seed "
         "%d), %.1f s  %s\n",
-        names.at(table), count, faults, capped, overlap, most_rows, busiest, seconds,
-        digest_text(digest.value()).c_str());
+        names.at(table % preset_count), table < preset_count ? "flat" : "full", count, faults,
+        capped, overlap, most_rows, busiest, seconds, digest_text(digest.value()).c_str());
     std::fflush(stdout);
     return faults;
 }
@@ -70,13 +78,11 @@ int play_table(int table, int count) {
 
 int main(int count, char** arguments) {
     if (count == 3) {
-        print_shot(benchmark::all_presets.at(std::atoi(arguments[1])), std::atoi(arguments[2]));
+        print_shot(std::atoi(arguments[1]), std::atoi(arguments[2]));
         return 0;
     }
     const int shots = count == 2 ? std::atoi(arguments[1]) : 100'000;
     int faults = 0;
-    for (std::size_t table = 0; table < benchmark::all_presets.size(); ++table) {
-        faults += play_table(static_cast<int>(table), shots);
-    }
+    for (int table = 0; table < 2 * preset_count; ++table) faults += play_table(table, shots);
     return faults == 0 && shots > 0 ? 0 : 1;
 }

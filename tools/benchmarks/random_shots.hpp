@@ -17,17 +17,18 @@ inline constexpr std::array all_presets{TablePreset::pool_7ft, TablePreset::pool
                                         TablePreset::carom};
 
 /// Makes a seeded shot of one of the kinds that break simulators: a break, frozen balls, a ball on
-/// or along a rail, a rattle in the jaws, or a crowded table. Speeds reach 12 m/s, with full spin.
+/// or along a rail, a rattle in the jaws, or a crowded table. Speeds reach 12 m/s, with full spin,
+/// and on a full table a raised cue makes them jumps.
 class ShotMaker {
 public:
-    ShotMaker(TablePreset preset, std::uint64_t seed)
+    ShotMaker(TablePreset preset, std::uint64_t seed, TableModel model = TableModel::flat)
         : random_(seed, static_cast<std::uint64_t>(preset)),
-          equipment_(equipment_of(preset)),
+          equipment_(equipment_of(preset, model)),
           table_(equipment_.table),
           radius_(equipment_.ball_radius) {
         scenario_.simulation.seed = seed;
         scenario_.simulation.sample_interval = 0.25;
-        scenario_.table = {.preset = preset};
+        scenario_.table = {.preset = preset, .model = model};
         vary_models();
         switch (seed % 5) {
             case 0: break_off(); break;
@@ -78,7 +79,8 @@ private:
         const double error = one_in(3) ? 0 : random_.uniform(-spread_deg, spread_deg);
         const Vec3 tip = 0.5 * (one_in(3) ? random_.direction(2) : random_.in_ball(2));
         const double left = one_in(3) ? 0 : tip.x;
-        const double elevation = one_in(6) ? random_.uniform(0, 85) : 0;
+        double elevation = one_in(6) ? random_.uniform(0, 85) : 0;
+        if (table_.model == TableModel::full && one_in(4)) elevation = random_.uniform(0, 20);
 
         const double ball_speed = one_in(10) ? 12 : 0.02 + 12 * square(random_.uniform());
         const double cue_speed =

@@ -28,7 +28,7 @@ void BallCluster::gather(const World& world, BodyIndex ball, const Event& cause)
         const auto cause_if = [&](EventType type) -> std::uint32_t {
             return next == 0 && cause.type() == type ? cause.target() : no_cause;
         };
-        link_balls(world, member, cause_if(EventType::ball));
+        if (!world.has_real_stiffness()) link_balls(world, member, cause_if(EventType::ball));
         link_barriers(world, member, cause_if(EventType::barrier));
     }
 
@@ -131,6 +131,11 @@ ImpactContact BallCluster::contact_for(const World& world, const Link& link) con
             collider.motion.velocity_at(members[contact.a].path.position + contact.arm_a);
         contact.reduced_radius = kind.radius;
         contact.cushion = scene.walls[collider.owner.index].is_cushion();
+        if (scene.balls_fly()) {  // in the air, the nose is an ordinary wall
+            const BallPath& path = members[contact.a].path;
+            contact.cushion =
+                contact.cushion && !is_airborne(path.position, path.velocity, kind.radius);
+        }
         return contact;
     }
     const BodyKind& other = scene.kind_of(link.other);

@@ -41,6 +41,7 @@ struct Phase {
     Vec3 acceleration;
     double duration = infinity;
     Motion motion = Motion::moving;
+    WallIndex ends_on = 0;  ///< of a flight: the cloth, a pocket, or off the table
 };
 
 }  // namespace carom::event

@@ -25,7 +25,8 @@ void Balls::reset(const Scene& scene, bool track_orientations) {
     scene_ = &scene;
     clock_ = {scene.settings.start_time, scene.drag};
     if (scene.table) cloth_ = {scene.table->cloth, length(scene.gravity)};
-    curved_ = scene.table || scene.gravity != Vec3{};
+    flight_.reset(scene);
+    curved_ = scene.table || scene.gravity != Vec3{} || scene.has_real_stiffness();
     resisted_ = scene.table || scene.drag > 0;
     kinetic_integral_ = lost_ = 0;
     pockets_.clear();
@@ -81,18 +82,21 @@ Quaternion Balls::orientation(BodyIndex ball, double now, double scenario_time) 
     return unit(turned);
 }
 
+void Balls::locate(BodyIndex ball, Vec3 position, BodyState& state) const {
+    state.position = position;
+    if (wraps_.empty()) return;
+    state.position = scene_->space.wrap(position);
+    state.wraps = periods_between(scene_->space, state.position, position);
+    for (int axis = 0; axis < 3; ++axis) state.wraps[axis] += wraps_[ball][axis];
+}
+
 BodyState Balls::state(BodyIndex ball, double now, double scenario_time) const {
     const BallPath current = path(ball, now);
     BodyState state;
-    state.position = current.position;
+    locate(ball, current.position, state);
     state.velocity = clock_.decay(now) * current.velocity;
     state.spin = spin(ball, now);
     state.orientation = orientation(ball, now, scenario_time);
-    if (!wraps_.empty()) {
-        state.position = scene_->space.wrap(current.position);
-        state.wraps = periods_between(scene_->space, state.position, current.position);
-        for (int axis = 0; axis < 3; ++axis) state.wraps[axis] += wraps_[ball][axis];
-    }
     state.motion = scene_->table     ? phases_[ball].motion
                    : is_moving(ball) ? Motion::moving
                                      : Motion::resting;
@@ -105,6 +109,11 @@ BodyState Balls::state(BodyIndex ball, double now, double scenario_time) const {
 
 Phase Balls::free_phase(BodyIndex ball, Vec3 velocity, Vec3 spin, double now) const {
     if (is_static(ball)) return {.motion = Motion::resting};
+    if (flight_.is_possible()) {
+        const Vec3 position = path(ball, now).position;
+        if (is_airborne(position, velocity, radius(ball)))
+            return flight_.phase_of(radius(ball), position, velocity);
+    }
     if (scene_->table) return cloth_.phase_of(radius(ball), velocity, spin);
     if (curved_ || phases_.empty() || velocity == Vec3{}) return {.acceleration = scene_->gravity};
     const double left = clock_.decay(now) * scene_->settings.rest_speed / length(velocity);
@@ -170,6 +179,11 @@ void Balls::launch(BodyIndex ball, Vec3 velocity, Vec3 spin, const Phase& phase,
     if (spins_.empty() && spin != Vec3{}) spins_.resize(size());
     if (!spins_.empty()) spins_[ball] = spin;
     if (!phases_.empty()) phases_[ball] = phase;
+}
+
+void Balls::hold(BodyIndex ball, Vec3 position, Vec3 velocity, Vec3 spin, double now) {
+    launch(ball, velocity, spin, {.motion = Motion::flying}, now);
+    records_[ball].position = position;
 }
 
 void Balls::end_phase(BodyIndex ball, double now) {

@@ -7,6 +7,7 @@
 #include "carom/engine/event/ball_path.hpp"
 #include "carom/engine/event/clock.hpp"
 #include "carom/engine/event/cloth.hpp"
+#include "carom/engine/event/flight.hpp"
 #include "carom/math/large_array.hpp"
 #include "carom/model/scene.hpp"
 
@@ -45,6 +46,9 @@ public:
     [[nodiscard]] bool is_pocketed(BodyIndex ball) const { return pockets_.contains(ball); }
     [[nodiscard]] const Clock& clock() const { return clock_; }
 
+    [[nodiscard]] const Flight& flight() const { return flight_; }
+    [[nodiscard]] const Phase& phase(BodyIndex ball) const { return phases_[ball]; }
+
     /// Whether any ball can accelerate in the solver's time.
     [[nodiscard]] bool paths_curve() const { return curved_; }
 
@@ -64,6 +68,9 @@ public:
     [[nodiscard]] bool is_moving(BodyIndex ball) const;
     [[nodiscard]] BodyState state(BodyIndex ball, double now, double scenario_time) const;
 
+    /// Puts a ball's state at a position that is not wrapped.
+    void locate(BodyIndex ball, Vec3 position, BodyState& state) const;
+
     /// What a ball would do if it were set off now with this true velocity, and touched nothing.
     [[nodiscard]] Phase free_phase(BodyIndex ball, Vec3 velocity, Vec3 spin, double now) const;
 
@@ -71,6 +78,9 @@ public:
     void launch(BodyIndex ball, Vec3 velocity, Vec3 spin, const Phase& phase, double now);
     void end_phase(BodyIndex ball, double now);
     void drop_into(WallIndex pocket, BodyIndex ball, double now);
+
+    /// Records where a squeeze has taken a ball. Nothing else acts on it until it is launched.
+    void hold(BodyIndex ball, Vec3 position, Vec3 velocity, Vec3 spin, double now);
 
     /// Replaces a ball's state.
     void place(BodyIndex ball, const BodyState& state, double now);
@@ -105,6 +115,7 @@ private:
     const Scene* scene_ = nullptr;
     Clock clock_;
     ClothMotion cloth_;
+    Flight flight_;
     bool curved_ = false;
     bool resisted_ = false;        ///< by cloth or drag
     double kinetic_integral_ = 0;  ///< up to each ball's last change, as is `lost_`

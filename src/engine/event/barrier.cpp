@@ -1,5 +1,6 @@
 #include "carom/engine/event/barrier.hpp"
 
+#include "carom/engine/event/flight.hpp"
 #include "carom/math/polynomial.hpp"
 
 namespace carom::event {
@@ -19,6 +20,36 @@ RoundContact against_round(const Barrier& barrier, const BallPath& path, double 
     const bool inside = barrier.type == Type::circle;
     const double reach = barrier.type == Type::pocket ? 0 : inside ? -radius : radius;
     return {relative, barrier.size + reach, inside};
+}
+
+bool meets_in_the_air(const Barrier& barrier, const BallPath& path, double radius) {
+    return barrier.nose_height > 0 && is_airborne(path.position, path.velocity, radius);
+}
+
+Proximity against_nose(const Barrier& barrier, const BallPath& path, double radius) {
+    const Proximity nearest = barrier.nearest(path.position, radius);
+    return {nearest.normal, nearest.gap, dot(path.velocity, nearest.normal),
+            dot(path.acceleration, nearest.normal)};
+}
+
+/// Conservative advancement. A piece of the nose is convex, so the ball cannot reach it before it
+/// reaches the tangent plane at the nearest point. Like Newton's method, this closes in fast.
+double time_to_nose(const Barrier& barrier, const BallPath& path, double radius,
+                    const Tolerances& tolerances, double horizon) {
+    constexpr int most_advances = 100;  // only a graze takes more than a few
+    const double force = largest_magnitude(path.acceleration);
+    double time = 0;
+    for (int advance = 0; advance < most_advances; ++advance) {
+        const BallPath then{path.position_after(time), path.velocity_after(time),
+                            path.acceleration};
+        const Proximity plane = against_nose(barrier, then, radius);
+        const double wait = time_to_contact(plane, force, tolerances, horizon - time);
+        if (wait == infinity) return infinity;
+        const bool touches = plane.gap <= tolerances.touching && plane.closing_speed > 0;
+        if (touches || time + wait == time) return time + wait;
+        time += wait;
+    }
+    return time;
 }
 
 BoundingBox box_of(const Barrier& barrier) {
@@ -109,13 +140,31 @@ bool Barrier::faces(Vec3 position, const Tolerances& tolerances) const {
 }
 
 Proximity Barrier::proximity(const BallPath& path, double radius) const {
+    if (type != Type::pocket && meets_in_the_air(*this, path, radius))
+        return against_nose(*this, path, radius);
     if (!is_flat()) return against_round(*this, path, radius).proximity();
     const bool behind = type == Type::segment && dot(path.position - point, normal) < 0;
     return against_face(*this, behind ? -normal : normal, path, radius);
 }
 
+Proximity Barrier::nearest(Vec3 position, double radius) const {
+    if (type == Type::plane || type == Type::circle) return proximity({position, {}, {}}, radius);
+    Vec3 offset = horizontal(point - position);
+    if (type == Type::segment) {
+        offset += std::clamp(-dot(offset, along[0]), 0.0, size) * along[0];
+    } else if (size > 0) {
+        offset *= std::max(1 - size / length(offset), 0.0);
+    }
+    if (nose_height > 0) offset.z = nose_height - position.z;
+    return {unit(offset), length(offset) - radius};
+}
+
 double Barrier::time_to_reach(const BallPath& path, double radius, const Tolerances& tolerances,
                               double horizon) const {
+    if (meets_in_the_air(*this, path, radius)) {
+        if (type == Type::pocket || (type == Type::cylinder && size == 0)) return infinity;
+        return time_to_nose(*this, path, radius, tolerances, horizon);
+    }
     const double force = largest_magnitude(path.acceleration);
     if (type == Type::plane) {
         return time_to_contact(against_face(*this, normal, path, radius), force, tolerances,
@@ -165,7 +214,12 @@ void make_barriers(const Scene& scene, std::span<const Collider> colliders,
         std::visit(BarrierMaker{barriers, index, scene.table.has_value()}, colliders[index].shape);
     }
     for (int axis = 0; axis < 3; ++axis) add_images(scene.space, axis, barriers);
-    for (Barrier& barrier : barriers) barrier.box = box_of(barrier);
+    for (Barrier& barrier : barriers) {
+        barrier.box = box_of(barrier);
+        const Wall& wall = scene.walls[colliders[barrier.collider].owner.index];
+        if (scene.balls_fly() && (wall.is_cushion() || wall.is_pocket()))
+            barrier.nose_height = scene.table->cushion.height;
+    }
 }
 
 }  // namespace carom::event

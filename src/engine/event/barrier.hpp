@@ -33,6 +33,10 @@ struct Barrier {
 
     BoundingBox box{};
 
+    /// Above 0 for a `full` table's cushion or pocket. A ball in the air meets such a cushion as a
+    /// level edge at this height, and leaves such a pocket to its flight.
+    double nose_height = 0;
+
     [[nodiscard]] bool is_flat() const { return type == Type::plane || type == Type::segment; }
 
     /// Whether it comes within `range` of a position.
@@ -55,6 +59,9 @@ struct Barrier {
     [[nodiscard]] bool faces(Vec3 position, const Tolerances& tolerances) const;
 
     [[nodiscard]] Proximity proximity(const BallPath& path, double radius) const;
+
+    /// The normal and the gap alone, to the nearest point of the whole piece, ends included.
+    [[nodiscard]] Proximity nearest(Vec3 position, double radius) const;
 
     /// Until the ball touches it, or for a pocket until the ball's centre enters.
     [[nodiscard]] double time_to_reach(const BallPath& path, double radius,

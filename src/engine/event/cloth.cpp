@@ -24,6 +24,7 @@ Phase ClothMotion::phase_of(double radius, Vec3 velocity, Vec3 spin) const {
 }
 
 Vec3 ClothMotion::spin_after(const Phase& phase, double radius, Vec3 spin, double time) const {
+    if (phase.motion == Motion::flying) return spin;
     // Sliding: the force m a acts at -R Z on the inertia (2/5) m R^2. Rolling: w = Z x v / R.
     const double lever = phase.motion == Motion::sliding ? -2.5 : 1;
     spin += (lever * time / radius) * up_cross(phase.acceleration);
@@ -35,6 +36,7 @@ Vec3 ClothMotion::spin_after(const Phase& phase, double radius, Vec3 spin, doubl
 /// Each force or torque is constant, and the speed that it opposes falls evenly.
 double ClothMotion::loss_over(const Phase& phase, double radius, Vec3 velocity, Vec3 spin,
                               double time) const {
+    if (phase.motion == Motion::flying) return 0;
     const double spinning = std::abs(spin.z);
     const double slowed = std::min(spinning, spin_decay_ * time);
     const double by_spin = 0.4 * square(radius) * slowed * (spinning - slowed / 2);

@@ -10,7 +10,7 @@ namespace carom::event {
 /// ball slides along a parabola, rolls in a straight line, and spins in place, in that order. The
 /// spin about the vertical decays on its own throughout.
 ///
-/// The ball never leaves the cloth, and the cloth is the same in all directions.
+/// The cloth is the same in all directions, and does nothing to a ball in flight.
 class ClothMotion {
 public:
     ClothMotion() = default;

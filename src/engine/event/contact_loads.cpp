@@ -31,8 +31,12 @@ ContactLoads::Load* ContactLoads::load_on(CollisionKind kind, std::uint32_t b) {
     return scene_->kind_of(b).is_static ? &on_balls_[b] : nullptr;
 }
 
+void ContactLoads::add_impulse(CollisionKind kind, std::uint32_t b, Vec3 impulse) {
+    if (Load* load = load_on(kind, b)) load->impulse += impulse;
+}
+
 void ContactLoads::add_impulse(const World& world, const BallCluster::Link& link, Vec3 impulse) {
-    if (Load* load = load_on(link.kind(world), link.partner(world))) load->impulse += impulse;
+    add_impulse(link.kind(world), link.partner(world), impulse);
 }
 
 void ContactLoads::add_to_wall(WallIndex wall, Vec3 impulse) {

@@ -18,6 +18,9 @@ public:
     /// After an impact, and before the balls are launched. `supports` replace the members' own.
     void record(const World& world, const BallCluster& group, std::span<const Support> supports);
 
+    [[nodiscard]] bool is_wanted() const { return wanted_; }
+
+    void add_impulse(CollisionKind kind, std::uint32_t b, Vec3 impulse);
     void add_to_wall(WallIndex wall, Vec3 impulse);
 
     /// The ball's persistent contacts end.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "carom/engine/event/impacts.hpp"
+#include "carom/engine/event/squeezes.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom::event {
@@ -46,6 +47,13 @@ public:
         sums_are_due_ = false;
         action_epochs_ = 0;
         mover_ = 0;
+        log_.clear();
+        squeezes_.reset(interests_.impacts);
+        if (world_.has_real_stiffness() && scene.settings.overlaps == OverlapPolicy::keep) {
+            predict_all();
+            squeezes_.begin_with_overlaps();
+            needs_predictions_ = true;
+        }
     }
 
     Stop advance_to(double time, bool stop_at_rest) override {
@@ -67,6 +75,7 @@ public:
     void set_body(BodyIndex index, const BodyState& state) override {
         Balls& balls = world_.balls;
         if (!needs_predictions_ && claim_epoch_for_action()) begin_epoch(true);
+        if (world_.is_squeezed(index) && squeezes_.set_member(index, state)) return;
         if (!balls.is_pocketed(index)) {
             if (!needs_predictions_ && balls.paths_curve() && !scene().table)
                 impacts_.release_cluster_of(index);
@@ -79,6 +88,11 @@ public:
             calendar_.schedule(index, state.pocket ? Event() : predictor_.predict(index));
     }
 
+    void finish() override {
+        squeezes_.finish();
+        if (!log_.is_empty()) log_.flush(infinity, *observer_, *this);
+    }
+
     void book_work(double work) override { tally_.add_work(work); }
 
     [[nodiscard]] const Scene& scene() const override { return *world_.scene; }
@@ -87,7 +101,7 @@ public:
     /// Two of its sums run over every ball, so they wait until someone asks.
     [[nodiscard]] const Tally& tally() const override {
         if (std::exchange(sums_are_due_, false)) {
-            tally_.lost = impacts_.lost() + world_.balls.lost(world_.now);
+            tally_.lost = impacts_.lost() + world_.balls.lost(world_.now) + squeezes_.lost();
             if (world_.periodic)
                 tally_.kinetic_integral = world_.balls.kinetic_integral(world_.now);
         }
@@ -95,8 +109,19 @@ public:
     }
 
     [[nodiscard]] BodyState body(BodyIndex index) const override {
-        return world_.balls.state(index, world_.now, time_);
+        BodyState state = world_.balls.state(index, world_.now, time_);
+        if (!world_.is_squeezed(index)) return state;
+        const Squeeze::Ball& ball = squeezes_.member(index);
+        world_.balls.locate(index, ball.position, state);
+        state.velocity = ball.velocity;
+        state.spin = ball.spin;
+        state.motion = !scene().table                               ? Motion::moving
+                       : ball.position.z > ball.radius + lowest_hop ? Motion::flying
+                                                                    : Motion::sliding;
+        return state;
     }
+
+    [[nodiscard]] double elastic_energy() const override { return squeezes_.elastic_energy(); }
 
     [[nodiscard]] std::vector<BodyIndex> bodies_near(BodyIndex index) const override {
         const std::span<const BodyIndex> near = world_.neighbours.balls_near(index);
@@ -104,7 +129,9 @@ public:
     }
 
     [[nodiscard]] std::vector<ContactForce> contact_forces() const override {
-        return loads_.forces(world_);
+        std::vector<ContactForce> forces = loads_.forces(world_);
+        squeezes_.add_forces(forces);
+        return forces;
     }
     [[nodiscard]] Vec3 impulse_on_wall(WallIndex wall) const override {
         return loads_.impulse_on_wall(wall, time_);
@@ -119,6 +146,7 @@ private:
     bool claim_epoch_for_action() {
         const BodyIndex count = world_.balls.size();
         const bool is_affordable = count <= most_balls_for_free_epochs ||
+                                   world_.has_real_stiffness() ||
                                    action_epochs_ < free_action_epochs + tally_.events / count;
         if (!is_affordable && world_.now < world_.balls.clock().end()) return false;
         ++action_epochs_;
@@ -143,9 +171,15 @@ private:
             world_.now = now;
             time_ = std::max(time_, time);
 
+            // Steps of a squeeze are not counted, since how many run together depends on `until`.
+            if (world_.is_squeezed(next.ball)) {
+                advance_squeeze(next.ball, until);
+                continue;
+            }
             if (!epoch_ends) {
                 if (prefetching) prefetch_upcoming();
                 handle(next.ball, calendar_.take(next.ball));
+                if (world_.has_real_stiffness()) tend_squeezes();
             }
             if (epoch_ends || ++tally_.events >= events_at_epoch_end_) {
                 begin_epoch(false);
@@ -159,13 +193,14 @@ private:
         switch (event.type()) {
             case EventType::ball:
                 if (balls[event.target()].changes != event.target_changes()) break;
+                if (world_.has_real_stiffness()) return squeezes_.begin(ball);
                 [[fallthrough]];
-            case EventType::barrier:
-                impacts_.resolve(ball, event);
-                if (!impacts_.collisions().empty())
-                    observer_->on_impact(impacts_.collisions(), *this);
-                return;
+            case EventType::barrier: impacts_.resolve(ball, event); return report_impact();
             case EventType::phase_end:
+                if (balls.phase(ball).motion == Motion::flying) {
+                    impacts_.end_flight(ball);
+                    return report_impact();
+                }
                 balls.end_phase(ball, world_.now);
                 loads_.release(ball, time_);
                 if (interests_.motion_changes) observer_->on_motion_change(ball, *this);
@@ -176,6 +211,29 @@ private:
                 break;
         }
         calendar_.schedule(ball, predictor_.predict(ball));
+    }
+
+    void report_impact() {
+        if (impacts_.collisions().empty()) return;
+        if (!world_.has_real_stiffness()) return observer_->on_impact(impacts_.collisions(), *this);
+        for (const Collision& row : impacts_.collisions()) log_.add(row);
+    }
+
+    void advance_squeeze(BodyIndex ball, double until) {
+        calendar_.take(ball);
+        squeezes_.advance(ball, until);
+        time_ = std::max(time_, world_.balls.clock().scenario_time(world_.now));
+        while (const auto dropping = squeezes_.take_pocketed()) {
+            calendar_.schedule(dropping->first, Event());
+            handle(dropping->first, dropping->second);
+        }
+        tend_squeezes();
+    }
+
+    /// After any event among balls of real stiffness.
+    void tend_squeezes() {
+        squeezes_.notice_new_paths();
+        if (!log_.is_empty()) log_.flush(squeezes_.earliest_unlogged(), *observer_, *this);
     }
 
     /// In a large scene nearly every record that an event reads is a cache miss, and one leads to
@@ -220,6 +278,7 @@ private:
 
     /// The ball found moving last time is likely to be moving still, so this is seldom a search.
     bool anything_moves() {
+        if (squeezes_.any()) return true;
         const BodyIndex count = world_.balls.size();
         for (BodyIndex looked = 0; looked < count; ++looked) {
             if (world_.balls.is_moving(mover_)) return true;
@@ -229,6 +288,7 @@ private:
     }
 
     void begin_epoch(bool release) {
+        squeezes_.begin_epoch();
         world_.balls.begin_epoch(world_.now, time_, release);
         if (release) loads_.release_all(time_);
         world_.now = 0;
@@ -240,9 +300,12 @@ private:
         calendar_.reset(balls.size());
         predictor_.reset(world_);
         for (BodyIndex ball = 0; ball < balls.size(); ++ball) {
-            if (balls.is_static(ball) || balls.is_pocketed(ball)) continue;
+            if (balls.is_static(ball) || balls.is_pocketed(ball) || world_.is_squeezed(ball))
+                continue;
             calendar_.schedule(ball, predictor_.predict(ball));
         }
+        squeezes_.schedule_all();
+        squeezes_.notice_new_paths();
         events_at_epoch_end_ = tally_.events + events_per_ball_and_epoch * (balls.size() + 1);
         needs_predictions_ = false;
     }
@@ -254,6 +317,8 @@ private:
     mutable Tally tally_;
     mutable bool sums_are_due_ = false;
     Impacts impacts_{world_, predictor_, calendar_, loads_, tally_};
+    CollisionQueue log_;
+    Squeezes squeezes_{world_, predictor_, calendar_, loads_, log_, tally_};
 
     Observer* observer_ = nullptr;
     Interests interests_;

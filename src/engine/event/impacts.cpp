@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "carom/engine/totals.hpp"
+#include "carom/impact/cushion.hpp"
 #include "carom/impact/pair.hpp"
 
 namespace carom::event {
@@ -16,6 +17,9 @@ constexpr std::uint64_t most_impacts_at_once = 100'000;
 /// Events that carry no impulse are at one instant if they are within this share of the clock.
 constexpr double creeping_share = 1e-10;
 
+/// A ball that is balanced on the nose to within rounding falls off in some two thousand hops.
+constexpr std::uint32_t most_air_impacts = 10'000;
+
 }  // namespace
 
 void Impacts::reset(bool logging) {
@@ -25,9 +29,11 @@ void Impacts::reset(bool logging) {
               scene.table ? &*scene.table : nullptr};
     pairs_are_simple_ =
         !world_.balls.paths_curve() && scene.drag == 0 && rules_.max_iterations != 0U &&
-        std::none_of(scene.kinds.begin(), scene.kinds.end(),
-                     [](const BodyKind& kind) { return kind.material.friction.acts(); });
+        std::none_of(scene.kinds.begin(), scene.kinds.end(), [](const BodyKind& kind) {
+            return kind.material.friction.acts() || kind.material.restitution_curve != nullptr;
+        });
     guard_.reset(scene);
+    air_impacts_.assign(scene.balls_fly() ? scene.body_count() : 0, 0);
     lost_ = 0;
     at_last_time_ = 0;
 }
@@ -37,8 +43,11 @@ void Impacts::resolve(BodyIndex ball, const Event& event) {
     if (event.type() == EventType::ball) {
         if (pairs_are_simple_ && resolve_lone_pair(ball, event.target())) return;
     } else if (world_.barriers[event.target()].type == Barrier::Type::pocket) {
-        drop_into_pocket(ball, world_.barriers[event.target()]);
-        return;
+        const Barrier& pocket = world_.barriers[event.target()];
+        const Vec3 normal = pocket.proximity(world_.balls.path(ball, world_.now), 0).normal;
+        return drop_into_pocket(ball, world_.wall_of(pocket), normal);
+    } else if (is_lodged(ball)) {
+        return drop_into_pocket(ball, world_.balls.flight().off_table(), -unit_z);
     }
     resolve_group(ball, event);
 }
@@ -143,6 +152,7 @@ void Impacts::resolve_group(BodyIndex ball, const Event& event) {
             if (guard_.is_needed()) guard_.record_rounds(member.ball, outcome.rounds);
         }
         if (outcome.rounds == 0) stop_sinking(outcome.closing_speed);
+        if (world_.scene->balls_fly()) drop_low_hops();
         const auto settled = persistent_.settle(world_, group_, resolver_, rules_, collapsing);
         outcome.lost += settled.lost;
         tally_.energy_added += settled.energy_added;
@@ -180,7 +190,7 @@ bool Impacts::guard_against_collapse() {
         elastic = elastic || verdict.elastic;
     }
     if (!elastic) return false;
-    for (ImpactContact& each : group_.cluster.contacts) each.material.restitution = 1;
+    for (ImpactContact& each : group_.cluster.contacts) set_restitution(each.material, 1);
     return true;
 }
 
@@ -222,7 +232,9 @@ void Impacts::book_contacts(double closing_speed) {
     for (std::size_t i = 0; i < group_.links.size(); ++i) {
         const BallCluster::Link& link = group_.links[i];
         const ImpactContact& contact = group_.cluster.contacts[i];
-        tally_.max_overlap = std::max(tally_.max_overlap, -link.gap);
+        // A ball may land nearer to the nose than it would have rolled.
+        const bool under_nose = contact.cushion && world_.scene->balls_fly();
+        if (!under_nose) tally_.max_overlap = std::max(tally_.max_overlap, -link.gap);
 
         // An impulse that changes no speed by more than the law ignores is rounding.
         const bool between_balls = link.barrier == nullptr;
@@ -232,40 +244,93 @@ void Impacts::book_contacts(double closing_speed) {
         if (tally_.collisions++ == rows_before) ++tally_.impacts;
         if (between_balls) tally_.virial += contact.impulse * length(contact.arm_a - contact.arm_b);
         if (!logging_) continue;
+        const double radius = world_.balls.radius(link.ball);
+        const Vec3 normal = under_nose
+                                ? nose_direction(rules_.table->cushion, radius, contact.normal)
+                                : contact.normal;
         log({.kind = link.kind(world_),
              .a = link.ball,
              .b = link.partner(world_),
-             .point = group_.members[contact.a].path.position + contact.arm_a,
-             .normal = contact.normal,
-             .approach_speed = contact.approach_speed,
+             .point = group_.members[contact.a].path.position + radius * normal,
+             .normal = normal,
+             .approach_speed =
+                 contact.approach_speed * (under_nose ? dot(normal, contact.normal) : 1),
              .impulse = contact.impulse});
     }
 }
 
 /// The row's impulse is the momentum that the pocket takes up.
-void Impacts::drop_into_pocket(BodyIndex ball, const Barrier& pocket) {
+void Impacts::drop_into_pocket(BodyIndex ball, WallIndex pocket, Vec3 normal) {
     Balls& balls = world_.balls;
     const BallPath path = balls.path(ball, world_.now);
     const Vec3 velocity = balls.clock().decay(world_.now) * path.velocity;
-    const Vec3 normal = pocket.proximity(path, 0).normal;
     ++tally_.impacts;
     ++tally_.collisions;
     tally_.pocketed.push_back(ball);
     const double time = balls.clock().scenario_time(world_.now);
     tally_.add_work(-energy_of(*world_.scene, ball, balls.state(ball, world_.now, time)));
     loads_.release(ball, time);
-    loads_.add_to_wall(world_.wall_of(pocket), balls.kind(ball).mass * velocity);
+    loads_.add_to_wall(pocket, balls.kind(ball).mass * velocity);
     if (logging_) {
         log({.kind = CollisionKind::pocket,
              .a = ball,
-             .b = world_.wall_of(pocket),
+             .b = pocket,
              .point = path.position,
              .normal = normal,
              .approach_speed = dot(velocity, normal),
              .impulse = balls.kind(ball).mass * length(velocity)});
     }
-    balls.drop_into(world_.wall_of(pocket), ball, world_.now);
+    balls.drop_into(pocket, ball, world_.now);
     world_.neighbours.leave(ball);
+}
+
+void Impacts::end_flight(BodyIndex ball) {
+    collisions_.clear();
+    Balls& balls = world_.balls;
+    const Flight& flight = balls.flight();
+    const WallIndex wall = balls.phase(ball).ends_on;
+    air_impacts_[ball] = 0;
+    if (wall != flight.cloth()) return drop_into_pocket(ball, wall, -unit_z);
+
+    const BallKind& kind = balls.kind(ball);
+    auto [position, velocity, acceleration] = balls.path(ball, world_.now);
+    Vec3 spin = balls.spin(ball, world_.now);
+    const double speed = -velocity.z;
+    const Slate::Contact landing = flight.slate().land(kind.radius, velocity, spin);
+    lost_ += kind.mass * landing.lost;
+    position.z = kind.radius;
+    balls.hold(ball, position, velocity, spin, world_.now);
+    balls.launch(ball, velocity, spin, balls.free_phase(ball, velocity, spin, world_.now),
+                 world_.now);
+    calendar_.schedule(ball, predictor_.predict(ball));
+    ++tally_.impacts;
+    ++tally_.collisions;
+    if (!logging_) return;
+    log({.kind = CollisionKind::cloth,
+         .a = ball,
+         .b = wall,
+         .point = horizontal(position),
+         .normal = Vec3{} - unit_z,
+         .approach_speed = speed,
+         .impulse = kind.mass * landing.impulse});
+}
+
+/// Friction against a wall or a rigid ball lifts a ball on the cloth, mostly by next to nothing.
+void Impacts::drop_low_hops() {
+    const Slate& slate = world_.balls.flight().slate();
+    for (std::size_t i = 0; i < group_.members.size(); ++i) {
+        const BallPath& path = group_.members[i].path;
+        const double radius = world_.balls.radius(group_.members[i].ball);
+        ImpactBody& body = group_.cluster.bodies[i];
+        if (path.position.z <= radius && slate.is_low_hop(0, body.velocity.z))
+            lost_ += slate.drop_hop(radius, body.velocity, body.spin) / body.inverse_mass;
+    }
+}
+
+/// A ball that hops on the nose or between the jaws for ever lies on the rail: it is off the table.
+bool Impacts::is_lodged(BodyIndex ball) {
+    return !air_impacts_.empty() && world_.balls.phase(ball).motion == Motion::flying &&
+           ++air_impacts_[ball] > most_air_impacts;
 }
 
 void Impacts::release_cluster_of(BodyIndex ball) {

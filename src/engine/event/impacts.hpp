@@ -25,6 +25,9 @@ public:
     /// The ball meets its event's target.
     void resolve(BodyIndex ball, const Event& event);
 
+    /// The ball's flight has come to its end.
+    void end_flight(BodyIndex ball);
+
     /// The log's rows for the last call.
     [[nodiscard]] std::span<const Collision> collisions() const { return collisions_; }
 
@@ -37,7 +40,9 @@ public:
 private:
     bool resolve_lone_pair(BodyIndex a, BodyIndex b);
     void resolve_group(BodyIndex ball, const Event& event);
-    void drop_into_pocket(BodyIndex ball, const Barrier& pocket);
+    void drop_into_pocket(BodyIndex ball, WallIndex pocket, Vec3 normal);
+    void drop_low_hops();
+    [[nodiscard]] bool is_lodged(BodyIndex ball);
     bool guard_against_collapse();
     void stop_sinking(double closing_speed);
     [[nodiscard]] bool is_stalled();
@@ -61,7 +66,8 @@ private:
     double lost_ = 0;
     double last_time_ = 0;
     std::uint64_t last_impacts_ = 0;
-    std::uint64_t at_last_time_ = 0;  ///< impacts
+    std::uint64_t at_last_time_ = 0;          ///< impacts
+    std::vector<std::uint32_t> air_impacts_;  ///< each ball's with walls, since it last landed
     std::vector<BodyIndex> changed_;
     std::vector<Collision> collisions_;
 };

@@ -16,6 +16,7 @@ bool overlap_without_branches(const BoundingBox& a, const BoundingBox& b) {
 
 void Predictor::reset(const World& world) {
     world_ = &world;
+    members_passed_.clear();
     const Scene& scene = *world.scene;
     const bool equal_radii =
         std::all_of(scene.kinds.begin(), scene.kinds.end(),
@@ -62,6 +63,10 @@ Event Predictor::predict(BodyIndex ball) {
     if (!world_->periodic) others = filter_.keep(others, is_in_the_way);
     for (const BodyIndex other : others) {
         if (!world_->periodic && !is_in_the_way(other)) continue;  // now that the sweep has shrunk
+        if (world_->is_squeezed(other)) {
+            members_passed_.emplace_back(ball, other);
+            continue;
+        }
         if (meet_ball(ball, path, tolerances, other, event))
             sweep = path.swept_box(reach, event.time);
     }

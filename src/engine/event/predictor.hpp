@@ -16,6 +16,15 @@ public:
 
     [[nodiscard]] Event predict(BodyIndex ball);
 
+    /// The ball has joined a squeeze, and has no path.
+    void forget(BodyIndex ball) { sweeps_[ball] = unbounded_box; }
+
+    /// Each ball that has been predicted, with each squeezed neighbour that it had to pass over.
+    /// It is for the caller to clear.
+    [[nodiscard]] std::vector<std::pair<BodyIndex, BodyIndex>>& members_passed() {
+        return members_passed_;
+    }
+
     /// For a ball in straight flight that has just bounced off one other. Returns false if it may
     /// be touching a third thing, so that the pair was not alone after all; else sets its next
     /// event.
@@ -85,6 +94,7 @@ private:
     /// need not look further, for at that event the other will look at it.
     std::vector<BoundingBox> sweeps_;
     BallFilter filter_;
+    std::vector<std::pair<BodyIndex, BodyIndex>> members_passed_;
 };
 
 }  // namespace carom::event

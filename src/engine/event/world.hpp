@@ -24,6 +24,18 @@ struct World {
     /// then.
     LargeArray<double> passed_speeds;
 
+    /// Where a ball of real stiffness is while it is being squeezed.
+    struct Membership {
+        std::uint32_t group = immovable;  ///< that if it is not
+        std::uint32_t place = 0;
+    };
+    std::vector<Membership> squeezed;  ///< for each ball; empty if the balls are rigid
+
+    [[nodiscard]] bool has_real_stiffness() const { return !squeezed.empty(); }
+    [[nodiscard]] bool is_squeezed(BodyIndex ball) const {
+        return has_real_stiffness() && squeezed[ball].group != immovable;
+    }
+
     [[nodiscard]] WallIndex wall_of(const Barrier& barrier) const {
         return colliders[barrier.collider].owner.index;
     }

@@ -55,6 +55,7 @@ public:
         : rows_(file, format, load_columns(scene.dimensions())) {
         std::map<std::string_view, std::size_t> places;  // the pieces of a cushion share an id
         for (WallIndex wall = 0; wall < scene.walls.size(); ++wall) {
+            if (scene.walls[wall].is_nominal()) continue;
             const auto [place, is_new] = places.emplace(scene.walls[wall].id, bearers_.size());
             if (is_new) bearers_.push_back({scene.walls[wall].id});
             bearers_[place->second].walls.push_back(wall);

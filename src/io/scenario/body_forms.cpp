@@ -2,6 +2,7 @@
 
 #include "carom/io/scenario/body_table.hpp"
 #include "carom/io/scenario/object_form.hpp"
+#include "carom/io/scenario/restitution_form.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/io/scenario/value_forms.hpp"
 
@@ -197,14 +198,17 @@ Keys<BodySpec> body_keys() {
             "Mass per volume (per area in 2D), in place of a mass.")
             .instead_of({"mass"}),
         key("static", &BodySpec::is_static, flag(), "A static body never moves."),
-        key("restitution", &BodySpec::restitution, zero_to_one(),
-            "Two bodies take the lower; 1 by default."),
+        restitution_key<BodySpec>("Two bodies take the lower; 1 by default."),
         key("friction", &BodySpec::friction, friction(),
             "Two bodies take the higher; 0 by default. Fitted friction falls with slip speed."),
         key("rolling_friction", &BodySpec::rolling_friction, not_negative(),
             "A length: the torque against rolling is at most this times the normal force."),
         key("spinning_friction", &BodySpec::spinning_friction, not_negative(),
             "A length: the same, for the torque against spin about the normal."),
+        key("young_modulus", &BodySpec::young_modulus, positive(),
+            "Makes a ball's contacts under the hertz law take real time; without it, it is rigid."),
+        key("poisson_ratio", &BodySpec::poisson_ratio, number(),
+            "With young_modulus: above -1 and at most 0.5; 0.34 by default."),
         key("color", &BodySpec::color, text(), "For pictures: a CSS colour."),
         key("label", &BodySpec::label, text(), "For pictures: text on the body."),
         key("image", &BodySpec::image, adopt<std::string>(new ImageForm),

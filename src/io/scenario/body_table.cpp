@@ -18,7 +18,7 @@ namespace {
 /// Body keys that a trajectory lacks, but that may be given a column.
 constexpr auto extra_body_columns = std::to_array<std::string_view>(
     {"density", "static", "restitution", "friction", "rolling_friction", "spinning_friction",
-     "color", "label", "angle_deg"});
+     "young_modulus", "poisson_ratio", "color", "label", "angle_deg"});
 
 /// Turns rows into bodies.
 class BodyColumns {

@@ -91,6 +91,10 @@ public:
         spec.mass = kind.mass;
         if (kind.is_static) spec.is_static = true;
         add_material(kind.material, spec);
+        if (!kind.elasticity.is_rigid()) {
+            spec.young_modulus = kind.elasticity.young_modulus;
+            spec.poisson_ratio = kind.elasticity.poisson_ratio;
+        }
         if (!scene_.bodies.appearances.empty()) {
             add_appearance(scene_.appearances[scene_.bodies.appearances[index]], spec);
         }
@@ -112,11 +116,23 @@ private:
 
         double smallest = infinity;
         for (const BodyKind& kind : scene_.kinds) smallest = std::min(smallest, kind.radius);
-        if (settings.solver == SolverKind::step ||
+        if (settings.solver == SolverKind::step || is_squeezed_or_barely_flying() ||
             summary_.tally.max_overlap > typed_overlap / 2 * smallest) {
             settings.overlaps = OverlapPolicy::keep;
         }
         return settings;
+    }
+
+    /// A scenario's small overlaps and heights are taken for round figures, unless it keeps them.
+    [[nodiscard]] bool is_squeezed_or_barely_flying() const {
+        for (BodyIndex body = 0; scene_.balls_fly() && body < scene_.body_count(); ++body) {
+            const BodyState now = state_.body(body);
+            const double radius = scene_.kind_of(body).radius;
+            if (!now.pocket && now.position.z > radius &&
+                now.position.z <= (1 + 2 * typed_overlap) * radius)
+                return true;
+        }
+        return state_.elastic_energy() > 0;
     }
 
     /// A mesh may have far more points than a scenario can list, but few of them are corners.
@@ -144,7 +160,7 @@ private:
             },
             spec, material, usual);
         if (scene_.table || material != usual) {
-            spec.restitution = material.restitution;
+            set_restitution(spec, {material.restitution, material.restitution_curve});
             spec.friction = material.friction;
         }
     }
@@ -187,13 +203,19 @@ private:
                                    shape.radius};
         };
         const Cushion& cushion = built.cushion;
-        return {built.preset,
-                {built.length, built.width},
-                built.pockets
-                    ? PocketsSpec{true, pocket(built.pockets->corner), pocket(built.pockets->side)}
-                    : PocketsSpec{false, {}, {}},
-                {built.cloth.sliding, built.cloth.rolling, built.cloth.spin_decay},
-                {cushion.model, cushion.restitution, cushion.friction, cushion.height}};
+        TableSpec spec{built.preset,
+                       {built.length, built.width},
+                       built.pockets ? PocketsSpec{true, pocket(built.pockets->corner),
+                                                   pocket(built.pockets->side)}
+                                     : PocketsSpec{false, {}, {}},
+                       {built.cloth.sliding, built.cloth.rolling, built.cloth.spin_decay},
+                       {cushion.model, cushion.restitution, cushion.friction, cushion.height,
+                        cushion.restitution_curve}};
+        if (built.model == TableModel::full) {
+            spec.model = built.model;
+            spec.cloth.restitution = built.cloth.restitution;
+        }
+        return spec;
     }
 
     using ActionType = decltype(ActionSpec::type);

@@ -1,4 +1,5 @@
 #include "carom/io/scenario/object_form.hpp"
+#include "carom/io/scenario/restitution_form.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/io/scenario/value_forms.hpp"
 
@@ -9,11 +10,11 @@ namespace {
 template <class Owner>
 Keys<Owner> with_material_keys(Keys<Owner> keys) {
     constexpr std::string_view about = "Used as it is; by default, the body's.";
-    keys.insert(keys.end(),
-                {key("restitution", &Owner::restitution, zero_to_one(), about),
-                 key("friction", &Owner::friction, friction(), about),
-                 key("rolling_friction", &Owner::rolling_friction, not_negative(), about),
-                 key("spinning_friction", &Owner::spinning_friction, not_negative(), about)});
+    keys.insert(
+        keys.end(),
+        {restitution_key<Owner>(about), key("friction", &Owner::friction, friction(), about),
+         key("rolling_friction", &Owner::rolling_friction, not_negative(), about),
+         key("spinning_friction", &Owner::spinning_friction, not_negative(), about)});
     return keys;
 }
 
@@ -24,6 +25,22 @@ public:
 
     [[nodiscard]] Json write(const bool& value, int dimensions) const override {
         return value ? Json{} : LikeForm::write(value, dimensions);
+    }
+};
+
+/// The law, and whether it was asked for.
+class ImpactForm : public MemberForm<Settings, ImpactLaw, ImpactLaw> {
+public:
+    ImpactForm() : MemberForm(&Settings::impact, keywords<ImpactLaw>()) {}
+
+    void read(const Input& input, Settings& settings) const override {
+        MemberForm::read(input, settings);
+        settings.impact_is_given = !input.json().is_null();
+    }
+
+    [[nodiscard]] Json write(const Settings& settings, int dimensions) const override {
+        const bool is_given = settings.impact_is_given || settings.impact != Settings{}.impact;
+        return is_given ? MemberForm::write(settings, dimensions) : Json{};
     }
 };
 
@@ -57,8 +74,11 @@ FormOf<Settings> simulation() {
     return object<Settings>({
         key("solver", &Settings::solver, keywords<SolverKind>(),
             "event: balls, exact times of impact. step: any shape, lasting contact."),
-        key("impact", &Settings::impact, keywords<ImpactLaw>(),
-            "The law for bodies that collide at once."),
+        {{"impact",
+          "The law for bodies that collide at once: simultaneous by default, and hertz on a full "
+          "table.",
+          Need::optional},
+         adopt<Settings>(new ImpactForm)},
         key("timestep", &Settings::timestep, positive(),
             "The step solver's step. For the event solver it only spaces the frames."),
         key("continuous", &Settings::continuous, flag(),

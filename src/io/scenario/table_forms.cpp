@@ -1,4 +1,5 @@
 #include "carom/io/scenario/object_form.hpp"
+#include "carom/io/scenario/restitution_form.hpp"
 #include "carom/io/scenario/scenario_forms.hpp"
 #include "carom/io/scenario/value_forms.hpp"
 
@@ -67,6 +68,7 @@ FormOf<ClothSpec> cloth() {
         key("rolling", &ClothSpec::rolling, not_negative(), "That of rolling resistance."),
         key("spin_decay", &ClothSpec::spin_decay, not_negative(),
             "How fast spin about the vertical dies, in rad/s^2."),
+        key("restitution", &ClothSpec::restitution, restitution(), "Of a landing on a full table."),
     });
 }
 
@@ -74,7 +76,7 @@ FormOf<CushionSpec> cushion() {
     return object<CushionSpec>({
         key("model", &CushionSpec::model,
             keywords<CushionModel>({"rigid", "compliant", "mathavan"}), "The law of the rebound."),
-        key("restitution", &CushionSpec::restitution, zero_to_one(), "Between ball and cushion."),
+        restitution_key<CushionSpec>("Between ball and cushion."),
         key("friction", &CushionSpec::friction, not_negative(), "Between ball and cushion."),
         key("height", &CushionSpec::height, positive(), "Of the nose above the cloth."),
     });
@@ -121,6 +123,9 @@ FormOf<TableSpec> table() {
         keywords<TablePreset>({"pool-7ft", "pool-8ft", "pool-9ft", "snooker", "carom"});
     const FormOf<TableSpec> whole = object<TableSpec>({
         key("preset", &TableSpec::preset, preset, "Supplies whatever the other keys leave out."),
+        key("model", &TableSpec::model, keywords<TableModel>({"flat", "full"}),
+            "flat, the default: balls stay on the cloth. full: they fly, have real stiffness, and "
+            "meet calibrated cushions."),
         key("size", &TableSpec::size, vector(), "[length, width] between the cushion noses."),
         key("pockets", &TableSpec::pockets, adopt<PocketsSpec>(new PocketsForm),
             "False for none, or their dimensions."),

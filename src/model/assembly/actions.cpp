@@ -57,7 +57,7 @@ struct ActionMaker {
         }
         if (spec.velocity && check.vector(spec.velocity, path / "velocity")) {
             set.velocity = spec.velocity.value();
-            if (draft.on_table()) check_level(check, *set.velocity, path / "velocity");
+            if (draft.on_table()) check_level(draft, *set.velocity, path / "velocity");
         }
         if (spec.spin && check.spin(spec.spin, path / "spin")) set.spin = spec.spin.value();
 
@@ -133,9 +133,9 @@ struct ActionMaker {
         Scene& scene = draft.scene;
         const BodyKind& kind = scene.kind_of(body);
         const KeyPath here = path / "position";
-        if (draft.on_table()) put_on_cloth(draft.check, written, kind.radius, here, position);
+        if (draft.on_table()) put_on_table(draft, written, kind.radius, here, position);
         position = scene.space.wrap(position);
-        if (scene.table && !is_on_table(scene, position)) {
+        if (scene.table && !is_over_table(scene, position, kind.radius)) {
             draft.check.fail(here, "is off the table");
             return;
         }

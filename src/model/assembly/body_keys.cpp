@@ -145,6 +145,11 @@ bool check_keys(Checker& check, const BodySpec& body, int dimensions, const KeyP
     check.if_given(body.angle_deg, Range::any, path / "angle_deg");
     check.if_given(body.mass, Range::positive, path / "mass");
     check.if_given(body.density, Range::positive, path / "density");
+    check.if_given(body.young_modulus, Range::positive, path / "young_modulus");
+    if (body.poisson_ratio && !(*body.poisson_ratio > -1 && *body.poisson_ratio <= 0.5)) {
+        check.fail(path / "poisson_ratio",
+                   "must be above -1 and at most 0.5, not " + number_text(*body.poisson_ratio));
+    }
     check.material(given_material(body), path);
     if (body.shape) std::visit(ShapeCheck{check, dimensions, path}, *body.shape);
     if (body.orientation) {

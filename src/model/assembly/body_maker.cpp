@@ -99,8 +99,8 @@ Body make_body(Draft& draft, const BodyKeys& keys, const KeyPath& path) {
     const Rare<std::string>& pocket = keys.find(&BodySpec::pocketed);
     if (pocket && !pocket->empty()) put_in_pocket(draft, *pocket, path, body);
     if (draft.on_table() && !(body.pocket && position.count() == 3)) {
-        put_on_cloth(draft.check, position, kind.radius, path / "position", body.position);
-        check_level(draft.check, body.velocity, path / "velocity");
+        put_on_table(draft, position, kind.radius, path / "position", body.position);
+        check_level(draft, body.velocity, path / "velocity");
     }
     body.sound = draft.check.problem_count() == problems_before;
     return body;
@@ -124,6 +124,10 @@ std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const KeyPath& path) 
     }
     kind.is_static = keys.find(&BodySpec::is_static).value_or(false);
     kind.material = keys.material();
+    kind.elasticity = {keys.find(&BodySpec::young_modulus).value_or(0),
+                       keys.find(&BodySpec::poisson_ratio).value_or(Elasticity{}.poisson_ratio)};
+    if (keys.find(&BodySpec::poisson_ratio) && kind.elasticity.is_rigid())
+        draft.warn(path / "poisson_ratio", "has no effect without a young_modulus");
 
     const BodySpec& weight = keys.topmost(&BodySpec::mass, &BodySpec::density);
     kind.mass = weight.mass.value_or(kind.mass);
@@ -185,9 +189,28 @@ bool put_on_cloth(Checker& check, const VectorSpec& written, double radius, cons
                                 "; or give only x and y");
 }
 
-bool check_level(Checker& check, Vec3 velocity, const KeyPath& path) {
-    return velocity.z == 0 ||
-           check.fail(path, "balls do not leave the cloth, so the z velocity must be 0");
+bool put_on_table(Draft& draft, const VectorSpec& written, double radius, const KeyPath& path,
+                  Vec3& position) {
+    if (!draft.scene.balls_fly() || written.count() != 3)
+        return put_on_cloth(draft.check, written, radius, path, position);
+
+    // A radius that was typed in round figures is no height. A saved state asks to keep its own.
+    const double height = position.z - radius;
+    if (height > typed_overlap * radius ||
+        (height > 0 && draft.scene.settings.overlaps == OverlapPolicy::keep))
+        return true;
+    position.z = radius;
+    return height >= -typed_overlap * radius ||
+           draft.scene.settings.overlaps == OverlapPolicy::keep ||
+           draft.check.fail(path, "is below the cloth: z must be at least the ball's radius, " +
+                                      number_text(radius) + "; or give only x and y");
+}
+
+bool check_level(Draft& draft, Vec3 velocity, const KeyPath& path) {
+    return velocity.z == 0 || draft.scene.balls_fly() ||
+           draft.check.fail(path,
+                            "balls do not leave the cloth, so the z velocity must be 0; they fly "
+                            "if table.model is full");
 }
 
 double ball_volume(double radius, int dimensions) {

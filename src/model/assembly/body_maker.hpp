@@ -38,8 +38,12 @@ void finish_bodies(Bodies& bodies);
 bool put_on_cloth(Checker& check, const VectorSpec& written, double radius, const KeyPath& path,
                   Vec3& position);
 
+/// The same, but over a `full` table a ball may be in the air.
+bool put_on_table(Draft& draft, const VectorSpec& written, double radius, const KeyPath& path,
+                  Vec3& position);
+
 /// On a table nothing moves up or down. Returns whether `velocity` agrees.
-bool check_level(Checker& check, Vec3 velocity, const KeyPath& path);
+bool check_level(Draft& draft, Vec3 velocity, const KeyPath& path);
 
 /// The area in 2D.
 [[nodiscard]] double ball_volume(double radius, int dimensions);

@@ -61,8 +61,31 @@ bool Checker::required(const std::optional<double>& value, Range range, const Ke
     return value ? number(*value, range, path) : fail(path, "is required");
 }
 
+bool Checker::restitution(const Restitution& given, const KeyPath& path) {
+    const RestitutionCurve* curve = given.curve;
+    if (curve == nullptr) return number(given.lowest, Range::fraction, path);
+    const auto& [speeds, values] = *curve;
+    if (speeds.empty() || speeds.size() != values.size()) {
+        return fail(path, "a curve needs one value for each speed, and at least one, but has " +
+                              std::to_string(speeds.size()) + " speeds and " +
+                              std::to_string(values.size()) + " values");
+    }
+    for (std::size_t i = 0; i < speeds.size(); ++i) {
+        if (!number(speeds[i], Range::not_negative, path / "speeds") ||
+            !number(values[i], Range::fraction, path / "values")) {
+            return false;
+        }
+        if (i > 0 && speeds[i] <= speeds[i - 1]) {
+            return fail(path / "speeds", "must rise, but " + number_text(speeds[i]) + " follows " +
+                                             number_text(speeds[i - 1]));
+        }
+    }
+    return true;
+}
+
 void Checker::material(const WallMaterial& given, const KeyPath& path) {
-    if_given(given.restitution, Range::fraction, path / "restitution");
+    if (given.restitution)
+        restitution({*given.restitution, given.restitution_curve}, path / "restitution");
     if (given.friction) number(given.friction->coefficient, Range::not_negative, path / "friction");
     for (const auto& [key, value] : {std::pair{"rolling_friction", given.rolling_friction},
                                      std::pair{"spinning_friction", given.spinning_friction}}) {

@@ -62,6 +62,8 @@ public:
 
     bool required(const std::optional<double>& value, Range range, const KeyPath& path);
 
+    bool restitution(const Restitution& given, const KeyPath& path);
+
     /// The material keys of the body or wall at `path`.
     void material(const WallMaterial& given, const KeyPath& path);
 

@@ -70,7 +70,8 @@ Overlap plane_overlap(const Scene& scene, BodyIndex body, const colliders::Plane
 
 Overlap circle_overlap(const Scene& scene, BodyIndex body, const colliders::Circle& circle) {
     const BodyKind& kind = scene.kind_of(body);
-    const Vec3 inward = circle.center - center_of(scene, body);
+    Vec3 inward = circle.center - center_of(scene, body);
+    if (scene.balls_fly()) inward.z = 0;
     const double bound = length(inward) + kind.radius;
     if (kind.is_ball() || bound <= circle.radius) return {bound - circle.radius, unit(inward)};
 
@@ -251,7 +252,12 @@ const std::vector<WallOverlap>& WallProbe::overlaps_of(BodyIndex body, double re
         std::sort(near_.begin(), near_.end());
     }
     const auto probe = [&](const ColliderShape& shape, WallIndex wall) {
-        const Overlap overlap = wall_overlap(scene_, body, shape, reach);
+        Overlap overlap = wall_overlap(scene_, body, shape, reach);
+        if (scene_.balls_fly() && scene_.walls[wall].is_cushion()) {
+            // The cushion is no upright wall, but an edge at the height of its nose.
+            const double beside = std::max(radius - overlap.depth, 0.0);
+            overlap.depth = radius - length({beside, position.z - scene_.table->cushion.height, 0});
+        }
         if (overlap.depth <= -reach) return;
         if (found_.empty() || found_.back().wall != wall) {
             found_.push_back({overlap, wall, is_one_sided(shape)});

@@ -60,7 +60,7 @@ std::string why_misplaced(const Draft& draft, BodyIndex body, WallProbe& probe) 
                number_text(limits::radii_from_origin) + " radii";
     }
     if (scene.settings.overlaps == OverlapPolicy::keep) return {};
-    if (scene.table && !is_on_table(scene, position)) {
+    if (scene.table && !is_over_table(scene, position, kind.radius)) {
         return "is off the table, whose cushions enclose [0, " + number_text(scene.table->length) +
                "] x [0, " + number_text(scene.table->width) + "]";
     }

@@ -75,11 +75,15 @@ void set_table_gravity(Draft& draft, double preset) {
 void add_table(Draft& draft) {
     if (!draft.on_table()) return;
     const TableSpec& spec = *draft.scenario.table;
-    const Equipment equipment = equipment_of(spec.preset);
+    const Equipment equipment = equipment_of(spec.preset, spec.model.value_or(TableModel::flat));
     draft.preset.radius = equipment.ball_radius;
     draft.preset.mass = equipment.ball_mass;
     draft.preset.restitution = equipment.ball_material.restitution;
     draft.preset.friction = equipment.ball_material.friction;
+    if (spec.is_full() && draft.scene.settings.impact == ImpactLaw::hertz) {
+        draft.preset.young_modulus = equipment.ball_elasticity.young_modulus;
+        draft.preset.poisson_ratio = equipment.ball_elasticity.poisson_ratio;
+    }
     set_table_gravity(draft, equipment.gravity);
 
     Checker& check = draft.check;
@@ -89,11 +93,19 @@ void add_table(Draft& draft) {
     take(check, spec.cloth.rolling, Range::not_negative, "table.cloth.rolling", cloth.rolling);
     take(check, spec.cloth.spin_decay, Range::not_negative, "table.cloth.spin_decay",
          cloth.spin_decay);
+    if (spec.cloth.restitution &&
+        check.restitution(*spec.cloth.restitution, "table.cloth.restitution"))
+        cloth.restitution = *spec.cloth.restitution;
+    if (spec.cloth.restitution && !spec.is_full())
+        draft.warn("table.cloth.restitution",
+                   "has no effect on a flat table; set table.model to full");
 
     Cushion& cushion = table.cushion;
     cushion.model = spec.cushion.model.value_or(cushion.model);
-    take(check, spec.cushion.restitution, Range::fraction, "table.cushion.restitution",
-         cushion.restitution);
+    if (spec.cushion.restitution) {
+        const Restitution given(*spec.cushion.restitution, spec.cushion.restitution_curve);
+        if (check.restitution(given, "table.cushion.restitution")) set_restitution(cushion, given);
+    }
     take(check, spec.cushion.friction, Range::not_negative, "table.cushion.friction",
          cushion.friction);
     take(check, spec.cushion.height, Range::positive, "table.cushion.height", cushion.height);
@@ -108,6 +120,9 @@ void add_table(Draft& draft) {
 
     draft.scene.table = table;
     add_table_walls(draft.scene);
+    if (!spec.is_full()) return;
+    draft.scene.walls.push_back({"cloth", walls::Plane{{}, unit_z}, WallSource::cloth});
+    draft.scene.walls.push_back({"off-table", walls::Pocket{}, WallSource::off_table});
 }
 
 }  // namespace carom::assembly

@@ -102,6 +102,7 @@ void add_table_walls(Scene& scene) {
     const auto add_cushion = [&](const Side& side, WallShape shape) {
         scene.walls.push_back({side.id, std::move(shape), WallSource::table,
                                table.cushion.restitution, Friction{table.cushion.friction}});
+        scene.walls.back().restitution_curve = table.cushion.restitution_curve;
     };
     if (!table.pockets) {
         for (const Side& side : sides_of(table))
@@ -144,6 +145,11 @@ bool is_on_table(const Scene& scene, Vec3 point) {
             in_pocket || length(horizontal(point) - last.pocket_center) <= last.shape.radius;
     });
     return in_pocket || encloses(outline, point);
+}
+
+bool is_over_table(const Scene& scene, Vec3 center, double radius) {
+    return (scene.balls_fly() && center.z >= scene.table->cushion.height + radius) ||
+           is_on_table(scene, center);
 }
 
 }  // namespace carom::assembly

@@ -88,6 +88,7 @@ Traits traits_of(const Scenario& scenario) {
     const auto see = [&](const BodyKeys& keys) {
         result.balls_only = result.balls_only && keys.ball_radius(dimensions).has_value();
         see_material(keys.material(), result);
+        result.elastic = result.elastic || keys.find(&BodySpec::young_modulus).has_value();
     };
 
     const BodyKeys defaults = BodyKeys().under(scenario.defaults);

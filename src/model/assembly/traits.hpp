@@ -17,6 +17,7 @@ struct Traits {
     bool balls_only = true;
     bool lossy = false;            ///< something has friction or a restitution below 1
     bool resists_turning = false;  ///< something has rolling or spinning friction
+    bool elastic = false;          ///< a body has a young_modulus
 };
 
 [[nodiscard]] Traits traits_of(const Scenario& scenario);

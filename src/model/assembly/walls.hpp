@@ -14,6 +14,9 @@ void add_table_walls(Scene& scene);
 /// Whether a point is over the cloth, the mouths of the pockets included.
 [[nodiscard]] bool is_on_table(const Scene& scene, Vec3 point);
 
+/// Whether a ball is there, or in the air above the level of the rails.
+[[nodiscard]] bool is_over_table(const Scene& scene, Vec3 center, double radius);
+
 /// The widest opening left between a pocket's facing and its circle, in metres. A ball must have
 /// twice this radius.
 inline constexpr double pocket_chink = 0.001;

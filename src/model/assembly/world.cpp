@@ -155,6 +155,36 @@ void check_materials_supported(Draft& draft) {
     }
 }
 
+void check_stiffness_supported(Draft& draft) {
+    const Scene& scene = draft.scene;
+    const auto elastic = first_body_whose_kind(
+        scene, [](const BodyKind& kind) { return !kind.elasticity.is_rigid(); });
+    if (!elastic) return;
+    const std::string owner = "young_modulus, which " + draft.name_of(*elastic) + " has";
+    if (scene.settings.impact != ImpactLaw::hertz)
+        return draft.warn("simulation.impact", "only the hertz law uses a " + owner);
+
+    const auto rigid = first_body_whose_kind(
+        scene, [](const BodyKind& kind) { return !kind.is_static && kind.elasticity.is_rigid(); });
+    if (rigid) {
+        draft.check.fail(draft.path_of(*rigid),
+                         draft.name_of(*rigid) + " needs a " + owner +
+                             ": give one to every ball that moves, or to none");
+    }
+    if (scene.settings.solver == SolverKind::step) {
+        draft.check.fail("simulation.solver",
+                         "the step solver does not support a " + owner + "; use the event solver");
+    }
+    if (scene.drag > 0) draft.check.fail("drag", "is not supported together with a " + owner);
+    const auto is_plane = [](const Wall& wall) {
+        return std::holds_alternative<walls::Plane>(wall.shape);
+    };
+    if (scene.space.repeats() && !std::ranges::all_of(scene.walls, is_plane)) {
+        draft.check.fail("walls",
+                         "in a periodic box only planes are supported together with a " + owner);
+    }
+}
+
 void check_table_supported(Draft& draft) {
     const Scene& scene = draft.scene;
     const Settings& written = draft.scenario.simulation;
@@ -215,6 +245,11 @@ void set_world(Draft& draft) {
 
     Settings& settings = draft.scene.settings = scenario.simulation;
     settings.solver = choose_solver(scenario);
+    if (scenario.table && scenario.table->is_full() && !settings.impact_is_given &&
+        settings.impact == Settings{}.impact) {
+        settings.impact = ImpactLaw::hertz;
+    }
+    settings.impact_is_given = true;
     settings.sample_interval = settings.sample_interval.value_or(settings.timestep);
     settings.duration = settings.duration.value_or(scenario.table ? until_rest : usual_duration);
     check_times(check, scenario.simulation, settings);
@@ -225,6 +260,7 @@ void check_combinations(Draft& draft) {
     const Scene& scene = draft.scene;
     check_shapes_supported(draft);
     check_materials_supported(draft);
+    check_stiffness_supported(draft);
     if (scene.table) {
         check_table_supported(draft);
     } else if (scene.settings.solver == SolverKind::event && scene.gravity != Vec3{} &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "carom/io/text/spelling.hpp"
+#include "carom/model/assembly/walls.hpp"
 #include "carom/model/limits.hpp"
 #include "carom/model/problem.hpp"
 
@@ -196,8 +197,11 @@ void SavedRun::read_motion(BodyState& state) const {
         const auto* pocket = std::get_if<walls::Pocket>(&scene_.walls[wall].shape);
         if (pocket == nullptr) continue;
         const Vec3 offset = state.position - pocket->center;
-        if (length(scene_.table ? horizontal(offset) : offset) <=
-            (1 + rim_rounding) * pocket->radius) {
+        const bool holds = scene_.walls[wall].source == WallSource::off_table
+                               ? !state.pocket && !assembly::is_on_table(scene_, state.position)
+                               : length(scene_.table ? horizontal(offset) : offset) <=
+                                     (1 + rim_rounding) * pocket->radius;
+        if (holds) {
             state.motion = Motion::pocketed;
             state.pocket = wall;
         }

@@ -13,6 +13,7 @@ constexpr Color pale_wood = rgb(0xc98a55);
 constexpr Color pool_cloth = rgb(0x1f8159);
 constexpr Color snooker_cloth = rgb(0x2b8a3e);
 constexpr Color carom_cloth = rgb(0x2468a8);
+constexpr Color room = rgb(0x39414b);
 constexpr Color inlay = rgb(0xf0e6d2);
 constexpr Color chalk = white.faded(0.3);
 
@@ -86,6 +87,7 @@ public:
                                                        : pool_cloth) {}
 
     Marks draw() {
+        if (scene_.balls_fly() && camera_.view.z.z < 1) draw_room();
         draw_frame();
         draw_pockets(pocket_rim, {rgb(0x2c2a2a), rgb(0xb59a62), width(0.003)});
         draw_bed();
@@ -134,6 +136,13 @@ private:
         Path path;
         path.add_line(camera_.project({x, 0}), camera_.project({x, size_.y}));
         marks_.emplace_back(Figure{std::move(path), {.stroke = color, .width = width(0.003)}});
+    }
+
+    /// Seen from the side, a ball in the air and its pale path would be lost on a white page.
+    void draw_room() {
+        const auto [min, max] = camera_.window;
+        const std::array corners{min, Point{max.x, min.y}, max, Point{min.x, max.y}};
+        marks_.emplace_back(Figure{polygon(corners), {.fill = room}});
     }
 
     /// Bands that lighten towards the middle of the rail round its profile.

@@ -52,7 +52,8 @@ public:
         }
         for (const Wall& wall : scene.walls) {
             const auto* other = std::get_if<walls::Plane>(&wall.shape);
-            if (other != nullptr && other != &plane) limit(other->point, other->normal);
+            if (other != nullptr && other != &plane && !wall.is_nominal())
+                limit(other->point, other->normal);
         }
     }
 
@@ -249,7 +250,7 @@ std::vector<Vec3> plane_corners(const Scene& scene, const Box& world_box, const 
     std::vector<Vec3> all;
     for (const Wall& wall : scene.walls) {
         const auto* plane = std::get_if<walls::Plane>(&wall.shape);
-        if (plane == nullptr || is_edge_on(plane->normal, view)) continue;
+        if (plane == nullptr || wall.is_nominal() || is_edge_on(plane->normal, view)) continue;
         const auto corners = PlanePatch(*plane, scene, scene.bounds.value_or(world_box)).corners();
         all.insert(all.end(), corners.begin(), corners.end());
     }
@@ -266,7 +267,7 @@ Scenery draw_scenery(const Scene& scene, const Box& world_box, const Camera& cam
     for (const Wall& wall : scene.walls) {
         const bool is_drawn = wall.source == WallSource::table ||
                               (wall.source == WallSource::bounds && is_flat_table);
-        if (!is_drawn) shapes.push_back(&wall.shape);
+        if (!is_drawn && !wall.is_nominal()) shapes.push_back(&wall.shape);
     }
     // Planes are opaque, and everything else stands in front of them.
     std::stable_partition(shapes.begin(), shapes.end(), [](const WallShape* shape) {
