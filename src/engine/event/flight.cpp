@@ -9,7 +9,7 @@ namespace {
 
 /// In radii. A ball that comes down on the rail is off the table this far above it, so that
 /// rounding cannot make it bounce first; and it has left a pocket's circle this far outside.
-constexpr double clearance = 1e-6;
+constexpr double rail_margin = 1e-6;
 
 /// When a centre that moves evenly, seen from above, leaves a circle; infinity if it never does.
 double time_to_leave(const walls::Pocket& circle, const BallPath& path, double margin) {
@@ -63,7 +63,7 @@ Phase Flight::phase_of(double radius, Vec3 position, Vec3 velocity) const {
     const Vec3 landing = path.position_after(phase.duration);
     if (!is_over_table(phase.duration)) phase.ends_on = off_table_;
 
-    const double rail = scene_->table->cushion.height + radius * (1 + clearance);
+    const double rail = scene_->table->cushion.height + radius * (1 + rail_margin);
     const double at_rail = std::min(time_to_fall(path, rail), phase.duration);
     if (!is_over_table(at_rail)) phase = {path.acceleration, at_rail, Motion::flying, off_table_};
 
@@ -73,7 +73,7 @@ Phase Flight::phase_of(double radius, Vec3 position, Vec3 velocity) const {
             length_squared(horizontal(landing - circle.center)) <= square(circle.radius)) {
             phase.ends_on = index;
         }
-        const double leaving = time_to_leave(circle, path, clearance * radius);
+        const double leaving = time_to_leave(circle, path, rail_margin * radius);
         if (leaving < phase.duration && path.position_after(leaving).z < rail &&
             !is_over_table(leaving)) {
             phase = {path.acceleration, leaving, Motion::flying, index};
