@@ -40,6 +40,10 @@ inline constexpr double stale_overlap = 0.1;
 inline constexpr double settled_normal = 1e-9;
 inline constexpr int most_remeasurements = 8;
 
+/// Sizes of gap that an old normal between polytopes may give away and still be kept. Else corners
+/// that slide past each other would seem to close.
+inline constexpr double kept_normal = 1e-8;
+
 /// Sizes: the error of a gap between curved shapes that touch. That of their normal is its square
 /// root, and would set contacts closing that should not be.
 inline constexpr double touching_gap_error = 1e-14;
@@ -107,7 +111,7 @@ inline constexpr double contact_slop = 1e-4;
 
 /// Sizes within which solids touch, and balls under gravity. Their places carry the errors of
 /// iterative solves, which would split one impact into several, in an order of their choosing.
-inline constexpr double noisy_gap = 1e-6;
+inline constexpr double noisy_gap = 1e-5;
 
 /// Sizes. Shapes must part this far to begin a new contact, or a rattle would fill the log.
 inline constexpr double parting_gap = 0.01;
@@ -140,7 +144,7 @@ inline constexpr std::uint32_t most_elastic_hits = 1'000'000;
 /// flight, what convex queries and direct solves leave, and what a curved path or a heap leaves.
 /// Counting them would let noise, and with it the order of the bodies, decide what joins an impact.
 inline constexpr double flight_noise = 1e-10;
-inline constexpr double solver_noise = 1e-7;
+inline constexpr double solver_noise = 3e-7;
 inline constexpr double path_noise = 1e-3;
 
 /// Sizes. Where two walls join, contacts that agree so closely are one, or it would push twice.
@@ -159,6 +163,10 @@ inline constexpr double most_intervals = 4096;
 /// bound.
 inline constexpr double most_travel_intervals = 64;
 
+/// The share of an island's kinetic energy that its forces may add in an interval before that is
+/// shortened. They add the square of `longest_move` in smooth motion, but far more in a wedge.
+inline constexpr double largest_gain = 0.01;
+
 /// Steps over which a contact forgets how fast it has moved. Intervals that lengthened and
 /// shortened with each swing would break the method's symmetry in time, and its energy would drift.
 inline constexpr double pace_memory = 256;
@@ -175,7 +183,7 @@ inline constexpr double longest_push = 0.02;
 
 /// Shares of an island's speed: the error at which a solve ends, and that above which one that ran
 /// out of iterations counts as cut short.
-inline constexpr double solve_tolerance = 1e-9;
+inline constexpr double solve_tolerance = 1e-8;
 inline constexpr double failed_solve = 1e-4;
 
 /// Newton iterations in a solve, for each of the scene's `contact_iterations`.

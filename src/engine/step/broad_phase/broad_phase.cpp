@@ -104,25 +104,28 @@ std::span<const PairIndex> BroadPhase::renew(BodyIndex index, double now) {
     move_shell(index, {center, skin, body.properties->size + skin});
     look_around(index);
 
+    // The grid's order depends on bodies that are far away, and must not reach the solvers.
+    const auto key_of = [](const Sighting& sighting) {
+        return std::tuple(sighting.body, sighting.shift.x, sighting.shift.y, sighting.shift.z);
+    };
+    std::ranges::sort(sightings_, {}, key_of);
+
     // Pairs that are still in sight stay.
+    const bool repeats = world_.scene->space.repeats();
     for (std::size_t place = body.edges.size(); place-- > 0;) {
         const Edge edge = body.edges[place];
         const Pair& pair = world_.pairs[edge.pair];
-        const Vec3 shift = pair.a == index ? pair.shift : -pair.shift;
-        const auto seen = std::ranges::find_if(sightings_, [&](const Sighting& sighting) {
-            return sighting.body == edge.other && sighting.shift == shift;
-        });
-        if (seen != sightings_.end()) {
+        const auto key = key_of({edge.other, !repeats          ? Vec3{}
+                                             : pair.a == index ? pair.shift
+                                                               : -pair.shift});
+        const auto seen = std::ranges::lower_bound(sightings_, key, {}, key_of);
+        if (seen != sightings_.end() && key_of(*seen) == key) {
             seen->is_paired = true;
         } else if (!pair.in_heap && !pair.lasting) {
             unlink(edge.pair);
         }
     }
-    // The grid's order depends on bodies that are far away, and must not reach the solvers.
     std::erase_if(sightings_, [](const Sighting& sighting) { return sighting.is_paired; });
-    std::ranges::sort(sightings_, {}, [](const Sighting& sighting) {
-        return std::tuple(sighting.body, sighting.shift.x, sighting.shift.y, sighting.shift.z);
-    });
     added_.clear();
     for (const Sighting& sighting : sightings_) link(index, sighting, now);
     return added_;

@@ -78,7 +78,8 @@ ImpactRules Impacts::load_cluster(World& world, std::span<const BodyIndex> bodie
         ends_.push_back(cluster_.contacts.size());
         rests = rests || world.pairs[touching.pair].lasting;
     }
-    if (rests || !rules.balls_only) rules.closing_floor = tuning::solver_noise * fastest;
+    if (rests || !rules.balls_only || world.gravity > 0)
+        rules.closing_floor = tuning::solver_noise * fastest;
     return rules;
 }
 

@@ -44,8 +44,14 @@ bool Rattle::open(const Group& group, double now, double end, double most_work) 
         if (!stop_closing(group, span, most_work) || !find_forces(group, span, most_work))
             return false;
 
-        // Only now is it known how fast the contact points travel.
+        // Only now is it known how fast the contact points travel, and what the forces do.
+        const bool gains = gains_energy(group, span);
+        for (std::size_t k = 0; gains && k < group.pairs.size(); ++k) {
+            double& pace = world_.pairs[group.pairs[k]].manifold->pace;
+            pace = std::max(pace, 4 * tuning::longest_move / span);
+        }
         longest = longest_interval(group);
+        if (longest >= span / 2 && gains) return false;
         if (longest >= span / 2) break;
     }
     interval.start = now;
@@ -315,6 +321,24 @@ double Rattle::forecast(const Group& group, double span) {
         }
     }
     return bend;
+}
+
+/// Whether the contact forces, acting throughout the interval, would do much work on the bodies.
+bool Rattle::gains_energy(const Group& group, double span) const {
+    double work = 0;
+    double energy = 0;
+    for (const BodyIndex index : group.bodies) {
+        const Body& body = world_.bodies[index];
+        const Path& path = body.path;
+        const double mass = body.properties->mass;
+        const Vec3 spin = path.from.spin + span / 2 * path.angular_acceleration;
+        work += span * (mass * dot(path.acceleration - world_.scene->gravity,
+                                   path.from.velocity + span / 2 * path.acceleration) +
+                        dot(whitened(body, path.angular_acceleration), whitened(body, spin)));
+        energy +=
+            body.kinetic_energy() + mass * square(world_.gravity * world_.scene->settings.timestep);
+    }
+    return work > tuning::largest_gain * energy;
 }
 
 void Rattle::find_dissipation(const Group& group, double span) {

@@ -70,6 +70,7 @@ private:
     void guess_loads(const Group& group, double span);
     void set_paths(const Group& group, double span);
     double forecast(const Group& group, double span);
+    [[nodiscard]] bool gains_energy(const Group& group, double span) const;
     void find_dissipation(const Group& group, double span);
 
     // Closing.

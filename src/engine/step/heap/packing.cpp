@@ -92,13 +92,14 @@ void Packing::examine(std::size_t index, const NearPair& near) {
     contact.spinning_friction = material.spinning_friction;
     contact.torque = pair.manifold->torque;
 
+    const bool is_steady = pair.apart + pair.shift != shapes.offset;
     const double ratio = b.moves() ? a.properties->mass * b.properties->inverse_mass : 1;
     finding = {
         .points = contact.points,
-        .is_steady = pair.apart + pair.shift != shapes.offset,
+        .is_steady = is_steady,
         .is_lossy = material != Material{},
         .is_circle = pair.is_circle,
-        .may_trip = shapes.a.convex && shapes.b.convex &&
+        .may_trip = !is_steady && shapes.a.convex && shapes.b.convex &&
                     first.approach_speed > tuning::head_on * length(world_.slip(pair, first.at)) &&
                     first.approach_speed >
                         tuning::heap_stillness.speed * std::sqrt(world_.gravity * pair.size),

@@ -36,6 +36,10 @@ Vec3 way_to_segment(Vec3 middle, Vec3 half) {
     return dot(middle, across) * across;
 }
 
+bool has_corners(const Proxy& proxy) {
+    return proxy.convex && proxy.rounding == 0 && proxy.convex->polytope() != nullptr;
+}
+
 Gap gap_to_plane(const PosedPair& shapes) {
     const Vec3 normal = -shapes.b.axis;
     const Vec3 point = farthest(shapes.a, shapes.rotation_a, normal);
@@ -85,6 +89,7 @@ Gap gap_of_solids(const PosedPair& shapes, Vec3 guess, double limit, Care care) 
     const double rounding = shapes.a.rounding + shapes.b.rounding;
     Gap gap{gap_along(shapes, guess), guess, {}};
     if (gap.width > limit) return gap;
+    const double along_guess = gap.width;
     for (int round = 0; round < tuning::most_remeasurements; ++round) {
         const bool stale = gap.width < -tuning::stale_overlap * size;
         const double shift =
@@ -96,6 +101,11 @@ Gap gap_of_solids(const PosedPair& shapes, Vec3 guess, double limit, Care care) 
         if (apart || settled || gap.width > limit) break;
         if (stale ? round > 0 : care == Care::quick) break;
     }
+    // Between two corners the normal swings with the least shift. One that still serves is kept.
+    const bool touches = gap.width <= tuning::noisy_gap * size;
+    if (touches && has_corners(shapes.a) && has_corners(shapes.b) &&
+        along_guess >= gap.width - tuning::kept_normal * size)
+        gap.normal = guess;
     return gap;
 }
 
