@@ -12,7 +12,7 @@ namespace carom::cli {
 /// A command returns one of these, or throws InputError (`bad_input`) or RunError (`unfinished`).
 enum class Status : std::uint8_t {
     done = 0,
-    failed = 1,      ///< a check, a diff or --verify
+    failed = 1,      ///< a check, a diff, a search or --verify
     bad_input = 2,   ///< or bad usage
     unfinished = 3,  ///< the run or a write could not finish
 };

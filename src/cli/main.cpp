@@ -45,7 +45,8 @@ Command program_description() {
             "A scenario is a JSON file. `carom examples` lists some to start from, and `carom "
             "COMMAND --help` explains a command.\n"
             "Any input named - is standard input. Data goes to standard output and all else to "
-            "standard error. The exit status is 0 when done, 1 when a check, a diff or --verify "
+            "standard error. The exit status is 0 when done, 1 when a check, a diff, a search or "
+            "--verify "
             "failed, 2 for bad usage or input, and 3 when the run or a write could not finish.",
         .operands = {.usage = "COMMAND"},
         .options = {{"--version", "", "Print the version.", "-V"},

@@ -3,6 +3,7 @@
 #include "carom/math/constants.hpp"
 #include "carom/math/portable.hpp"
 #include "carom/math/rotation.hpp"
+#include "carom/model/problem.hpp"
 
 namespace carom {
 namespace {
@@ -10,23 +11,53 @@ namespace {
 /// `v` turned about z by the angle of the unit vector `turn`.
 Vec3 turned_by(Vec3 v, Vec3 turn) { return turn.x * v + turn.y * cross(unit_z, v); }
 
-/// The level direction of the stroke.
-///
+/// A ball this near to the ghost ball's place, in radii, is there: the rest is rounding, and has no
+/// direction.
+constexpr double in_place_radii = 1e-9;
+
+/// How far apart the centres of two touching balls are, seen from above.
+double level_reach(const CueTarget& a, const CueTarget& b) {
+    return std::sqrt(
+        std::max(square(a.radius + b.radius) - square(b.position.z - a.position.z), 0.0));
+}
+
+Vec3 direction_to(Vec3 point, const CueTarget& ball) {
+    const Vec3 offset = horizontal(point - ball.position);
+    if (offset == Vec3{})
+        throw RunError("a strike sends a ball towards the point where it already is");
+    return unit(offset);
+}
+
 /// To cut a ball by c, the struck ball must pass its centre at (R1 + R2) sin c, which from a
 /// distance d is an angle of asin((R1 + R2) sin c / d). Passing on the right sends it to the left,
-/// and that is a positive cut. Like a player's first guess, this allows for neither squirt nor
+/// and that is a positive cut.
+Vec3 line_of_cut(double cut_deg, const CueTarget& struck, const CueTarget& aimed_at) {
+    const Vec3 offset = horizontal(aimed_at.position - struck.position);
+    if (offset == Vec3{}) return unit_x;
+    const double reach = std::min(1.0, level_reach(struck, aimed_at) / length(offset));
+    const double sine = reach * portable::sin_cos_degrees(cut_deg).sine;
+    return turned_by(unit(offset), {std::sqrt(1 - sine * sine), -sine, 0});
+}
+
+/// Towards the ghost ball: the place where the struck ball touches the other on the side away from
+/// the target.
+Vec3 line_of_pot(Vec3 target, const CueTarget& struck, const CueTarget& aimed_at) {
+    const Vec3 onward = direction_to(target, aimed_at);
+    const Vec3 offset =
+        horizontal(aimed_at.position - struck.position) - level_reach(struck, aimed_at) * onward;
+    return length(offset) > in_place_radii * struck.radius ? unit(offset) : onward;
+}
+
+/// The level direction of the stroke. Like a player's first guess, it allows for neither squirt nor
 /// throw.
 Vec3 line_of_aim(const actions::Strike& strike, const CueTarget& struck,
                  const CueTarget& aimed_at) {
-    if (!strike.aim_at) return direction_degrees(strike.angle_deg);
-
-    const Vec3 offset = horizontal(aimed_at.position - struck.position);
-    if (offset == Vec3{}) return unit_x;
-    const double reach_squared =
-        square(struck.radius + aimed_at.radius) - square(aimed_at.position.z - struck.position.z);
-    const double reach = std::min(1.0, std::sqrt(std::max(reach_squared, 0.0)) / length(offset));
-    const double sine = reach * portable::sin_cos_degrees(strike.cut_deg).sine;
-    return turned_by(unit(offset), {std::sqrt(1 - sine * sine), -sine, 0});
+    const Vec3 line = strike.pot         ? line_of_pot(strike.pot->target, struck, aimed_at)
+                      : strike.aim_at    ? line_of_cut(strike.cut_deg, struck, aimed_at)
+                      : strike.aim_point ? direction_to(*strike.aim_point, struck)
+                                         : direction_degrees(strike.angle_deg);
+    return strike.aim_error_deg == 0 ? line
+                                     : turned_by(line, direction_degrees(strike.aim_error_deg));
 }
 
 /// The direction by which the ball leaves the line of aim, away from the side of the tip

@@ -15,6 +15,12 @@ struct Cue {
     double restitution = 1;
 };
 
+/// Where a ball is to be sent.
+struct Pot {
+    WallIndex pocket = 0;
+    Vec3 target;  ///< the middle of its mouth if it is a table's, and else its centre
+};
+
 struct Strike {
     BodyIndex body = 0;
     double speed = 0;  ///< of the cue
@@ -25,6 +31,9 @@ struct Strike {
     double tip_left = 0;  ///< in radii
     double tip_up = 0;    ///< in radii
     Cue cue;
+    std::optional<Vec3> aim_point{};  ///< replaces the angle: aim at this point
+    std::optional<Pot> pot{};         ///< with `aim_at`, replaces the cut: send that ball here
+    double aim_error_deg = 0;         ///< turns the cue from however it was aimed, towards its left
 };
 
 struct Set {

@@ -187,6 +187,11 @@ struct CueSpec {
     std::optional<double> restitution;
 };
 
+struct PotSpec {
+    std::string ball;
+    std::string pocket;
+};
+
 struct StrikeSpec {
     std::string body;
     std::optional<double> speed;
@@ -196,6 +201,9 @@ struct StrikeSpec {
     double elevation_deg = 0;
     TipSpec tip;
     CueSpec cue;
+    VectorSpec aim_point{};  ///< `aim_at`, where that is a vector
+    std::optional<PotSpec> pot{};
+    double aim_error_deg = 0;
 };
 
 struct SetSpec {

@@ -224,7 +224,12 @@ private:
         StrikeSpec spec;
         spec.body = scene_.bodies.ids[strike.body];
         spec.speed = strike.speed;
-        if (strike.aim_at) {
+        spec.aim_error_deg = strike.aim_error_deg;
+        if (strike.pot) {
+            spec.pot = {scene_.bodies.ids[*strike.aim_at], scene_.walls[strike.pot->pocket].id};
+        } else if (strike.aim_point) {
+            spec.aim_point = vector(*strike.aim_point);
+        } else if (strike.aim_at) {
             spec.aim_at = scene_.bodies.ids[*strike.aim_at];
             spec.cut_deg = strike.cut_deg;
         } else {

@@ -82,40 +82,6 @@ FormOf<CushionSpec> cushion() {
     });
 }
 
-Type<ActionSpec> strike_type() {
-    const FormOf<TipSpec> tip = object<TipSpec>({
-        key("left", &TipSpec::left, number(), "Left of the centre, in radii."),
-        key("up", &TipSpec::up, number(), "Above the centre, in radii."),
-    });
-    const FormOf<CueSpec> cue = object<CueSpec>({
-        key("mass", &CueSpec::mass, positive(), "Of the whole cue."),
-        key("end_mass", &CueSpec::end_mass, not_negative(),
-            "The mass that the tip's sideways push must move; it sets the squirt."),
-        key("restitution", &CueSpec::restitution, zero_to_one(), "Of the tip; 1 by default."),
-    });
-    return type<ActionSpec, StrikeSpec>(
-        "strike", "Hits a ball with a cue.",
-        {key("body", &StrikeSpec::body, id(), "The ball to hit.", Need::required),
-         key("speed", &StrikeSpec::speed, not_negative(), "Of the cue.", Need::required),
-         key("angle_deg", &StrikeSpec::angle_deg, number(), "The aim, from +x towards +y.")
-             .instead_of({"aim_at", "cut_deg"}),
-         key("aim_at", &StrikeSpec::aim_at, id(), "A body to aim at, in place of an angle.")
-             .instead_of({"angle_deg"}),
-         key("cut_deg", &StrikeSpec::cut_deg, number(), "With aim_at: the cut angle."),
-         key("elevation_deg", &StrikeSpec::elevation_deg, number(), "Of the cue above the cloth."),
-         key("tip", &StrikeSpec::tip, tip, "Where the tip meets the ball."),
-         key("cue", &StrikeSpec::cue, cue, "The cue.")});
-}
-
-Type<ActionSpec> set_type() {
-    return type<ActionSpec, SetSpec>(
-        "set", "Replaces a body's position, velocity or spin.",
-        {key("body", &SetSpec::body, id(), "The body to change.", Need::required),
-         key("position", &SetSpec::position, vector(), "Its new position."),
-         key("velocity", &SetSpec::velocity, vector(), "Its new velocity."),
-         key("spin", &SetSpec::spin, vector_or_number(), "Its new spin.")});
-}
-
 }  // namespace
 
 FormOf<TableSpec> table() {
@@ -133,17 +99,6 @@ FormOf<TableSpec> table() {
         key("cushion", &TableSpec::cushion, cushion(), "The cushions."),
     });
     return adopt<TableSpec>(new ShorthandForm(&TableSpec::preset, preset, whole));
-}
-
-FormOf<ActionSpec> action() {
-    const Type<ActionSpec> scale_speed = type<ActionSpec, ScaleSpeedSpec>(
-        "scale_speed", "Multiplies the speed of every body.",
-        {key("factor", &ScaleSpeedSpec::factor, number(), "The multiplier.", Need::required)});
-    return typed<ActionSpec>(
-        {strike_type(), set_type(), scale_speed},
-        {key("at", &ActionSpec::at, time_or_rest(),
-             "A time, by default the start; or \"rest\": once all has stopped after the previous "
-             "action.")});
 }
 
 }  // namespace carom::forms

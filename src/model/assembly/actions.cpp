@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "carom/model/assembly/aim.hpp"
 #include "carom/model/assembly/body_maker.hpp"
 #include "carom/model/assembly/clearance.hpp"
 #include "carom/model/assembly/walls.hpp"
@@ -24,16 +25,13 @@ struct ActionMaker {
 
     ActionType operator()(const StrikeSpec& spec) const {
         actions::Strike strike{.speed = spec.speed.value_or(0),
-                               .angle_deg = spec.angle_deg.value_or(0),
-                               .cut_deg = spec.cut_deg.value_or(0),
                                .elevation_deg = spec.elevation_deg,
                                .tip_left = spec.tip.left,
                                .tip_up = spec.tip.up};
         draft.check.required(spec.speed, Range::not_negative, path / "speed");
-        check_aim(spec);
+        set_aim(draft, spec, path, strike);
         check_tip(spec);
         check_cue(spec.cue);
-        if (!spec.aim_at.empty()) strike.aim_at = draft.find_body(spec.aim_at, path / "aim_at");
 
         const std::optional<BodyIndex> body = movable_body(spec.body);
         if (!body) return strike;
@@ -85,21 +83,6 @@ struct ActionMaker {
         if (draft.on_table()) return equipment_of(draft.scenario.table->preset).cue_mass;
         const Equipment pool = equipment_of(TablePreset::pool_9ft);
         return ball_mass * (pool.cue_mass / pool.ball_mass);
-    }
-
-    void check_aim(const StrikeSpec& spec) const {
-        Checker& check = draft.check;
-        check.if_given(spec.angle_deg, Range::any, path / "angle_deg");
-        if (spec.aim_at.empty()) {
-            if (spec.cut_deg) check.fail(path / "cut_deg", "needs aim_at, the ball to cut");
-            return;
-        }
-        if (spec.angle_deg) check.fail(path / "aim_at", "give angle_deg or aim_at, not both");
-        if (spec.aim_at == spec.body)
-            check.fail(path / "aim_at", "a ball cannot be aimed at itself");
-        if (!(std::abs(spec.cut_deg.value_or(0)) <= 90)) {
-            check.fail(path / "cut_deg", "must be between -90 and 90");
-        }
     }
 
     void check_tip(const StrikeSpec& spec) const {
