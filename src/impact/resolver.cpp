@@ -93,12 +93,12 @@ private:
             visits += waiting_.size();
             round_.swap(waiting_);
             waiting_.clear();
-            if (rules.law == ImpactLaw::sequential || lone) {
-                sequential_round();
-            } else if (rules.law == ImpactLaw::simultaneous) {
-                simultaneous_round();
-            } else {
-                outcome_.rounds += hertz_rounds(cap - outcome_.rounds) - 1;
+            switch (lone ? ImpactLaw::sequential : rules.law) {  // all agree on a lone pair
+                case ImpactLaw::sequential: sequential_round(); break;
+                case ImpactLaw::simultaneous: simultaneous_round(); break;
+                case ImpactLaw::hertz:
+                    outcome_.rounds += hertz_rounds(cap - outcome_.rounds) - 1;
+                    break;
             }
             ++outcome_.rounds;
         }

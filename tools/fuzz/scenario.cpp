@@ -7,7 +7,7 @@
 
 #include "carom/io/json/parser.hpp"
 #include "carom/io/scenario/load.hpp"
-#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
 
 namespace {
 
@@ -30,7 +30,8 @@ bool is_small(const carom::LayoutSpec& layout) {
 /// What the forms write, the parser must take.
 void require_json(const carom::Scenario& scenario) {
     try {
-        (void)carom::parse_json(json_text(carom::forms::scenario()->write(scenario, 3)), "written");
+        (void)carom::parse_json(json_text(carom::schema::scenario()->write(scenario, 3)),
+                                "written");
     } catch (const carom::InputError& error) {
         if (!error.problems().front().message.starts_with("duplicate key")) std::abort();
     }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
 #include "carom/math/hash.hpp"
 
 namespace carom {
@@ -35,7 +35,7 @@ public:
     /// One at a time, since there may be millions.
     void add_bodies(const std::vector<BodySpec>& bodies) {
         add(bodies.size());
-        for (const BodySpec& body : bodies) add(forms::body()->write(body, 3));
+        for (const BodySpec& body : bodies) add(schema::body()->write(body, 3));
     }
 
     /// Letters alone, so that no spreadsheet takes it for a number.
@@ -63,7 +63,7 @@ std::string sweep_fingerprint(Scenario scenario, const SweepGrid& grid, const st
     for (const LayoutSpec& layout : scenario.layouts) {
         if (const auto* file = std::get_if<FileSpec>(&layout.type)) print.add_bodies(file->rows);
     }
-    print.add(forms::scenario()->write(scenario, 3));
+    print.add(schema::scenario()->write(scenario, 3));
 
     // The first values, the size and the last value settle a range or a draw. A list may differ
     // anywhere, but is never longer than a command line.

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "carom/io/scenario/shape_format.hpp"
+#include "carom/io/scenario/shape_schema.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/limits.hpp"
 

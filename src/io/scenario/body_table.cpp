@@ -6,7 +6,7 @@
 #include <optional>
 #include <unordered_set>
 
-#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
 #include "carom/io/table/table_reader.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/build.hpp"
@@ -134,7 +134,7 @@ private:
         const std::optional<double> value = is_text ? std::nullopt : table_.as_number(column);
         const Json cell = value ? Json{*value} : Json{std::string(table_.text(column))};
         Reading reading;
-        forms::body()->set({{&key, 1}}, Input(cell, reading), body);
+        schema::body()->set({{&key, 1}}, Input(cell, reading), body);
         if (!reading.problems.empty()) table_.refuse(column, reading.problems.front().message);
     }
 

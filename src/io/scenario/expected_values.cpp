@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "carom/io/output/summary_values.hpp"
-#include "carom/io/scenario/object_form.hpp"
-#include "carom/io/scenario/value_forms.hpp"
+#include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/value_schema.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
 std::optional<ExpectedNumber> read_expected_number(const Input& input) {
@@ -34,9 +34,9 @@ Json expected_number_json(const ExpectedNumber& expected, int /*dimensions*/) {
     return json;
 }
 
-Json expected_number_schema(Json& definitions) {
-    const Json exact = number()->schema(definitions);
-    ObjectSchema range;
+Json expected_number_json_schema(Json& definitions) {
+    const Json exact = number()->json_schema(definitions);
+    JsonSchemaBuilder range;
     range.add({"min", "The least value that holds."}, exact, {});
     range.add({"max", "The greatest value that holds."}, exact, {});
     return defined(definitions, "expected_number",
@@ -75,10 +75,11 @@ Json expected_vector_json(const ExpectedVector& vector, int dimensions) {
     return array.empty() ? Json{} : array.size() == 1 ? array.front() : Json{array};
 }
 
-Json expected_vector_schema(Json& definitions) {
-    const Json part = expected_number_schema(definitions);
-    return defined(definitions, "expected_vector",
-                   any_of({list_schema(part, 2, 3), vector()->schema(definitions), part}));
+Json expected_vector_json_schema(Json& definitions) {
+    const Json part = expected_number_json_schema(definitions);
+    return defined(
+        definitions, "expected_vector",
+        any_of({list_json_schema(part, 2, 3), vector()->json_schema(definitions), part}));
 }
 
 enum class SummaryType : std::uint8_t { number, vector, text, ids, flag };
@@ -93,11 +94,11 @@ SummaryType summary_type(std::string_view path) {
 }
 
 /// `"energy": {"final": 1}` is `"energy.final"`.
-class ExpectedSummaryForm : public Form<std::vector<ExpectedSummaryValue>> {
+class ExpectedSummarySchema : public Schema<std::vector<ExpectedSummaryValue>> {
 public:
     using Values = std::vector<ExpectedSummaryValue>;
 
-    ExpectedSummaryForm() {
+    ExpectedSummarySchema() {
         for (const SummaryField& field : summary_fields()) paths_.push_back(field.path);
     }
 
@@ -127,13 +128,14 @@ public:
         return json;
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        const std::array by_type{expected_number_schema(definitions),
-                                 expected_vector_schema(definitions), text()->schema(definitions),
-                                 list(id())->schema(definitions), flag()->schema(definitions)};
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        const std::array by_type{
+            expected_number_json_schema(definitions), expected_vector_json_schema(definitions),
+            text()->json_schema(definitions), list(id())->json_schema(definitions),
+            flag()->json_schema(definitions)};
         constexpr std::string_view about = "As in the summary.";
-        ObjectSchema schema;
-        ObjectSchema group;
+        JsonSchemaBuilder schema;
+        JsonSchemaBuilder group;
         const std::span<const SummaryField> fields = summary_fields();
         for (std::size_t i = 0; i < fields.size(); ++i) {
             const SummaryField& field = fields[i];
@@ -202,18 +204,18 @@ private:
 
 }  // namespace
 
-FormOf<ExpectedNumber> expected_number() {
+SchemaOf<ExpectedNumber> expected_number() {
     return simple<ExpectedNumber>(
-        {read_expected_number, expected_number_json, expected_number_schema});
+        {read_expected_number, expected_number_json, expected_number_json_schema});
 }
 
-FormOf<ExpectedVector> expected_vector() {
+SchemaOf<ExpectedVector> expected_vector() {
     return simple<ExpectedVector>(
-        {read_expected_vector, expected_vector_json, expected_vector_schema});
+        {read_expected_vector, expected_vector_json, expected_vector_json_schema});
 }
 
-FormOf<std::vector<ExpectedSummaryValue>> expected_summary() {
-    return adopt<std::vector<ExpectedSummaryValue>>(new ExpectedSummaryForm);
+SchemaOf<std::vector<ExpectedSummaryValue>> expected_summary() {
+    return adopt<std::vector<ExpectedSummaryValue>>(new ExpectedSummarySchema);
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

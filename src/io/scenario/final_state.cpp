@@ -6,8 +6,9 @@
 #include "carom/geometry/polytope.hpp"
 #include "carom/io/assets/data_address.hpp"
 #include "carom/io/assets/image_file.hpp"
-#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
 #include "carom/model/contact.hpp"
+#include "carom/model/kind_keys.hpp"
 #include "carom/model/solid.hpp"
 #include "carom/model/walls/wall_types.hpp"
 
@@ -89,12 +90,13 @@ public:
         if (!kind.is_ball() || turn != Quaternion{}) add_orientation(turn, spec);
 
         spec.mass = kind.mass;
-        if (kind.is_static) spec.is_static = true;
+        const BodyKind usual;
+        for_each_kind_key(
+            [&](auto key, const auto& value, const auto& usual_value) {
+                if (value != usual_value) spec.*key = value;
+            },
+            kind, usual);
         add_material(kind.material, spec);
-        if (!kind.elasticity.is_rigid()) {
-            spec.young_modulus = kind.elasticity.young_modulus;
-            spec.poisson_ratio = kind.elasticity.poisson_ratio;
-        }
         if (!scene_.bodies.appearances.empty()) {
             add_appearance(scene_.appearances[scene_.bodies.appearances[index]], spec);
         }
@@ -269,9 +271,9 @@ void write_final_state(const Summary& summary, const Snapshot& state,
                        const std::function<void(std::string_view)>& write) {
     const FinalScenario final(summary, state);
     const int dimensions = state.scene().dimensions();
-    std::string text = "{\n  \"version\": " + std::to_string(forms::scenario_version) + ",\n";
+    std::string text = "{\n  \"version\": " + std::to_string(schema::scenario_version) + ",\n";
 
-    const Json surroundings = forms::scenario()->write(final.surroundings(), dimensions);
+    const Json surroundings = schema::scenario()->write(final.surroundings(), dimensions);
     for (const auto& [key, value, position] : *surroundings.object()) {
         const bool says_nothing = value.object() != nullptr
                                       ? value.object()->empty()
@@ -282,7 +284,7 @@ void write_final_state(const Summary& summary, const Snapshot& state,
     text += "  \"bodies\": [";
     for (BodyIndex body = 0; body < state.scene().body_count(); ++body) {
         text += body == 0 ? "\n    " : ",\n    ";
-        append_json(text, forms::body()->write(final.body(body), dimensions));
+        append_json(text, schema::body()->write(final.body(body), dimensions));
         write(text);
         text.clear();
     }

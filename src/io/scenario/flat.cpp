@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
 #include "carom/io/scenario/write.hpp"
 #include "carom/io/text/escape.hpp"
 
@@ -25,7 +25,7 @@ Json flat_surroundings(Scenario scenario, const Scene& scene) {
     scenario.gravity = VectorSpec::of(scene.gravity, dimensions);
     if (scenario.bounds) scenario.bounds->periodic.resize(dimensions);
 
-    Json document = forms::scenario()->write(scenario, dimensions);
+    Json document = schema::scenario()->write(scenario, dimensions);
     auto& members = std::get<Json::Object>(document.value);
     std::erase_if(members, [](const JsonMember& member) { return member.key == "defaults"; });
     for (JsonMember& member : members) {
@@ -45,7 +45,7 @@ void write_flat_scenario(const Scene& scene, const std::function<void(std::strin
     std::vector<BodySpec> bodies = std::exchange(scenario.bodies, {});
     const BodySpec shared = scenario.defaults;
 
-    std::string text = "{\n  \"version\": " + std::to_string(forms::scenario_version) + ",\n";
+    std::string text = "{\n  \"version\": " + std::to_string(schema::scenario_version) + ",\n";
     const Json surroundings = flat_surroundings(std::move(scenario), scene);
     for (const JsonMember& member : *surroundings.object()) {
         text += "  " + json_text(member.key) + ": " + indented_json_text(member.value, 2) + ",\n";
@@ -54,7 +54,7 @@ void write_flat_scenario(const Scene& scene, const std::function<void(std::strin
     for (BodySpec& body : bodies) {
         fill_in_body(body, shared, scene.kind_of(scene.bodies.ids.find(body.id).value_or(0)));
         text = &body == bodies.data() ? "\n    " : ",\n    ";
-        append_json(text, forms::body()->write(body, scene.dimensions()));
+        append_json(text, schema::body()->write(body, scene.dimensions()));
         write(text);
     }
     write("\n  ]\n}\n");

@@ -7,7 +7,7 @@
 #include "carom/io/json/parser.hpp"
 #include "carom/io/scenario/body_table.hpp"
 #include "carom/io/scenario/expect_mismatches.hpp"
-#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/build.hpp"
 #include "carom/model/limits.hpp"
@@ -27,7 +27,7 @@ public:
     void see_member(const std::string& key, const Json& value) override {
         if (!same_word(key, "version")) return;
         Reading later_only{file_.reading.file};
-        forms::read_version(Input(value, later_only, "version"));
+        schema::read_version(Input(value, later_only, "version"));
     }
 
     bool take_element(const std::string& key, const Json& element) override {
@@ -43,7 +43,7 @@ public:
         if (bodies.size() == bodies.capacity() && bodies.size() < many) {
             bodies.reserve(4 * bodies.size());
         }
-        forms::body()->read(body, bodies.emplace_back());
+        schema::body()->read(body, bodies.emplace_back());
         file_.source.add_body(element);
         return true;
     }
@@ -66,8 +66,8 @@ void read_expect_block(const Json& document, ScenarioFile& file) {
     file.reading.dimensions = dimensions_of(file.scenario);
     for (const JsonMember& member : *document.object()) {
         if (!same_word(member.key, "expect") || member.value.is_null()) continue;
-        forms::expectation()->read(Input(member.value, file.reading, "expect"),
-                                   file.scenario.expect.emplace());
+        schema::expectation()->read(Input(member.value, file.reading, "expect"),
+                                    file.scenario.expect.emplace());
     }
 }
 
@@ -79,7 +79,7 @@ void read_document(TextSource& text, ExpectBlock expect, ScenarioFile& file) {
         input.expected("a scenario, which is an object with bodies or layouts");
         file.reading.finish();
     }
-    forms::scenario()->read(input, file.scenario);
+    schema::scenario()->read(input, file.scenario);
     file.scenario.bodies = std::move(sink.bodies);
     if (expect == ExpectBlock::read) read_expect_block(document, file);
     file.source.set_document(std::move(document));
@@ -114,8 +114,8 @@ void apply_override(const Override& change, Scenario& scenario, Reading& reading
                     std::string* destination) {
     reading.file = change.origin;
     const int dimensions = reading.dimensions = dimensions_of(scenario);
-    forms::scenario()->set({change.steps, destination, dimensions}, Input(change.value, reading),
-                           scenario);
+    schema::scenario()->set({change.steps, destination, dimensions}, Input(change.value, reading),
+                            scenario);
 }
 
 void note_mixed_shapes(const Scenario& scenario, Reading& reading) {
@@ -181,8 +181,8 @@ LoadedScenario load_scenario(const std::string& path, std::span<const Override> 
 
 std::string scenario_schema() {
     Json definitions;
-    const Json object = forms::scenario()->schema(definitions);
-    Json schema = forms::literal(R"({
+    const Json object = schema::scenario()->json_schema(definitions);
+    Json schema = schema::literal(R"({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "carom scenario",
         "description": "Bodies, what surrounds them, and how to simulate them.",

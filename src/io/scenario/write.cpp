@@ -4,7 +4,7 @@
 
 #include "carom/io/scenario/final_state.hpp"
 #include "carom/io/scenario/load.hpp"
-#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
 #include "carom/model/build.hpp"
 
 namespace carom {
@@ -71,8 +71,8 @@ bool has_the_vectors_of(const Scene& scene, const std::string& text) {
 
 Json scenario_json(const Scenario& scenario) {
     const int dimensions = dimensions_of(scenario);
-    Json document = forms::scenario()->write(scenario, dimensions);
-    Json overrides = forms::list(forms::body())->write(scenario.overrides, dimensions);
+    Json document = schema::scenario()->write(scenario, dimensions);
+    Json overrides = schema::list(schema::body())->write(scenario.overrides, dimensions);
     if (!overrides.is_null()) document.add("overrides", std::move(overrides));
     return document;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "carom/model/contact.hpp"
+#include "carom/model/kind_keys.hpp"
 #include "carom/model/limits.hpp"
 #include "carom/model/solid.hpp"
 
@@ -122,10 +123,8 @@ std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const KeyPath& path) 
     if (kind.radius != 0 && keys.find(&BodySpec::scale)) {
         draft.check.number(kind.radius, Range::positive, path / "scale");
     }
-    kind.is_static = keys.find(&BodySpec::is_static).value_or(false);
+    for_each_kind_key([&](auto key, auto& value) { value = keys.find(key).value_or(value); }, kind);
     kind.material = keys.material();
-    kind.elasticity = {keys.find(&BodySpec::young_modulus).value_or(0),
-                       keys.find(&BodySpec::poisson_ratio).value_or(Elasticity{}.poisson_ratio)};
     if (keys.find(&BodySpec::poisson_ratio) && kind.elasticity.is_rigid())
         draft.warn(path / "poisson_ratio", "has no effect without a young_modulus");
 

@@ -7,11 +7,11 @@
 #include <variant>
 #include <vector>
 
-#include "carom/io/scenario/form.hpp"
+#include "carom/io/scenario/schema.hpp"
 #include "carom/io/text/spelling.hpp"
 
-/// Forms of JSON objects, which are tables of keys.
-namespace carom::forms {
+/// Schemas of JSON objects, which are tables of keys.
+namespace carom::schema {
 
 enum class Need : std::uint8_t { optional, required };
 
@@ -21,17 +21,17 @@ struct KeyLabel {
     Need need = Need::optional;
 };
 
-/// A key of an object that stands for an `Owner`. Its form reads and writes the owner's share.
+/// A key of an object that stands for an `Owner`. Its schema reads and writes the owner's share.
 template <class Owner>
 struct Key {
     KeyLabel label;
-    FormOf<Owner> form;
+    SchemaOf<Owner> schema;
     std::vector<std::string_view> rivals;
 
     /// A file may give only one of two rival keys, but an option beats the file: setting this key
     /// takes those away.
     [[nodiscard]] Key instead_of(std::vector<std::string_view> keys) const {
-        return {label, form, std::move(keys)};
+        return {label, schema, std::move(keys)};
     }
 };
 
@@ -40,34 +40,34 @@ using Keys = std::vector<Key<Owner>>;
 
 /// One data member, which may hold its value in an optional. Null puts its default back.
 template <class Owner, class Member, class Value>
-class MemberForm : public Form<Owner> {
+class MemberSchema : public Schema<Owner> {
 public:
-    MemberForm(Member Owner::*member, FormOf<Value> form)
-        : member_(member), form_(std::move(form)) {}
+    MemberSchema(Member Owner::*member, SchemaOf<Value> schema)
+        : member_(member), schema_(std::move(schema)) {}
 
     void read(const Input& input, Owner& owner) const override {
         if (input.json().is_null()) {
             owner.*member_ = Owner().*member_;
         } else {
-            form_->read(input, value_in(owner));
+            schema_->read(input, value_in(owner));
         }
     }
 
     [[nodiscard]] Json write(const Owner& owner, int dimensions) const override {
         if constexpr (is_optional) {
-            return owner.*member_ ? form_->write(*(owner.*member_), dimensions) : Json{};
+            return owner.*member_ ? schema_->write(*(owner.*member_), dimensions) : Json{};
         } else {
-            return form_->write(owner.*member_, dimensions);
+            return schema_->write(owner.*member_, dimensions);
         }
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return form_->schema(definitions);
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return schema_->json_schema(definitions);
     }
 
 protected:
     void set_part(const Route& route, const Input& input, Owner& owner) const override {
-        form_->set(route, input, value_in(owner));
+        schema_->set(route, input, value_in(owner));
     }
 
 private:
@@ -82,14 +82,14 @@ private:
     }
 
     Member Owner::*member_;
-    FormOf<Value> form_;
+    SchemaOf<Value> schema_;
 };
 
 template <class Owner, class Member, class Value>
-Key<Owner> key(std::string_view name, Member Owner::*member, FormOf<Value> form,
+Key<Owner> key(std::string_view name, Member Owner::*member, SchemaOf<Value> schema,
                std::string_view description, Need need = Need::optional) {
     return {{name, description, need},
-            adopt<Owner>(new MemberForm<Owner, Member, Value>(member, std::move(form)))};
+            adopt<Owner>(new MemberSchema<Owner, Member, Value>(member, std::move(schema)))};
 }
 
 /// The index of the key that a step names, or else a note of the nearest.
@@ -97,7 +97,7 @@ Key<Owner> key(std::string_view name, Member Owner::*member, FormOf<Value> form,
                                                   std::span<const std::string_view> names);
 
 /// Builds the schema of an object, a key at a time.
-class ObjectSchema {
+class JsonSchemaBuilder {
 public:
     /// `usual` is the key's default, or null.
     void add(const KeyLabel& label, Json schema, Json usual);
@@ -109,10 +109,10 @@ private:
 };
 
 template <class Owner>
-class ObjectForm : public Form<Owner> {
+class ObjectSchema : public Schema<Owner> {
 public:
     /// `blank` is what an empty object stands for.
-    explicit ObjectForm(Keys<Owner> keys, Owner blank = {})
+    explicit ObjectSchema(Keys<Owner> keys, Owner blank = {})
         : keys_(std::move(keys)), blank_(std::move(blank)) {
         for (const Key<Owner>& key : keys_) names_.push_back(key.label.name);
     }
@@ -121,7 +121,7 @@ public:
         owner = blank_;
         const Members members(input, names_);
         for (const Members::Found& member : members) {
-            keys_[member.index].form->read(input.member(member.key, *member.value), owner);
+            keys_[member.index].schema->read(input.member(member.key, *member.value), owner);
         }
         for (const Key<Owner>& key : keys_) {
             if (key.label.need == Need::required) (void)members.required(key.label.name);
@@ -131,16 +131,17 @@ public:
     [[nodiscard]] Json write(const Owner& owner, int dimensions) const override {
         Json object{Json::Object{}};
         for (const Key<Owner>& key : keys_) {
-            Json value = key.form->write(owner, dimensions);
+            Json value = key.schema->write(owner, dimensions);
             if (!value.is_null()) object.add(std::string(key.label.name), std::move(value));
         }
         return object;
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        ObjectSchema schema;
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        JsonSchemaBuilder schema;
         for (const Key<Owner>& key : keys_) {
-            schema.add(key.label, key.form->schema(definitions), key.form->write(blank_, 3));
+            schema.add(key.label, key.schema->json_schema(definitions),
+                       key.schema->write(blank_, 3));
         }
         return schema.finish();
     }
@@ -150,10 +151,10 @@ protected:
         const std::optional<std::size_t> index = find_key(input, route.step(), names_);
         if (!index) return;
         const Key<Owner>& key = keys_[*index];
-        key.form->set(route.onward(), input.member(key.label.name, input.json()), owner);
+        key.schema->set(route.onward(), input.member(key.label.name, input.json()), owner);
         if (input.json().is_null()) return;
         for (const std::string_view rival : key.rivals) {
-            keys_[*find_word(rival, names_)].form->read(input.replaced_by({}), owner);
+            keys_[*find_word(rival, names_)].schema->read(input.replaced_by({}), owner);
         }
     }
 
@@ -164,8 +165,8 @@ private:
 };
 
 template <class Owner>
-FormOf<Owner> object(Keys<Owner> keys) {
-    return adopt<Owner>(new ObjectForm<Owner>(std::move(keys)));
+SchemaOf<Owner> object(Keys<Owner> keys) {
+    return adopt<Owner>(new ObjectSchema<Owner>(std::move(keys)));
 }
 
 /// The variant that an object's `type` selects within: its member `type`, or the whole of it.
@@ -180,27 +181,27 @@ auto& variant_in(Owner& owner) {
 
 /// Makes a key of one alternative a key of the owner of the variant.
 template <class Owner, class Alternative>
-class AlternativeForm : public Form<Owner> {
+class AlternativeSchema : public Schema<Owner> {
 public:
-    explicit AlternativeForm(FormOf<Alternative> form) : form_(std::move(form)) {}
+    explicit AlternativeSchema(SchemaOf<Alternative> schema) : schema_(std::move(schema)) {}
 
     void read(const Input& input, Owner& owner) const override { set_part({}, input, owner); }
 
     [[nodiscard]] Json write(const Owner& owner, int dimensions) const override {
-        return form_->write(std::get<Alternative>(variant_in(owner)), dimensions);
+        return schema_->write(std::get<Alternative>(variant_in(owner)), dimensions);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return form_->schema(definitions);
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return schema_->json_schema(definitions);
     }
 
 protected:
     void set_part(const Route& route, const Input& input, Owner& owner) const override {
-        form_->set(route, input, std::get<Alternative>(variant_in(owner)));
+        schema_->set(route, input, std::get<Alternative>(variant_in(owner)));
     }
 
 private:
-    FormOf<Alternative> form_;
+    SchemaOf<Alternative> schema_;
 };
 
 /// One value of `type`, and the keys that go with it.
@@ -219,7 +220,7 @@ Type<Owner> type(std::string_view name, std::string_view description,
     variant_in(result.blank).template emplace<Alternative>();
     for (const Key<Alternative>& key : keys) {
         result.keys.push_back({key.label,
-                               adopt<Owner>(new AlternativeForm<Owner, Alternative>(key.form)),
+                               adopt<Owner>(new AlternativeSchema<Owner, Alternative>(key.schema)),
                                key.rivals});
     }
     return result;
@@ -230,13 +231,13 @@ Type<Owner> type(std::string_view name, std::string_view description,
                                                    std::span<const std::string_view> names);
 
 /// `schemas` holds the schema of each type's object.
-[[nodiscard]] Json typed_schema(std::span<const std::string_view> names, Json::Array schemas);
+[[nodiscard]] Json typed_json_schema(std::span<const std::string_view> names, Json::Array schemas);
 
 /// The key `type` of an object whose type is settled.
 template <class Owner>
-class TypeKeyForm : public Form<Owner> {
+class TypeKeySchema : public Schema<Owner> {
 public:
-    explicit TypeKeyForm(std::string_view name) : name_(name) {}
+    explicit TypeKeySchema(std::string_view name) : name_(name) {}
 
     void read(const Input& /*input*/, Owner& /*owner*/) const override {}
 
@@ -244,8 +245,8 @@ public:
         return {std::string(name_)};
     }
 
-    [[nodiscard]] Json schema(Json& /*definitions*/) const override {
-        return keywords_schema({&name_, 1});
+    [[nodiscard]] Json json_schema(Json& /*definitions*/) const override {
+        return keywords_json_schema({&name_, 1});
     }
 
 private:
@@ -255,12 +256,12 @@ private:
 /// An object whose keys depend on its `type`. Where two types share an alternative, values are
 /// written as the first.
 template <class Owner>
-class TypedForm : public Form<Owner> {
+class TypedSchema : public Schema<Owner> {
 public:
-    TypedForm(std::vector<Type<Owner>> types, const Keys<Owner>& common) {
+    TypedSchema(std::vector<Type<Owner>> types, const Keys<Owner>& common) {
         for (Type<Owner>& type : types) {
             Keys<Owner> keys{{{"type", type.description, Need::required},
-                              adopt<Owner>(new TypeKeyForm<Owner>(type.name))}};
+                              adopt<Owner>(new TypeKeySchema<Owner>(type.name))}};
             keys.insert(keys.end(), type.keys.begin(), type.keys.end());
             keys.insert(keys.end(), common.begin(), common.end());
             names_.push_back(type.name);
@@ -277,21 +278,22 @@ public:
         return object_of(owner).write(owner, dimensions);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
         Json::Array schemas;
-        for (const auto& object : objects_) schemas.push_back(object.schema(definitions));
-        return typed_schema(names_, std::move(schemas));
+        for (const auto& object : objects_) schemas.push_back(object.json_schema(definitions));
+        return typed_json_schema(names_, std::move(schemas));
     }
 
 protected:
     /// A change of type keeps the keys, which must suit the new one.
     void set_part(const Route& route, const Input& input, Owner& owner) const override {
-        if (same_word(route.step().name, "type")) return Form<Owner>::set_part(route, input, owner);
+        if (same_word(route.step().name, "type"))
+            return Schema<Owner>::set_part(route, input, owner);
         object_of(owner).set(route, input, owner);
     }
 
 private:
-    [[nodiscard]] const ObjectForm<Owner>& object_of(const Owner& owner) const {
+    [[nodiscard]] const ObjectSchema<Owner>& object_of(const Owner& owner) const {
         std::size_t index = 0;
         while (alternatives_.at(index) != variant_in(owner).index()) ++index;
         return objects_[index];
@@ -299,17 +301,17 @@ private:
 
     std::vector<std::string_view> names_;
     std::vector<std::size_t> alternatives_;
-    std::vector<ObjectForm<Owner>> objects_;
+    std::vector<ObjectSchema<Owner>> objects_;
 };
 
 /// `synonyms` counts the types that share their alternative with an earlier one.
 template <class Owner, std::size_t synonyms = 0, std::size_t count>
-FormOf<Owner> typed(const Type<Owner> (&types)[count],  // NOLINT(*-avoid-c-arrays): to count them
-                    const Keys<Owner>& common = {}) {
+SchemaOf<Owner> typed(const Type<Owner> (&types)[count],  // NOLINT(*-avoid-c-arrays): to count them
+                      const Keys<Owner>& common = {}) {
     using Variant = std::remove_reference_t<decltype(variant_in(std::declval<Owner&>()))>;
     static_assert(count - synonyms == std::variant_size_v<Variant>,
                   "each alternative needs a type");
-    return adopt<Owner>(new TypedForm<Owner>({std::begin(types), std::end(types)}, common));
+    return adopt<Owner>(new TypedSchema<Owner>({std::begin(types), std::end(types)}, common));
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

@@ -1,4 +1,4 @@
-#include "carom/io/scenario/shape_format.hpp"
+#include "carom/io/scenario/shape_schema.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,11 +7,11 @@
 
 #include "carom/io/assets/concavity.hpp"
 #include "carom/io/assets/mesh_reader.hpp"
-#include "carom/io/scenario/object_form.hpp"
-#include "carom/io/scenario/scenario_forms.hpp"
-#include "carom/io/scenario/value_forms.hpp"
+#include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
+#include "carom/io/scenario/value_schema.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
 /// A Shape does not keep how many numbers its vectors had, so the reading does.
@@ -31,7 +31,7 @@ std::optional<std::vector<double>> read_extents(const Input& input, std::size_t 
     return sizes;
 }
 
-FormOf<Vec3> extent_per_axis() {
+SchemaOf<Vec3> extent_per_axis() {
     return simple<Vec3>({
         [](const Input& input) -> std::optional<Vec3> {
             std::optional<std::vector<double>> sizes = read_extents(input, 3);
@@ -42,12 +42,12 @@ FormOf<Vec3> extent_per_axis() {
         },
         [](const Vec3& sizes, int dimensions) { return vector_json(sizes, dimensions); },
         [](Json& definitions) {
-            return list_schema(checked_not_negative()->schema(definitions), 2, 3);
+            return list_json_schema(checked_not_negative()->json_schema(definitions), 2, 3);
         },
     });
 }
 
-class TaperRadiiForm : public Form<shapes::TaperedCapsule> {
+class TaperRadiiSchema : public Schema<shapes::TaperedCapsule> {
 public:
     void read(const Input& input, shapes::TaperedCapsule& capsule) const override {
         if (const auto radii = read_extents(input, 2)) {
@@ -61,14 +61,14 @@ public:
         return vector_json({capsule.lower_radius, capsule.upper_radius}, 2);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return list_schema(checked_not_negative()->schema(definitions), 2, 2);
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return list_json_schema(checked_not_negative()->json_schema(definitions), 2, 2);
     }
 };
 
 using Points = std::vector<Vec3>;
 
-FormOf<Vec3> corner() {
+SchemaOf<Vec3> corner() {
     return simple<Vec3>({
         [](const Input& input) {
             const std::optional<Vec3> point = input.vector();
@@ -76,31 +76,31 @@ FormOf<Vec3> corner() {
             return point;
         },
         [](const Vec3& point, int dimensions) { return vector_json(point, dimensions); },
-        [](Json& definitions) { return vector()->schema(definitions); },
+        [](Json& definitions) { return vector()->json_schema(definitions); },
     });
 }
 
-class FourCornersForm : public LikeForm<Points> {
+class FourCornersSchema : public LikeSchema<Points> {
 public:
-    FourCornersForm() : LikeForm(list(corner())) {}
+    FourCornersSchema() : LikeSchema(list(corner())) {}
 
     void read(const Input& input, Points& points) const override {
         const Json::Array* array = input.json().array();
         if (array == nullptr || array->size() != 4) input.expected("four points");
-        if (array != nullptr) LikeForm::read(input, points);
+        if (array != nullptr) LikeSchema::read(input, points);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return list_schema(vector()->schema(definitions), 4, 4);
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return list_json_schema(vector()->json_schema(definitions), 4, 4);
     }
 };
 
-class HullPointsForm : public LikeForm<Points> {
+class HullPointsSchema : public LikeSchema<Points> {
 public:
-    HullPointsForm() : LikeForm(list(corner())) {}
+    HullPointsSchema() : LikeSchema(list(corner())) {}
 
     void read(const Input& input, Points& points) const override {
-        LikeForm::read(input, points);
+        LikeSchema::read(input, points);
         if (const auto warning = concave_outline_warning(points)) {
             input.reading().warnings.push_back(input.path() + ": " + *warning);
         }
@@ -110,7 +110,7 @@ public:
 /// What stands in for a hull's points is never written, since the points are.
 Json no_json(const Points& /*points*/, int /*dimensions*/) { return {}; }
 
-FormOf<Points> mesh_file() {
+SchemaOf<Points> mesh_file() {
     return simple<Points>({
         [](const Input& input) -> std::optional<Points> {
             const std::optional<std::string> path = input.text();
@@ -136,7 +136,7 @@ FormOf<Points> mesh_file() {
 
 /// A regular tetrahedron of edge a is a sqrt(2/3) high, with its centre a quarter of the way up,
 /// and the corners of its base lie a / sqrt(3) from its axis.
-FormOf<Points> regular_edge() {
+SchemaOf<Points> regular_edge() {
     return simple<Points>({
         [](const Input& input) -> std::optional<Points> {
             const std::optional<double> edge = input.positive();
@@ -150,7 +150,7 @@ FormOf<Points> regular_edge() {
                           {-reach / 2, -*edge / 2, base}};
         },
         no_json,
-        [](Json& definitions) { return positive()->schema(definitions); },
+        [](Json& definitions) { return positive()->json_schema(definitions); },
     });
 }
 
@@ -163,7 +163,7 @@ Type<Shape> round_type(std::string_view name, std::string_view description) {
              Need::required)});
 }
 
-FormOf<Shape> shape_by_type() {
+SchemaOf<Shape> shape_by_type() {
     using shapes::Hull;
     using shapes::TaperedCapsule;
     return typed<Shape, 1>({
@@ -175,19 +175,19 @@ FormOf<Shape> shape_by_type() {
                                  {key("size", &shapes::Box::size, extent_per_axis(),
                                       "The full edge lengths.", Need::required)}),
         type<Shape, Hull>("hull", "The convex hull of points or of a mesh.",
-                          {key("points", &Hull::points, adopt<Points>(new HullPointsForm),
+                          {key("points", &Hull::points, adopt<Points>(new HullPointsSchema),
                                "Flat, collinear and repeated points are fine."),
                            key("file", &Hull::points, mesh_file(),
                                "An STL or OBJ file, relative to the scenario.")}),
-        type<Shape, Hull>(
-            "tetrahedron", "Four points, or a regular tetrahedron.",
-            {key("points", &Hull::points, adopt<Points>(new FourCornersForm), "Its four corners."),
-             key("edge", &Hull::points, regular_edge(),
-                 "Of a regular one, with a corner on +z and a flat base.")}),
+        type<Shape, Hull>("tetrahedron", "Four points, or a regular tetrahedron.",
+                          {key("points", &Hull::points, adopt<Points>(new FourCornersSchema),
+                               "Its four corners."),
+                           key("edge", &Hull::points, regular_edge(),
+                               "Of a regular one, with a corner on +z and a flat base.")}),
         round_type<shapes::Capsule>("capsule", "Its length lies between its spheres' centres."),
         type<Shape, TaperedCapsule>("tapered_capsule", "The hull of two spheres.",
                                     {{{"radii", "At -length/2 and at +length/2.", Need::required},
-                                      adopt<TaperedCapsule>(new TaperRadiiForm)},
+                                      adopt<TaperedCapsule>(new TaperRadiiSchema)},
                                      key("length", &TaperedCapsule::length, checked_not_negative(),
                                          "Between the spheres' centres.", Need::required)}),
         round_type<shapes::Cylinder>("cylinder", "A cylinder, or a rectangle in 2D."),
@@ -199,13 +199,13 @@ FormOf<Shape> shape_by_type() {
 }
 
 /// Adds what the table of keys cannot say: a hull's points come from exactly one key.
-class ShapeForm : public LikeForm<Shape> {
+class ShapeSchema : public LikeSchema<Shape> {
 public:
-    ShapeForm() : LikeForm(shape_by_type()) {}
+    ShapeSchema() : LikeSchema(shape_by_type()) {}
 
     void read(const Input& input, Shape& shape) const override {
         const std::size_t problems = input.reading().problems.size();
-        LikeForm::read(input, shape);
+        LikeSchema::read(input, shape);
         const auto* hull = std::get_if<shapes::Hull>(&shape);
         if (hull == nullptr || input.reading().problems.size() > problems) return;
 
@@ -228,26 +228,26 @@ protected:
                 "the body has no shape of its own with parts to change; change "
                 "defaults.shape, or give it a whole shape");
         } else {
-            LikeForm::set_part(route, input, shape);
+            LikeSchema::set_part(route, input, shape);
         }
     }
 };
 
 }  // namespace
 
-const FormOf<Shape>& shape() {
-    static const FormOf<Shape> form = named("shape", adopt<Shape>(new ShapeForm));
-    return form;
+const SchemaOf<Shape>& shape() {
+    static const SchemaOf<Shape> schema = named("shape", adopt<Shape>(new ShapeSchema));
+    return schema;
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema
 
 namespace carom {
 
 std::optional<Shape> read_shape(const Input& input) {
     const std::size_t problems = input.reading().problems.size();
     Shape shape;
-    forms::shape()->read(input, shape);
+    schema::shape()->read(input, shape);
     if (input.reading().problems.size() > problems) return std::nullopt;
     return shape;
 }

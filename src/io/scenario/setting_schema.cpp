@@ -1,9 +1,9 @@
-#include "carom/io/scenario/object_form.hpp"
-#include "carom/io/scenario/restitution_form.hpp"
-#include "carom/io/scenario/scenario_forms.hpp"
-#include "carom/io/scenario/value_forms.hpp"
+#include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/restitution_schema.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
+#include "carom/io/scenario/value_schema.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
 /// `keys`, and after them those of a wall's material.
@@ -19,28 +19,28 @@ Keys<Owner> with_material_keys(Keys<Owner> keys) {
 }
 
 /// A flag that is true by default, and is written only when it is false.
-class OptOutForm : public LikeForm<bool> {
+class OptOutSchema : public LikeSchema<bool> {
 public:
-    OptOutForm() : LikeForm(flag()) {}
+    OptOutSchema() : LikeSchema(flag()) {}
 
     [[nodiscard]] Json write(const bool& value, int dimensions) const override {
-        return value ? Json{} : LikeForm::write(value, dimensions);
+        return value ? Json{} : LikeSchema::write(value, dimensions);
     }
 };
 
 /// The law, and whether it was asked for.
-class ImpactForm : public MemberForm<Settings, ImpactLaw, ImpactLaw> {
+class ImpactSchema : public MemberSchema<Settings, ImpactLaw, ImpactLaw> {
 public:
-    ImpactForm() : MemberForm(&Settings::impact, keywords<ImpactLaw>()) {}
+    ImpactSchema() : MemberSchema(&Settings::impact, keywords<ImpactLaw>()) {}
 
     void read(const Input& input, Settings& settings) const override {
-        MemberForm::read(input, settings);
+        MemberSchema::read(input, settings);
         settings.impact_is_given = !input.json().is_null();
     }
 
     [[nodiscard]] Json write(const Settings& settings, int dimensions) const override {
         const bool is_given = settings.impact_is_given || settings.impact != Settings{}.impact;
-        return is_given ? MemberForm::write(settings, dimensions) : Json{};
+        return is_given ? MemberSchema::write(settings, dimensions) : Json{};
     }
 };
 
@@ -52,7 +52,7 @@ Type<WallSpec> round_wall(std::string_view name, std::string_view description) {
          key("radius", &Round::radius, positive(), "Its radius.", Need::required)});
 }
 
-FormOf<WallSpec> wall() {
+SchemaOf<WallSpec> wall() {
     return typed<WallSpec>(
         {type<WallSpec, PlaneSpec>(
              "plane", "A flat wall without end.",
@@ -70,7 +70,7 @@ FormOf<WallSpec> wall() {
 
 }  // namespace
 
-FormOf<Settings> simulation() {
+SchemaOf<Settings> simulation() {
     return object<Settings>({
         key("solver", &Settings::solver, keywords<SolverKind>(),
             "event: balls, exact times of impact. step: any shape, lasting contact."),
@@ -78,7 +78,7 @@ FormOf<Settings> simulation() {
           "The law for bodies that collide at once: simultaneous by default, and hertz on a full "
           "table.",
           Need::optional},
-         adopt<Settings>(new ImpactForm)},
+         adopt<Settings>(new ImpactSchema)},
         key("timestep", &Settings::timestep, positive(),
             "The step solver's step. For the event solver it only spaces the frames."),
         key("continuous", &Settings::continuous, flag(),
@@ -92,7 +92,7 @@ FormOf<Settings> simulation() {
             "The most rounds spent on one impact; by default 1000, or 10 per contact if more."),
         key("contact_iterations", &Settings::contact_iterations, small_count(),
             "The step solver's effort on lasting contact."),
-        key("sleep", &Settings::sleep, adopt<bool>(new OptOutForm),
+        key("sleep", &Settings::sleep, adopt<bool>(new OptOutSchema),
             "The step solver lets bodies at rest sleep, unless this is false."),
         key("overlap_tolerance", &Settings::overlap_tolerance, positive(),
             "How deep lasting contacts may sink, as a share of the size. Looser is faster."),
@@ -107,7 +107,7 @@ FormOf<Settings> simulation() {
     });
 }
 
-FormOf<BoundsSpec> bounds() {
+SchemaOf<BoundsSpec> bounds() {
     return object(with_material_keys<BoundsSpec>({
         key("min", &BoundsSpec::min, vector(), "The low corner.", Need::required),
         key("max", &BoundsSpec::max, vector(), "The high corner.", Need::required),
@@ -116,10 +116,10 @@ FormOf<BoundsSpec> bounds() {
     }));
 }
 
-FormOf<std::vector<WallSpec>> wall_list() {
+SchemaOf<std::vector<WallSpec>> wall_list() {
     return list<WallSpec>(wall(), [](const WallSpec& spec, std::size_t index) {
         return spec.id.empty() ? "wall" + std::to_string(index) : spec.id;
     });
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

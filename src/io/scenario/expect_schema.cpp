@@ -1,16 +1,16 @@
 #include <array>
 
 #include "carom/io/scenario/expected_values.hpp"
-#include "carom/io/scenario/object_form.hpp"
-#include "carom/io/scenario/scenario_forms.hpp"
-#include "carom/io/scenario/value_forms.hpp"
+#include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
+#include "carom/io/scenario/value_schema.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
 using Pocketed = decltype(ExpectedBody::pocketed);
 
-FormOf<Pocketed> whether_or_where() {
+SchemaOf<Pocketed> whether_or_where() {
     return simple<Pocketed>({
         [](const Input& input) -> std::optional<Pocketed> {
             if (const bool* flag = input.json().flag()) return *flag;
@@ -27,14 +27,14 @@ FormOf<Pocketed> whether_or_where() {
     });
 }
 
-FormOf<ExpectedZone> expected_zone() {
+SchemaOf<ExpectedZone> expected_zone() {
     return object<ExpectedZone>({
         key("point", &ExpectedZone::point, vector(), "Its centre.", Need::required),
         key("within", &ExpectedZone::within, checked_not_negative(), "Its radius.", Need::required),
     });
 }
 
-FormOf<Quaternion> expected_orientation() {
+SchemaOf<Quaternion> expected_orientation() {
     return simple<Quaternion>({
         [](const Input& input) -> std::optional<Quaternion> {
             const std::optional<Quaternion> turn = input.orientation();
@@ -44,17 +44,18 @@ FormOf<Quaternion> expected_orientation() {
             return numbers_json(std::array{q.w, q.x, q.y, q.z});
         },
         [](Json& definitions) {
-            const Json part = number()->schema(definitions);
-            ObjectSchema turn;
-            turn.add({"axis", "Of any length.", Need::required}, vector()->schema(definitions), {});
+            const Json part = number()->json_schema(definitions);
+            JsonSchemaBuilder turn;
+            turn.add({"axis", "Of any length.", Need::required}, vector()->json_schema(definitions),
+                     {});
             turn.add({"angle_deg", "By the right hand.", Need::required}, part, {});
-            return any_of({list_schema(part, 4, 4), turn.finish()});
+            return any_of({list_json_schema(part, 4, 4), turn.finish()});
         },
     });
 }
 
 /// An object whose keys are ids.
-class ExpectedBodiesForm : public Form<std::vector<ExpectedBody>> {
+class ExpectedBodiesSchema : public Schema<std::vector<ExpectedBody>> {
 public:
     void read(const Input& input, std::vector<ExpectedBody>& bodies) const override {
         bodies.clear();
@@ -76,13 +77,13 @@ public:
         return json;
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
         return literal(R"({"type": "object"})")
-            .add("additionalProperties", body_->schema(definitions));
+            .add("additionalProperties", body_->json_schema(definitions));
     }
 
 private:
-    FormOf<ExpectedBody> body_ = object<ExpectedBody>({
+    SchemaOf<ExpectedBody> body_ = object<ExpectedBody>({
         key("position", &ExpectedBody::position, expected_vector(), "Of the shape's origin."),
         key("near", &ExpectedBody::near, expected_zone(), "A round zone that holds its position."),
         key("velocity", &ExpectedBody::velocity, expected_vector(), "Of the centre of mass."),
@@ -97,11 +98,11 @@ private:
     });
 };
 
-FormOf<std::vector<ExpectedBody>> expected_bodies() {
-    return named("expected_bodies", adopt<std::vector<ExpectedBody>>(new ExpectedBodiesForm));
+SchemaOf<std::vector<ExpectedBody>> expected_bodies() {
+    return named("expected_bodies", adopt<std::vector<ExpectedBody>>(new ExpectedBodiesSchema));
 }
 
-class BetweenForm : public Form<ExpectedCollision> {
+class BetweenSchema : public Schema<ExpectedCollision> {
 public:
     void read(const Input& input, ExpectedCollision& collision) const override {
         if (input.json().array() == nullptr || input.json().array()->size() != 2) {
@@ -119,25 +120,25 @@ public:
         return {Json::Array{{collision.a}, {collision.b}}};
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return list_schema(id()->schema(definitions), 2, 2);
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return list_json_schema(id()->json_schema(definitions), 2, 2);
     }
 };
 
 constexpr std::array<std::string_view, 4> collision_kinds{"body", "wall", "cushion", "pocket"};
 
-FormOf<ExpectedCollision> expected_collision() {
-    const FormOf<std::string> kind = simple<std::string>({
+SchemaOf<ExpectedCollision> expected_collision() {
+    const SchemaOf<std::string> kind = simple<std::string>({
         [](const Input& input) -> std::optional<std::string> {
             const std::optional<std::size_t> index = input.keyword(collision_kinds);
             return std::string(collision_kinds.at(index.value_or(0)));
         },
         [](const std::string& name, int) { return Json{name}; },
-        [](Json&) { return keywords_schema(collision_kinds); },
+        [](Json&) { return keywords_json_schema(collision_kinds); },
     });
     return object<ExpectedCollision>({
         {{"between", "Two ids, of bodies or walls, in either order.", Need::required},
-         adopt<ExpectedCollision>(new BetweenForm)},
+         adopt<ExpectedCollision>(new BetweenSchema)},
         key("t", &ExpectedCollision::t, expected_number(), "When it happens."),
         key("kind", &ExpectedCollision::kind, kind, "As in the collision log."),
         key("approach_speed", &ExpectedCollision::approach_speed, expected_number(),
@@ -146,23 +147,23 @@ FormOf<ExpectedCollision> expected_collision() {
     });
 }
 
-class ExpectedCollisionsForm : public LikeForm<std::vector<ExpectedCollision>> {
+class ExpectedCollisionsSchema : public LikeSchema<std::vector<ExpectedCollision>> {
 public:
-    ExpectedCollisionsForm() : LikeForm(list(expected_collision())) {}
+    ExpectedCollisionsSchema() : LikeSchema(list(expected_collision())) {}
 
     void read(const Input& input, std::vector<ExpectedCollision>& collisions) const override {
-        LikeForm::read(input, collisions);
+        LikeSchema::read(input, collisions);
         if (input.json().array() == nullptr || !collisions.empty()) return;
         input.fail(R"(an empty list checks nothing; for no collisions, write "summary": )"
                    R"({"collisions": 0})");
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return LikeForm::schema(definitions).add("minItems", {1.0});
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return LikeSchema::json_schema(definitions).add("minItems", {1.0});
     }
 };
 
-FormOf<ExpectedMoment> expected_moment() {
+SchemaOf<ExpectedMoment> expected_moment() {
     return object<ExpectedMoment>({
         key("t", &ExpectedMoment::t, number(), "A time of the run.", Need::required),
         key("bodies", &ExpectedMoment::bodies, expected_bodies(), "Their state then, by id.",
@@ -172,19 +173,19 @@ FormOf<ExpectedMoment> expected_moment() {
 
 }  // namespace
 
-const FormOf<Expectation>& expectation() {
-    static const FormOf<Expectation> form = object<Expectation>({
+const SchemaOf<Expectation>& expectation() {
+    static const SchemaOf<Expectation> schema = object<Expectation>({
         key("tolerance", &Expectation::tolerance, checked_not_negative(),
             "A number holds when |got - want| <= tolerance * max(1, |want|); 1e-9 by default."),
         key("bodies", &Expectation::bodies, expected_bodies(), "The end state of bodies, by id."),
         key("at", &Expectation::at, list(expected_moment()), "The state of bodies at other times."),
         key("collisions", &Expectation::collisions,
-            adopt<std::vector<ExpectedCollision>>(new ExpectedCollisionsForm),
+            adopt<std::vector<ExpectedCollision>>(new ExpectedCollisionsSchema),
             "Collisions that must be in the log."),
         key("summary", &Expectation::summary, expected_summary(),
             "Values of the summary, by path."),
     });
-    return form;
+    return schema;
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

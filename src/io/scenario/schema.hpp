@@ -10,9 +10,9 @@
 #include "carom/io/json/input.hpp"
 #include "carom/io/scenario/override.hpp"
 
-/// The scenario format is described once, as a tree of forms. Reading a file, `--set`, the schema
-/// and the final state are four walks of that tree.
-namespace carom::forms {
+/// The scenario format is described once, as a tree of schemas. Reading a file, `--set`, the JSON
+/// Schema and the final state are four walks of that tree.
+namespace carom::schema {
 
 /// What is left of an override's path.
 struct Route {
@@ -35,9 +35,9 @@ struct Route {
 
 /// How values of one type are written in a scenario.
 template <class Value>
-class Form {
+class Schema {
 public:
-    virtual ~Form() = default;
+    virtual ~Schema() = default;
 
     /// Replaces `value`, or notes why it cannot.
     virtual void read(const Input& input, Value& value) const = 0;
@@ -46,7 +46,7 @@ public:
     [[nodiscard]] virtual Json write(const Value& value, int dimensions) const = 0;
 
     /// Draft-07 JSON Schema. Schemas that it refers to are added to `definitions`.
-    [[nodiscard]] virtual Json schema(Json& definitions) const = 0;
+    [[nodiscard]] virtual Json json_schema(Json& definitions) const = 0;
 
     /// Changes the value, or the part of it that `route` leads to.
     void set(const Route& route, const Input& input, Value& value) const {
@@ -63,12 +63,12 @@ protected:
 };
 
 template <class Value>
-using FormOf = std::shared_ptr<const Form<Value>>;
+using SchemaOf = std::shared_ptr<const Schema<Value>>;
 
-/// Takes charge of a new form.
+/// Takes charge of a new schema.
 template <class Value>
-FormOf<Value> adopt(const Form<Value>* form) {
-    return FormOf<Value>(form);
+SchemaOf<Value> adopt(const Schema<Value>* schema) {
+    return SchemaOf<Value>(schema);
 }
 
 /// Schemas are mostly constant, and read best as JSON.
@@ -77,18 +77,18 @@ FormOf<Value> adopt(const Form<Value>* form) {
 /// A reference to the schema called `name`, which is defined if it is new.
 [[nodiscard]] Json defined(Json& definitions, std::string_view name, Json schema);
 
-/// A form made of three functions.
+/// A schema made of three functions.
 template <class Value>
 struct Simple {
     std::optional<Value> (*read)(const Input&);
     Json (*write)(const Value&, int dimensions);
-    Json (*schema)(Json& definitions);
+    Json (*json_schema)(Json& definitions);
 };
 
 template <class Value>
-class SimpleForm : public Form<Value> {
+class SimpleSchema : public Schema<Value> {
 public:
-    explicit SimpleForm(Simple<Value> functions) : functions_(functions) {}
+    explicit SimpleSchema(Simple<Value> functions) : functions_(functions) {}
 
     void read(const Input& input, Value& value) const override {
         if (std::optional<Value> read = functions_.read(input)) value = std::move(*read);
@@ -98,8 +98,8 @@ public:
         return functions_.write(value, dimensions);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return functions_.schema(definitions);
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return functions_.json_schema(definitions);
     }
 
 private:
@@ -107,17 +107,17 @@ private:
 };
 
 template <class Value>
-FormOf<Value> simple(Simple<Value> functions) {
-    return adopt<Value>(new SimpleForm<Value>(functions));
+SchemaOf<Value> simple(Simple<Value> functions) {
+    return adopt<Value>(new SimpleSchema<Value>(functions));
 }
 
-[[nodiscard]] Json keywords_schema(std::span<const std::string_view> words);
+[[nodiscard]] Json keywords_json_schema(std::span<const std::string_view> words);
 
 /// The words stand in the order of the enumeration.
 template <class Enum>
-class KeywordForm : public Form<Enum> {
+class KeywordSchema : public Schema<Enum> {
 public:
-    explicit KeywordForm(std::vector<std::string_view> words) : words_(std::move(words)) {}
+    explicit KeywordSchema(std::vector<std::string_view> words) : words_(std::move(words)) {}
 
     void read(const Input& input, Enum& value) const override {
         if (const auto index = input.keyword(words_)) value = static_cast<Enum>(*index);
@@ -127,8 +127,8 @@ public:
         return {std::string(words_.at(static_cast<std::size_t>(value)))};
     }
 
-    [[nodiscard]] Json schema(Json& /*definitions*/) const override {
-        return keywords_schema(words_);
+    [[nodiscard]] Json json_schema(Json& /*definitions*/) const override {
+        return keywords_json_schema(words_);
     }
 
 private:
@@ -136,24 +136,24 @@ private:
 };
 
 template <class Enum>
-FormOf<Enum> keywords(std::vector<std::string_view> words) {
-    return adopt<Enum>(new KeywordForm<Enum>(std::move(words)));
+SchemaOf<Enum> keywords(std::vector<std::string_view> words) {
+    return adopt<Enum>(new KeywordSchema<Enum>(std::move(words)));
 }
 
 /// For an enumeration whose `name_of` gives its words.
 template <class Enum>
-FormOf<Enum> keywords() {
+SchemaOf<Enum> keywords() {
     std::vector<std::string_view> words;
     while (!name_of(static_cast<Enum>(words.size())).empty())
         words.push_back(name_of(static_cast<Enum>(words.size())));
     return keywords<Enum>(std::move(words));
 }
 
-/// Passes everything on to another form. A form that differs in one respect derives from it.
+/// Passes everything on to another schema. A schema that differs in one respect derives from it.
 template <class Value>
-class LikeForm : public Form<Value> {
+class LikeSchema : public Schema<Value> {
 public:
-    explicit LikeForm(FormOf<Value> inner) : inner_(std::move(inner)) {}
+    explicit LikeSchema(SchemaOf<Value> inner) : inner_(std::move(inner)) {}
 
     void read(const Input& input, Value& value) const override { inner_->read(input, value); }
 
@@ -161,8 +161,8 @@ public:
         return inner_->write(value, dimensions);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return inner_->schema(definitions);
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return inner_->json_schema(definitions);
     }
 
 protected:
@@ -171,18 +171,18 @@ protected:
     }
 
 private:
-    FormOf<Value> inner_;
+    SchemaOf<Value> inner_;
 };
 
-/// A form that is used in several places, and stands once in the schema.
+/// A schema that is used in several places, and stands once in the JSON Schema.
 template <class Value>
-class NamedForm : public LikeForm<Value> {
+class NamedSchema : public LikeSchema<Value> {
 public:
-    NamedForm(std::string_view name, FormOf<Value> inner)
-        : LikeForm<Value>(std::move(inner)), name_(name) {}
+    NamedSchema(std::string_view name, SchemaOf<Value> inner)
+        : LikeSchema<Value>(std::move(inner)), name_(name) {}
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return defined(definitions, name_, LikeForm<Value>::schema(definitions));
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return defined(definitions, name_, LikeSchema<Value>::json_schema(definitions));
     }
 
 private:
@@ -190,8 +190,8 @@ private:
 };
 
 template <class Value>
-FormOf<Value> named(std::string_view name, FormOf<Value> form) {
-    return adopt<Value>(new NamedForm<Value>(name, std::move(form)));
+SchemaOf<Value> named(std::string_view name, SchemaOf<Value> schema) {
+    return adopt<Value>(new NamedSchema<Value>(name, std::move(schema)));
 }
 
 /// The index that a step gives, as `[2]` or as `.2`.
@@ -202,12 +202,12 @@ void refuse_item(const Input& list, const PathStep& step, std::size_t count,
                  const std::vector<std::string>& ids);
 
 template <class Item>
-class ListForm : public Form<std::vector<Item>> {
+class ListSchema : public Schema<std::vector<Item>> {
 public:
     /// The id of an item, for lists whose items have them.
     using IdOf = std::string (*)(const Item&, std::size_t index);
 
-    explicit ListForm(FormOf<Item> item, IdOf id_of = nullptr)
+    explicit ListSchema(SchemaOf<Item> item, IdOf id_of = nullptr)
         : item_(std::move(item)), id_of_(id_of) {}
 
     void read(const Input& input, std::vector<Item>& items) const override {
@@ -229,8 +229,8 @@ public:
         return items.empty() ? Json{} : Json{std::move(array)};
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return literal(R"({"type": "array"})").add("items", item_->schema(definitions));
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return literal(R"({"type": "array"})").add("items", item_->json_schema(definitions));
     }
 
     [[nodiscard]] std::optional<std::size_t> find(const PathStep& step,
@@ -267,13 +267,14 @@ protected:
     }
 
 private:
-    FormOf<Item> item_;
+    SchemaOf<Item> item_;
     IdOf id_of_;
 };
 
 template <class Item>
-FormOf<std::vector<Item>> list(FormOf<Item> item, typename ListForm<Item>::IdOf id_of = nullptr) {
-    return adopt<std::vector<Item>>(new ListForm<Item>(std::move(item), id_of));
+SchemaOf<std::vector<Item>> list(SchemaOf<Item> item,
+                                 typename ListSchema<Item>::IdOf id_of = nullptr) {
+    return adopt<std::vector<Item>>(new ListSchema<Item>(std::move(item), id_of));
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

@@ -1,16 +1,16 @@
 #include <array>
 
 #include "carom/io/scenario/body_table.hpp"
-#include "carom/io/scenario/object_form.hpp"
-#include "carom/io/scenario/restitution_form.hpp"
-#include "carom/io/scenario/scenario_forms.hpp"
-#include "carom/io/scenario/value_forms.hpp"
+#include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/restitution_schema.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
+#include "carom/io/scenario/value_schema.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
 /// Keeps an axis and an angle as they were written, so that `--set` can change either.
-class OrientationForm : public Form<OrientationSpec> {
+class OrientationSchema : public Schema<OrientationSpec> {
 public:
     void read(const Input& input, OrientationSpec& orientation) const override {
         if (input.json().object() != nullptr) {
@@ -28,9 +28,9 @@ public:
         return axis_angle_->write(std::get<AxisAngle>(orientation), dimensions);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return any_of(
-            {list_schema(number()->schema(definitions), 4, 4), axis_angle_->schema(definitions)});
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return any_of({list_json_schema(number()->json_schema(definitions), 4, 4),
+                       axis_angle_->json_schema(definitions)});
     }
 
 protected:
@@ -38,7 +38,7 @@ protected:
                   OrientationSpec& orientation) const override {
         const auto* q = std::get_if<Quaternion>(&orientation);
         if (q != nullptr && index_of(route.step()))
-            return Form::set_part(route, input, orientation);
+            return Schema::set_part(route, input, orientation);
         if (q != nullptr && *q != Quaternion{}) {
             input.fail("this is a quaternion, whose parts are [0] to [3]");
             return;
@@ -48,31 +48,31 @@ protected:
     }
 
 private:
-    FormOf<AxisAngle> axis_angle_ = object<AxisAngle>({
+    SchemaOf<AxisAngle> axis_angle_ = object<AxisAngle>({
         key("axis", &AxisAngle::axis, vector(), "Of any length.", Need::required),
         key("angle_deg", &AxisAngle::angle_deg, number(), "By the right hand.", Need::required),
     });
 };
 
 /// In a Scenario, an image's path opens from the working folder.
-class ImageForm : public LikeForm<std::string> {
+class ImageSchema : public LikeSchema<std::string> {
 public:
-    ImageForm() : LikeForm(text()) {}
+    ImageSchema() : LikeSchema(text()) {}
 
     void read(const Input& input, std::string& image) const override {
-        LikeForm::read(input, image);
+        LikeSchema::read(input, image);
         if (!image.empty() && !image.starts_with("data:")) image = input.reading().path_of(image);
     }
 };
 
-FormOf<RegionSpec> region() {
+SchemaOf<RegionSpec> region() {
     return object<RegionSpec>({
         key("min", &RegionSpec::min, vector(), "Its low corner.", Need::required),
         key("max", &RegionSpec::max, vector(), "Its high corner.", Need::required),
     });
 }
 
-FormOf<RadiusRange> radius_range() {
+SchemaOf<RadiusRange> radius_range() {
     return simple<RadiusRange>({
         [](const Input& input) -> std::optional<RadiusRange> {
             if (input.json().array() == nullptr) {
@@ -87,14 +87,14 @@ FormOf<RadiusRange> radius_range() {
             return vector_json({range.min, range.max}, 2);
         },
         [](Json& definitions) {
-            const Json radius = positive()->schema(definitions);
-            return any_of({radius, list_schema(radius, 2, 2)});
+            const Json radius = positive()->json_schema(definitions);
+            return any_of({radius, list_json_schema(radius, 2, 2)});
         },
     });
 }
 
 /// The `path` of a file layout. Reading it reads the file.
-class BodyFileForm : public Form<FileSpec> {
+class BodyFileSchema : public Schema<FileSpec> {
 public:
     void read(const Input& input, FileSpec& file) const override {
         const std::optional<std::string> path = input.text();
@@ -111,7 +111,7 @@ public:
         return {file.path};
     }
 
-    [[nodiscard]] Json schema(Json& /*definitions*/) const override {
+    [[nodiscard]] Json json_schema(Json& /*definitions*/) const override {
         return literal(R"({"type": "string"})");
     }
 };
@@ -122,7 +122,7 @@ constexpr std::string_view about_temperature =
     "Draws Maxwell velocities with no net momentum and a kinetic energy of dimensions * N * T / 2.";
 
 Type<LayoutSpec> rack_type() {
-    const FormOf<RackPattern> pattern = keywords<RackPattern>(
+    const SchemaOf<RackPattern> pattern = keywords<RackPattern>(
         {"triangle", "diamond", "eight-ball", "nine-ball", "ten-ball", "snooker"});
     return type<LayoutSpec, RackSpec>(
         "rack", "Balls racked as for a break.",
@@ -145,7 +145,7 @@ Type<LayoutSpec> row_type() {
 }
 
 Type<LayoutSpec> lattice_type() {
-    const FormOf<LatticePattern> pattern =
+    const SchemaOf<LatticePattern> pattern =
         keywords<LatticePattern>({"square", "hex", "cubic", "fcc"});
     return type<LayoutSpec, LatticeSpec>(
         "lattice", "A crystal that fills a region.",
@@ -174,7 +174,7 @@ Type<LayoutSpec> file_type() {
         "file", "The last frame of a trajectory.",
         {{{"path", "A table with the trajectory's column names, relative to the scenario.",
            Need::required},
-          adopt<FileSpec>(new BodyFileForm)}});
+          adopt<FileSpec>(new BodyFileSchema)}});
 }
 
 Keys<BodySpec> body_keys() {
@@ -189,7 +189,7 @@ Keys<BodySpec> body_keys() {
         key("shape", &BodySpec::shape, shape(), "A convex shape, in place of a radius.")
             .instead_of({"radius"}),
         key("angle_deg", &BodySpec::angle_deg, number(), "How far the shape is turned, in 2D."),
-        key("orientation", &BodySpec::orientation, adopt<OrientationSpec>(new OrientationForm),
+        key("orientation", &BodySpec::orientation, adopt<OrientationSpec>(new OrientationSchema),
             "How the shape is turned, in 3D: [w, x, y, z], or an axis and an angle."),
         key("scale", &BodySpec::scale, vector_or_number(),
             "Stretches the shape: one factor, or one for each local axis."),
@@ -211,7 +211,7 @@ Keys<BodySpec> body_keys() {
             "With young_modulus: above -1 and at most 0.5; 0.34 by default."),
         key("color", &BodySpec::color, text(), "For pictures: a CSS colour."),
         key("label", &BodySpec::label, text(), "For pictures: text on the body."),
-        key("image", &BodySpec::image, adopt<std::string>(new ImageForm),
+        key("image", &BodySpec::image, adopt<std::string>(new ImageSchema),
             "For pictures: a PNG or JPEG file, relative to the scenario, or a data URI."),
         key("pocketed", &BodySpec::pocketed, id(), "The id of the pocket that holds the body."),
     };
@@ -219,12 +219,12 @@ Keys<BodySpec> body_keys() {
 
 }  // namespace
 
-const FormOf<BodySpec>& body() {
-    static const FormOf<BodySpec> form = named("body", object(body_keys()));
-    return form;
+const SchemaOf<BodySpec>& body() {
+    static const SchemaOf<BodySpec> schema = named("body", object(body_keys()));
+    return schema;
 }
 
-FormOf<LayoutSpec> layout() {
+SchemaOf<LayoutSpec> layout() {
     return typed<LayoutSpec>(
         {rack_type(), row_type(), lattice_type(), random_type(), file_type()},
         {key("body", &LayoutSpec::body, body(), "Keys for all the layout's bodies."),
@@ -232,4 +232,4 @@ FormOf<LayoutSpec> layout() {
              "Comes before each body's number. Without one, layouts count on from each other.")});
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

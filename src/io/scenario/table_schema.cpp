@@ -1,36 +1,37 @@
-#include "carom/io/scenario/object_form.hpp"
-#include "carom/io/scenario/restitution_form.hpp"
-#include "carom/io/scenario/scenario_forms.hpp"
-#include "carom/io/scenario/value_forms.hpp"
+#include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/restitution_schema.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
+#include "carom/io/scenario/value_schema.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
 /// An object for which the value of its one main member may stand alone.
 template <class Owner, class Main>
-class ShorthandForm : public LikeForm<Owner> {
+class ShorthandSchema : public LikeSchema<Owner> {
 public:
-    ShorthandForm(Main Owner::*member, FormOf<Main> main, FormOf<Owner> whole)
-        : LikeForm<Owner>(std::move(whole)), member_(member), main_(std::move(main)) {}
+    ShorthandSchema(Main Owner::*member, SchemaOf<Main> main, SchemaOf<Owner> whole)
+        : LikeSchema<Owner>(std::move(whole)), member_(member), main_(std::move(main)) {}
 
     void read(const Input& input, Owner& owner) const override {
-        if (input.json().object() != nullptr) return LikeForm<Owner>::read(input, owner);
+        if (input.json().object() != nullptr) return LikeSchema<Owner>::read(input, owner);
         owner = {};
         main_->read(input, owner.*member_);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return any_of({main_->schema(definitions), LikeForm<Owner>::schema(definitions)});
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return any_of(
+            {main_->json_schema(definitions), LikeSchema<Owner>::json_schema(definitions)});
     }
 
 private:
     Main Owner::*member_;
-    FormOf<Main> main_;
+    SchemaOf<Main> main_;
 };
 
-FormOf<PocketShapeSpec> pocket_shape() {
+SchemaOf<PocketShapeSpec> pocket_shape() {
     using Spec = PocketShapeSpec;
-    const FormOf<Spec> form = object<Spec>({
+    const SchemaOf<Spec> schema = object<Spec>({
         key("mouth", &Spec::mouth, positive(), "Between the sharp points of the two jaws."),
         key("jaw_turn_deg", &Spec::jaw_turn_deg, number(), "From the rail to the facing."),
         key("jaw_radius", &Spec::jaw_radius, not_negative(),
@@ -39,30 +40,30 @@ FormOf<PocketShapeSpec> pocket_shape() {
             "Of the pocket's centre outside the corner or the rail line."),
         key("radius", &Spec::radius, positive(), "Of the circle in which a ball's centre drops."),
     });
-    return named("pocket_shape", form);
+    return named("pocket_shape", schema);
 }
 
-class PocketsForm : public ShorthandForm<PocketsSpec, bool> {
+class PocketsSchema : public ShorthandSchema<PocketsSpec, bool> {
 public:
-    PocketsForm()
-        : ShorthandForm(&PocketsSpec::present, flag(),
-                        object<PocketsSpec>({
-                            key("corner", &PocketsSpec::corner, pocket_shape(), "All four."),
-                            key("side", &PocketsSpec::side, pocket_shape(), "Both."),
-                        })) {}
+    PocketsSchema()
+        : ShorthandSchema(&PocketsSpec::present, flag(),
+                          object<PocketsSpec>({
+                              key("corner", &PocketsSpec::corner, pocket_shape(), "All four."),
+                              key("side", &PocketsSpec::side, pocket_shape(), "Both."),
+                          })) {}
 
     [[nodiscard]] Json write(const PocketsSpec& pockets, int dimensions) const override {
-        return pockets.present ? ShorthandForm::write(pockets, dimensions) : Json{false};
+        return pockets.present ? ShorthandSchema::write(pockets, dimensions) : Json{false};
     }
 
 protected:
     void set_part(const Route& route, const Input& input, PocketsSpec& pockets) const override {
         pockets.present = true;
-        ShorthandForm::set_part(route, input, pockets);
+        ShorthandSchema::set_part(route, input, pockets);
     }
 };
 
-FormOf<ClothSpec> cloth() {
+SchemaOf<ClothSpec> cloth() {
     return object<ClothSpec>({
         key("sliding", &ClothSpec::sliding, not_negative(), "The coefficient of sliding friction."),
         key("rolling", &ClothSpec::rolling, not_negative(), "That of rolling resistance."),
@@ -72,7 +73,7 @@ FormOf<ClothSpec> cloth() {
     });
 }
 
-FormOf<CushionSpec> cushion() {
+SchemaOf<CushionSpec> cushion() {
     return object<CushionSpec>({
         key("model", &CushionSpec::model,
             keywords<CushionModel>({"rigid", "compliant", "mathavan"}), "The law of the rebound."),
@@ -84,21 +85,21 @@ FormOf<CushionSpec> cushion() {
 
 }  // namespace
 
-FormOf<TableSpec> table() {
-    const FormOf<TablePreset> preset =
+SchemaOf<TableSpec> table() {
+    const SchemaOf<TablePreset> preset =
         keywords<TablePreset>({"pool-7ft", "pool-8ft", "pool-9ft", "snooker", "carom"});
-    const FormOf<TableSpec> whole = object<TableSpec>({
+    const SchemaOf<TableSpec> whole = object<TableSpec>({
         key("preset", &TableSpec::preset, preset, "Supplies whatever the other keys leave out."),
         key("model", &TableSpec::model, keywords<TableModel>({"flat", "full"}),
             "flat, the default: balls stay on the cloth. full: they fly, have real stiffness, and "
             "meet calibrated cushions."),
         key("size", &TableSpec::size, vector(), "[length, width] between the cushion noses."),
-        key("pockets", &TableSpec::pockets, adopt<PocketsSpec>(new PocketsForm),
+        key("pockets", &TableSpec::pockets, adopt<PocketsSpec>(new PocketsSchema),
             "False for none, or their dimensions."),
         key("cloth", &TableSpec::cloth, cloth(), "The friction of the cloth."),
         key("cushion", &TableSpec::cushion, cushion(), "The cushions."),
     });
-    return adopt<TableSpec>(new ShorthandForm(&TableSpec::preset, preset, whole));
+    return adopt<TableSpec>(new ShorthandSchema(&TableSpec::preset, preset, whole));
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

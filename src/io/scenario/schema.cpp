@@ -1,13 +1,13 @@
-#include "carom/io/scenario/form.hpp"
+#include "carom/io/scenario/schema.hpp"
 
 #include <charconv>
 #include <utility>
 
 #include "carom/io/json/parser.hpp"
-#include "carom/io/scenario/object_form.hpp"
+#include "carom/io/scenario/object_schema.hpp"
 #include "carom/io/text/spelling.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
 /// The part of `whole` that `step` names. An object gains the key if it is new.
@@ -56,7 +56,7 @@ Json defined(Json& definitions, std::string_view name, Json schema) {
     return Json{}.add("$ref", {"#/definitions/" + std::string(name)});
 }
 
-Json keywords_schema(std::span<const std::string_view> words) {
+Json keywords_json_schema(std::span<const std::string_view> words) {
     Json::Array choices;
     for (const std::string_view word : words) choices.push_back({std::string(word)});
     return Json{}.add("enum", {std::move(choices)});
@@ -92,7 +92,7 @@ std::optional<std::size_t> find_key(const Input& object, const PathStep& step,
         .fail("unknown key; " + suggestion(step.name, names));
 }
 
-void ObjectSchema::add(const KeyLabel& label, Json schema, Json usual) {
+void JsonSchemaBuilder::add(const KeyLabel& label, Json schema, Json usual) {
     Json property = Json{}.add("description", {std::string(label.description)});
     if (label.need == Need::required) {
         required_.push_back({std::string(label.name)});
@@ -106,7 +106,7 @@ void ObjectSchema::add(const KeyLabel& label, Json schema, Json usual) {
     properties_.add(std::string(label.name), std::move(property));
 }
 
-Json ObjectSchema::finish() {
+Json JsonSchemaBuilder::finish() {
     Json schema = literal(R"({"type": "object", "additionalProperties": false})");
     if (!required_.empty()) schema.add("required", {std::move(required_)});
     return schema.add("properties", std::move(properties_));
@@ -123,10 +123,10 @@ std::optional<std::size_t> read_type(const Input& object, std::span<const std::s
         .fail("this key is required; " + suggestion("", names));
 }
 
-Json typed_schema(std::span<const std::string_view> names, Json::Array schemas) {
+Json typed_json_schema(std::span<const std::string_view> names, Json::Array schemas) {
     const auto with_type_among = [](std::span<const std::string_view> choices) {
         return literal(R"({"type": "object", "required": ["type"]})")
-            .add("properties", Json{}.add("type", keywords_schema(choices)));
+            .add("properties", Json{}.add("type", keywords_json_schema(choices)));
     };
     for (std::size_t index = 0; index < names.size(); ++index) {
         schemas[index] =
@@ -135,4 +135,4 @@ Json typed_schema(std::span<const std::string_view> names, Json::Array schemas) 
     return with_type_among(names).add("allOf", {std::move(schemas)});
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

@@ -1,33 +1,35 @@
-#include "carom/io/scenario/scenario_forms.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "carom/io/scenario/object_form.hpp"
-#include "carom/io/scenario/value_forms.hpp"
+#include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/value_schema.hpp"
 #include "carom/model/build.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
 /// A key that is checked, but leaves nothing in the Scenario.
-class CheckedKeyForm : public Form<Scenario> {
+class CheckedKeySchema : public Schema<Scenario> {
 public:
-    CheckedKeyForm(void (*check)(const Input&), std::string_view schema)
+    CheckedKeySchema(void (*check)(const Input&), std::string_view schema)
         : check_(check), schema_(schema) {}
 
     void read(const Input& input, Scenario& /*scenario*/) const override { check_(input); }
     [[nodiscard]] Json write(const Scenario& /*scenario*/, int /*dimensions*/) const override {
         return {};
     }
-    [[nodiscard]] Json schema(Json& /*definitions*/) const override { return literal(schema_); }
+    [[nodiscard]] Json json_schema(Json& /*definitions*/) const override {
+        return literal(schema_);
+    }
 
 private:
     void (*check_)(const Input&);
     std::string_view schema_;
 };
 
-FormOf<int> dimension_count() {
+SchemaOf<int> dimension_count() {
     return simple<int>({
         [](const Input& input) -> std::optional<int> {
             const std::string* text = input.json().text();
@@ -47,10 +49,11 @@ std::string listed_body_id(const BodySpec& spec, std::size_t index) {
 }
 
 /// The key `bodies`, through which `--set` also reaches the bodies of the layouts.
-class BodiesForm : public LikeForm<Scenario> {
+class BodiesSchema : public LikeSchema<Scenario> {
 public:
-    BodiesForm()
-        : LikeForm(key("", &Scenario::bodies, list<BodySpec>(body(), listed_body_id), "").form) {}
+    BodiesSchema()
+        : LikeSchema(
+              key("", &Scenario::bodies, list<BodySpec>(body(), listed_body_id), "").schema) {}
 
 protected:
     void set_part(const Route& route, const Input& input, Scenario& scenario) const override {
@@ -58,7 +61,7 @@ protected:
         const std::optional<std::size_t> index = listed_.find(step, scenario.bodies);
         const bool adds_one = index == scenario.bodies.size() && route.onward().arrived();
         if (scenario.layouts.empty() || adds_one || (index && index < scenario.bodies.size())) {
-            return LikeForm::set_part(route, input, scenario);
+            return LikeSchema::set_part(route, input, scenario);
         }
 
         std::string id = step.name;
@@ -80,18 +83,18 @@ protected:
     }
 
 private:
-    ListForm<BodySpec> listed_{body(), listed_body_id};
+    ListSchema<BodySpec> listed_{body(), listed_body_id};
 };
 
 /// The key `table`. A change to a part of a table does not bring one into being.
-class TableKeyForm : public LikeForm<Scenario> {
+class TableKeySchema : public LikeSchema<Scenario> {
 public:
-    TableKeyForm() : LikeForm(key("", &Scenario::table, table(), "").form) {}
+    TableKeySchema() : LikeSchema(key("", &Scenario::table, table(), "").schema) {}
 
 protected:
     void set_part(const Route& route, const Input& input, Scenario& scenario) const override {
         if (scenario.table || same_word(route.step().name, "preset")) {
-            LikeForm::set_part(route, input, scenario);
+            LikeSchema::set_part(route, input, scenario);
         } else {
             input.fail("the scenario has no table");
         }
@@ -99,12 +102,12 @@ protected:
 };
 
 /// The key `expect`, which is passed over unless the reading wants it.
-class ExpectKeyForm : public LikeForm<Scenario> {
+class ExpectKeySchema : public LikeSchema<Scenario> {
 public:
-    ExpectKeyForm() : LikeForm(key("", &Scenario::expect, expectation(), "").form) {}
+    ExpectKeySchema() : LikeSchema(key("", &Scenario::expect, expectation(), "").schema) {}
 
     void read(const Input& input, Scenario& scenario) const override {
-        if (input.reading().wants_expect) LikeForm::read(input, scenario);
+        if (input.reading().wants_expect) LikeSchema::read(input, scenario);
     }
 };
 
@@ -112,9 +115,9 @@ Keys<Scenario> scenario_keys() {
     const auto read_text = [](const Input& input) { (void)input.text(); };
     return {
         {{"$schema", "Where an editor finds this schema."},
-         adopt<Scenario>(new CheckedKeyForm(read_text, R"({"type": "string"})"))},
+         adopt<Scenario>(new CheckedKeySchema(read_text, R"({"type": "string"})"))},
         {{"version", "Of the scenario format; 1 by default."},
-         adopt<Scenario>(new CheckedKeyForm(read_version, R"({"enum": [1]})"))},
+         adopt<Scenario>(new CheckedKeySchema(read_version, R"({"enum": [1]})"))},
         key("name", &Scenario::name, text(), "A title, for summaries and pictures."),
         key("description", &Scenario::description, text(), "What the scenario shows."),
         key("dimensions", &Scenario::dimensions, dimension_count(),
@@ -127,11 +130,13 @@ Keys<Scenario> scenario_keys() {
         key("bounds", &Scenario::bounds, bounds(), "A box, with walls xmin, xmax, ymin, ..."),
         key("walls", &Scenario::walls, wall_list(), "Fixed obstacles, and pockets."),
         {{"table", "A billiard table, in SI units: the name of a preset, or an object."},
-         adopt<Scenario>(new TableKeyForm)},
-        {{"bodies", "Bodies, one by one. Each needs a position."}, adopt<Scenario>(new BodiesForm)},
+         adopt<Scenario>(new TableKeySchema)},
+        {{"bodies", "Bodies, one by one. Each needs a position."},
+         adopt<Scenario>(new BodiesSchema)},
         key("layouts", &Scenario::layouts, list(layout()), "Bodies, many at a time."),
         key("actions", &Scenario::actions, list(action()), "Things done to the bodies."),
-        {{"expect", "What `carom check` requires of the run."}, adopt<Scenario>(new ExpectKeyForm)},
+        {{"expect", "What `carom check` requires of the run."},
+         adopt<Scenario>(new ExpectKeySchema)},
     };
 }
 
@@ -148,9 +153,9 @@ void read_version(const Input& input) {
     if (version && version != scenario_version) input.expected(std::to_string(scenario_version));
 }
 
-const FormOf<Scenario>& scenario() {
-    static const FormOf<Scenario> form = object(scenario_keys());
-    return form;
+const SchemaOf<Scenario>& scenario() {
+    static const SchemaOf<Scenario> schema = object(scenario_keys());
+    return schema;
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

@@ -1,12 +1,12 @@
-#include "carom/io/scenario/value_forms.hpp"
+#include "carom/io/scenario/value_schema.hpp"
 
 #include <array>
 #include <limits>
 
-#include "carom/io/scenario/object_form.hpp"
+#include "carom/io/scenario/object_schema.hpp"
 #include "carom/io/text/spelling.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
 bool spells(const Input& input, std::string_view word) {
@@ -22,10 +22,10 @@ std::optional<double> number_or(const Input& input, std::string_view word) {
     return input.number();
 }
 
-class NumberForm : public Form<double> {
+class NumberSchema : public Schema<double> {
 public:
     /// `range` is a schema with the limits.
-    NumberForm(std::string_view name, std::string_view range) : name_(name), range_(range) {}
+    NumberSchema(std::string_view name, std::string_view range) : name_(name), range_(range) {}
 
     void read(const Input& input, double& value) const override {
         value = input.number().value_or(value);
@@ -35,7 +35,7 @@ public:
         return {value};
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
         const Json fraction = defined(definitions, "fraction", literal(R"json({
             "description": "A number or a fraction in quotes, such as \"1/60\".",
             "type": "string",
@@ -51,7 +51,7 @@ private:
 };
 
 template <class Whole>
-FormOf<Whole> whole_form() {
+SchemaOf<Whole> whole_schema() {
     return simple<Whole>({
         [](const Input& input) -> std::optional<Whole> {
             return input.whole(std::numeric_limits<Whole>::max());
@@ -65,9 +65,9 @@ Json text_json(const std::string& text, int /*dimensions*/) {
     return text.empty() ? Json{} : Json{text};
 }
 
-class VectorForm : public Form<VectorSpec> {
+class VectorSchema : public Schema<VectorSpec> {
 public:
-    explicit VectorForm(bool takes_number) : takes_number_(takes_number) {}
+    explicit VectorSchema(bool takes_number) : takes_number_(takes_number) {}
 
     void read(const Input& input, VectorSpec& vector) const override {
         if (takes_number_ && input.json().array() == nullptr && input.json().object() == nullptr) {
@@ -83,16 +83,16 @@ public:
         return vector_json(vector.value(), vector.count() > 0 ? vector.count() : dimensions);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        const Json part = number()->schema(definitions);
-        ObjectSchema polar;
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        const Json part = number()->json_schema(definitions);
+        JsonSchemaBuilder polar;
         polar.add({"speed", "The length of a velocity."}, part, {});
         polar.add({"distance", "The length of a position."}, part, {});
         polar.add({"angle_deg", "In the xy plane, from +x towards +y."}, part, {0.0});
         const Json one_length = literal(R"([{"required": ["speed"]}, {"required": ["distance"]}])");
-        const Json either =
-            defined(definitions, "vector",
-                    any_of({list_schema(part, 2, 3), polar.finish().add("oneOf", one_length)}));
+        const Json either = defined(
+            definitions, "vector",
+            any_of({list_json_schema(part, 2, 3), polar.finish().add("oneOf", one_length)}));
         return takes_number_ ? any_of({part, either}) : either;
     }
 
@@ -118,13 +118,13 @@ protected:
 
 private:
     bool takes_number_;
-    FormOf<double> number_ = number();
+    SchemaOf<double> number_ = number();
 };
 
 template <class Item>
-class PerAxisForm : public Form<std::vector<Item>> {
+class PerAxisSchema : public Schema<std::vector<Item>> {
 public:
-    explicit PerAxisForm(FormOf<Item> item) : item_(std::move(item)) {}
+    explicit PerAxisSchema(SchemaOf<Item> item) : item_(std::move(item)) {}
 
     void read(const Input& input, std::vector<Item>& items) const override {
         const auto add = [&](const Input& one) {
@@ -150,61 +150,61 @@ public:
         return {std::move(array)};
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        const Json item = item_->schema(definitions);
-        return any_of({item, list_schema(item, 2, 3)});
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        const Json item = item_->json_schema(definitions);
+        return any_of({item, list_json_schema(item, 2, 3)});
     }
 
 protected:
     void set_part(const Route& route, const Input& input, std::vector<Item>& items) const override {
         if (items.empty()) items.emplace_back();
-        Form<std::vector<Item>>::set_part(route, input, items);
+        Schema<std::vector<Item>>::set_part(route, input, items);
     }
 
 private:
-    FormOf<Item> item_;
+    SchemaOf<Item> item_;
 };
 
 }  // namespace
 
-FormOf<double> number() { return adopt<double>(new NumberForm("number", "{}")); }
+SchemaOf<double> number() { return adopt<double>(new NumberSchema("number", "{}")); }
 
-FormOf<double> positive() {
-    return adopt<double>(new NumberForm("positive", R"({"exclusiveMinimum": 0})"));
+SchemaOf<double> positive() {
+    return adopt<double>(new NumberSchema("positive", R"({"exclusiveMinimum": 0})"));
 }
 
-FormOf<double> not_negative() {
-    return adopt<double>(new NumberForm("not_negative", R"({"minimum": 0})"));
+SchemaOf<double> not_negative() {
+    return adopt<double>(new NumberSchema("not_negative", R"({"minimum": 0})"));
 }
 
-FormOf<double> zero_to_one() {
-    return adopt<double>(new NumberForm("zero_to_one", R"({"minimum": 0, "maximum": 1})"));
+SchemaOf<double> zero_to_one() {
+    return adopt<double>(new NumberSchema("zero_to_one", R"({"minimum": 0, "maximum": 1})"));
 }
 
-FormOf<double> checked_not_negative() {
+SchemaOf<double> checked_not_negative() {
     return simple<double>({
         [](const Input& input) { return input.not_negative(); },
         [](const double& value, int) { return Json{value}; },
-        [](Json& definitions) { return not_negative()->schema(definitions); },
+        [](Json& definitions) { return not_negative()->json_schema(definitions); },
     });
 }
 
-FormOf<double> time_or_rest() {
+SchemaOf<double> time_or_rest() {
     return simple<double>({
         [](const Input& input) {
             return spells(input, "rest") ? until_rest : number_or(input, "rest");
         },
         [](const double& time, int) { return time == until_rest ? Json{"rest"} : Json{time}; },
         [](Json& definitions) {
-            return any_of({number()->schema(definitions), literal(R"({"enum": ["rest"]})")});
+            return any_of({number()->json_schema(definitions), literal(R"({"enum": ["rest"]})")});
         },
     });
 }
 
-FormOf<std::uint64_t> count() { return whole_form<std::uint64_t>(); }
-FormOf<std::uint32_t> small_count() { return whole_form<std::uint32_t>(); }
+SchemaOf<std::uint64_t> count() { return whole_schema<std::uint64_t>(); }
+SchemaOf<std::uint32_t> small_count() { return whole_schema<std::uint32_t>(); }
 
-FormOf<bool> flag() {
+SchemaOf<bool> flag() {
     return simple<bool>({
         [](const Input& input) { return input.flag(); },
         [](const bool& value, int) { return Json{value}; },
@@ -212,7 +212,7 @@ FormOf<bool> flag() {
     });
 }
 
-FormOf<std::string> text() {
+SchemaOf<std::string> text() {
     return simple<std::string>({
         [](const Input& input) { return input.text(); },
         text_json,
@@ -220,7 +220,7 @@ FormOf<std::string> text() {
     });
 }
 
-FormOf<std::string> id() {
+SchemaOf<std::string> id() {
     return simple<std::string>({
         [](const Input& input) {
             std::optional<std::string> id = input.text();
@@ -231,7 +231,7 @@ FormOf<std::string> id() {
     });
 }
 
-FormOf<Friction> friction() {
+SchemaOf<Friction> friction() {
     return simple<Friction>({
         [](const Input& input) -> std::optional<Friction> {
             if (spells(input, "fitted")) return Friction{.fitted = true};
@@ -242,27 +242,27 @@ FormOf<Friction> friction() {
         },
         [](Json& definitions) {
             return any_of(
-                {not_negative()->schema(definitions), literal(R"({"enum": ["fitted"]})")});
+                {not_negative()->json_schema(definitions), literal(R"({"enum": ["fitted"]})")});
         },
     });
 }
 
-FormOf<VectorSpec> vector() { return adopt<VectorSpec>(new VectorForm(false)); }
-FormOf<VectorSpec> vector_or_number() { return adopt<VectorSpec>(new VectorForm(true)); }
+SchemaOf<VectorSpec> vector() { return adopt<VectorSpec>(new VectorSchema(false)); }
+SchemaOf<VectorSpec> vector_or_number() { return adopt<VectorSpec>(new VectorSchema(true)); }
 
-FormOf<std::vector<bool>> flag_per_axis() {
-    return adopt<std::vector<bool>>(new PerAxisForm<bool>(flag()));
+SchemaOf<std::vector<bool>> flag_per_axis() {
+    return adopt<std::vector<bool>>(new PerAxisSchema<bool>(flag()));
 }
 
-FormOf<std::vector<std::uint64_t>> count_per_axis() {
-    return adopt<std::vector<std::uint64_t>>(new PerAxisForm<std::uint64_t>(count()));
+SchemaOf<std::vector<std::uint64_t>> count_per_axis() {
+    return adopt<std::vector<std::uint64_t>>(new PerAxisSchema<std::uint64_t>(count()));
 }
 
 Json any_of(std::initializer_list<Json> schemas) {
     return Json{}.add("anyOf", {Json::Array(schemas)});
 }
 
-Json list_schema(Json item, std::size_t least, std::size_t most) {
+Json list_json_schema(Json item, std::size_t least, std::size_t most) {
     return literal(R"({"type": "array"})")
         .add("items", std::move(item))
         .add("minItems", whole_json(least))
@@ -281,4 +281,4 @@ Json vector_json(Vec3 vector, int dimensions) {
     return numbers_json(std::span(parts).first(dimensions));
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

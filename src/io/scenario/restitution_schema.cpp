@@ -1,11 +1,11 @@
-#include "carom/io/scenario/restitution_form.hpp"
+#include "carom/io/scenario/restitution_schema.hpp"
 
-#include "carom/io/scenario/value_forms.hpp"
+#include "carom/io/scenario/value_schema.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
-class RestitutionForm : public Form<Restitution> {
+class RestitutionSchema : public Schema<Restitution> {
 public:
     void read(const Input& input, Restitution& value) const override {
         if (input.json().object() == nullptr) {
@@ -24,13 +24,13 @@ public:
                                       : curve_->write(*value.curve, dimensions);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return any_of({number_->schema(definitions), curve_->schema(definitions)});
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return any_of({number_->json_schema(definitions), curve_->json_schema(definitions)});
     }
 
 private:
-    FormOf<double> number_ = zero_to_one();
-    FormOf<RestitutionCurve> curve_ = object<RestitutionCurve>({
+    SchemaOf<double> number_ = zero_to_one();
+    SchemaOf<RestitutionCurve> curve_ = object<RestitutionCurve>({
         key("speeds", &RestitutionCurve::speeds, list(not_negative()),
             "Speeds of approach, in rising order.", Need::required),
         key("values", &RestitutionCurve::values, list(zero_to_one()),
@@ -40,10 +40,10 @@ private:
 
 }  // namespace
 
-FormOf<Restitution> restitution() {
-    static const FormOf<Restitution> form =
-        named("restitution", adopt<Restitution>(new RestitutionForm));
-    return form;
+SchemaOf<Restitution> restitution() {
+    static const SchemaOf<Restitution> schema =
+        named("restitution", adopt<Restitution>(new RestitutionSchema));
+    return schema;
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema

@@ -1,12 +1,12 @@
-#include "carom/io/scenario/object_form.hpp"
-#include "carom/io/scenario/scenario_forms.hpp"
-#include "carom/io/scenario/value_forms.hpp"
+#include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/scenario_schema.hpp"
+#include "carom/io/scenario/value_schema.hpp"
 
-namespace carom::forms {
+namespace carom::schema {
 namespace {
 
 /// The key `aim_at`: the id of a body, or a point.
-class AimForm : public Form<StrikeSpec> {
+class AimSchema : public Schema<StrikeSpec> {
 public:
     void read(const Input& input, StrikeSpec& strike) const override {
         const Json& json = input.json();
@@ -21,8 +21,8 @@ public:
                                      : body_->write(strike.aim_at, dimensions);
     }
 
-    [[nodiscard]] Json schema(Json& definitions) const override {
-        return any_of({body_->schema(definitions), point_->schema(definitions)});
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return any_of({body_->json_schema(definitions), point_->json_schema(definitions)});
     }
 
 protected:
@@ -35,27 +35,27 @@ protected:
     }
 
 private:
-    FormOf<std::string> body_ = id();
-    FormOf<VectorSpec> point_ = vector();
+    SchemaOf<std::string> body_ = id();
+    SchemaOf<VectorSpec> point_ = vector();
 };
 
 Type<ActionSpec> strike_type() {
-    const FormOf<TipSpec> tip = object<TipSpec>({
+    const SchemaOf<TipSpec> tip = object<TipSpec>({
         key("left", &TipSpec::left, number(), "Left of the centre, in radii."),
         key("up", &TipSpec::up, number(), "Above the centre, in radii."),
     });
-    const FormOf<CueSpec> cue = object<CueSpec>({
+    const SchemaOf<CueSpec> cue = object<CueSpec>({
         key("mass", &CueSpec::mass, positive(), "Of the whole cue."),
         key("end_mass", &CueSpec::end_mass, not_negative(),
             "The mass that the tip's sideways push must move; it sets the squirt."),
         key("restitution", &CueSpec::restitution, zero_to_one(), "Of the tip; 1 by default."),
     });
-    const FormOf<PotSpec> pot = object<PotSpec>({
+    const SchemaOf<PotSpec> pot = object<PotSpec>({
         key("ball", &PotSpec::ball, id(), "The ball to pot.", Need::required),
         key("pocket", &PotSpec::pocket, id(), "The pocket for it.", Need::required),
     });
     const Key<StrikeSpec> aim_at{{"aim_at", "A body or a point to aim at, in place of an angle."},
-                                 adopt<StrikeSpec>(new AimForm),
+                                 adopt<StrikeSpec>(new AimSchema),
                                  {}};
     return type<ActionSpec, StrikeSpec>(
         "strike", "Hits a ball with a cue.",
@@ -86,7 +86,7 @@ Type<ActionSpec> set_type() {
 
 }  // namespace
 
-FormOf<ActionSpec> action() {
+SchemaOf<ActionSpec> action() {
     const Type<ActionSpec> scale_speed = type<ActionSpec, ScaleSpeedSpec>(
         "scale_speed", "Multiplies the speed of every body.",
         {key("factor", &ScaleSpeedSpec::factor, number(), "The multiplier.", Need::required)});
@@ -97,4 +97,4 @@ FormOf<ActionSpec> action() {
              "action.")});
 }
 
-}  // namespace carom::forms
+}  // namespace carom::schema
