@@ -73,7 +73,7 @@ def test_bad_usage_is_status_2(carom, words, message):
 
 
 @pytest.mark.parametrize("line, offered", [
-    ("carom s", ["sweep", "schema"]),
+    ("carom s", ["sweep", "search", "schema"]),
     ("carom --v", ["--version"]),
     ("carom run x.json --t", ["--trajectory", "--totals", "--timestep", "--threads"]),
     ("carom run x.json --impact s", ["simultaneous", "sequential"]),

@@ -233,7 +233,7 @@ def test_many_warnings_of_one_kind_are_one_line_with_a_count(carom, command):
     carom.write("x,y," + ",".join(f"extra{n}" for n in range(7)) + "\n0,0" + ",1" * 7, "a.csv")
     path = carom.write({"layouts": [{"type": "file", "path": "a.csv"}],
                         "actions": [{"type": "scale_speed", "factor": 2, "at": 99}] * 500})
-    options = ["--seeds", 2] if command == "sweep" else []
+    options = ["--vary", "drag=0,1"] if command == "sweep" else []
     late, unused = carom(command, path, "--duration", 0, *options).stderr.splitlines()
     assert "actions[0].at: is after the end" in late and "the first of 500" in late
     assert '"extra0" is not used' in unused and "the first of 7" in unused

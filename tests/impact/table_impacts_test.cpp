@@ -33,7 +33,8 @@ double energy_of_ball(const StruckMotion& ball) {
 
 /// Mathavan's equations, in the smallest and plainest steps.
 StruckMotion slow_mathavan(const Table& table, StruckMotion ball) {
-    auto& [v, w] = ball;
+    Vec3& v = ball.velocity;
+    Vec3& w = ball.spin;
     const double sine = table.cushion.height / pool_radius - 1;
     const Vec3 nose{std::sqrt(1 - sine * sine), 0, sine};
     const double step = v.x / 20'000;

@@ -63,6 +63,8 @@ std::string sweep_fingerprint(Scenario scenario, const SweepGrid& grid, const st
     for (const LayoutSpec& layout : scenario.layouts) {
         if (const auto* file = std::get_if<FileSpec>(&layout.type)) print.add_bodies(file->rows);
     }
+    // Saved sweeps have the default law in their fingerprints, and only a full table has another.
+    if (!scenario.table || !scenario.table->is_full()) scenario.simulation.impact_is_given = true;
     print.add(schema::scenario()->write(scenario, 3));
 
     // The first values, the size and the last value settle a range or a draw. A list may differ
