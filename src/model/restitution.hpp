@@ -12,6 +12,7 @@ struct RestitutionCurve {
 
     [[nodiscard]] double at(double speed) const;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the comparison with 0 for one
     friend auto operator<=>(const RestitutionCurve&, const RestitutionCurve&) = default;
 };
 

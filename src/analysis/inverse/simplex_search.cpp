@@ -67,7 +67,7 @@ bool is_gain(double before, double after) {
     return before - after > least_gain * (after - std::floor(after));
 }
 
-Candidate simplex_search(const std::function<double(const Point&)>& cost, Candidate start,
+Candidate simplex_search(const std::function<double(const Point&)>& cost, const Candidate& start,
                          std::uint64_t& allowance, Random& random) {
     double record = start.cost;
     std::uint64_t idle_runs = 0;

@@ -12,7 +12,8 @@ namespace carom::inversion {
 /// the speed. It stops at a cost of 0, when it no longer gains, or when `allowance`, which it uses
 /// up, is spent.
 [[nodiscard]] Candidate simplex_search(const std::function<double(const Point&)>& cost,
-                                       Candidate start, std::uint64_t& allowance, Random& random);
+                                       const Candidate& start, std::uint64_t& allowance,
+                                       Random& random);
 
 /// Whether a shortfall has fallen by enough to go on.
 [[nodiscard]] bool is_gain(double before, double after);

@@ -106,7 +106,7 @@ TEST_CASE("looking into a squeeze changes no bit, and finds its energy in the sp
     scenario.simulation.duration = 1.3e-4;
     const Record midway(scenario);
     CHECK(midway.summary.final.potential > 0.3 * midway.summary.initial.kinetic);
-    CHECK(midway.log.size() >= 1);
+    CHECK(!midway.log.empty());
 }
 
 TEST_CASE("a jammed row of elastic balls just squeezes") {
