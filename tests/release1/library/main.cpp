@@ -95,7 +95,8 @@ void use_geometry() {
     check(near(mass.volume, 8) && near(mass.center, {}) && near(mass.inertia().x.x, 2.0 / 3));
     check(box.dimensions() == 3 && box.polytope()->faces.size() == 6);
     const Feature top = box.feature(unit_z);
-    check(top.count == 4 && top.count <= Feature::capacity && top.points[0].z == top.normal.z);
+    check(top.count == 4 && top.points.size() == Feature::capacity);
+    check(top.points[0].z == top.normal.z);
     check(ball.rounding() == 1 && ball.core_support(unit_x) == Vec3{});
     const BoundingBox bounds = ball.bounding_box();
     check(near(ball.bounding_radius(), 1) && overlap(bounds, {.min = {}, .max = unit_x}));
