@@ -147,6 +147,11 @@ inline constexpr double flight_noise = 1e-10;
 inline constexpr double solver_noise = 3e-7;
 inline constexpr double path_noise = 1e-3;
 
+/// Rounds of an impact among solids with no restitution, in a cluster of more than the second count
+/// of contacts. Such a pulse only diffuses, in rounds that grow as the square of the cluster.
+inline constexpr std::uint32_t most_plastic_rounds = 200;
+inline constexpr std::size_t large_cluster = 512;
+
 /// Sizes. Where two walls join, contacts that agree so closely are one, or it would push twice.
 inline constexpr double same_contact = 1e-7;
 

@@ -80,6 +80,14 @@ ImpactRules Impacts::load_cluster(World& world, std::span<const BodyIndex> bodie
     }
     if (rests || !rules.balls_only || world.gravity > 0)
         rules.closing_floor = tuning::solver_noise * fastest;
+    const auto is_plastic = [](const ImpactContact& contact) {
+        return contact.material.restitution == 0 && contact.material.restitution_curve == nullptr;
+    };
+    if (!rules.max_iterations && !rules.balls_only &&
+        cluster_.contacts.size() > tuning::large_cluster &&
+        std::ranges::all_of(cluster_.contacts, is_plastic)) {
+        rules.max_iterations = tuning::most_plastic_rounds;
+    }
     return rules;
 }
 
