@@ -4,18 +4,19 @@
 #include <utility>
 
 #include "carom/io/output/run_writers.hpp"
+#include "carom/io/output/table_writer.hpp"
 #include "carom/io/text/escape.hpp"
 
 // The tables of --contacts and --loads.
 namespace carom {
 namespace {
 
-class ContactWriter final : public Observer {
+class ContactWriter final : public TableWriter {
 public:
     ContactWriter(const Scene& scene, OutputFile& file, Format format,
                   std::vector<BodyIndex> bodies)
-        : chosen_{.bodies = std::move(bodies)},
-          rows_(file, format, contact_force_columns(scene.dimensions())) {}
+        : TableWriter(file, format, contact_force_columns(scene.dimensions())),
+          chosen_{.bodies = std::move(bodies)} {}
 
     [[nodiscard]] Interests interests() const override {
         return {.frames = true, .contact_forces = true};
@@ -33,26 +34,20 @@ public:
             rows_.spelt(time);
             rows_.text(scene.bodies.ids[contact.a]);
             rows_.text(partner_id(scene, contact));
-            for (const double number : numbers_of(contact, scene.dimensions()))
-                rows_.number(number);
+            write_numbers(numbers_of(contact, scene.dimensions()));
             rows_.end_row();
         }
     }
 
-    void on_end(const Summary& /*summary*/, const Snapshot& /*state*/) override {
-        rows_.end_table();
-    }
-
 private:
     TrajectoryOptions chosen_;
-    RowWriter rows_;
 };
 
 /// A mean force is the impulse between two frames over the time between them.
-class LoadWriter final : public Observer {
+class LoadWriter final : public TableWriter {
 public:
     LoadWriter(const Scene& scene, OutputFile& file, Format format)
-        : rows_(file, format, load_columns(scene.dimensions())) {
+        : TableWriter(file, format, load_columns(scene.dimensions())) {
         std::map<std::string_view, std::size_t> places;  // the pieces of a cushion share an id
         for (WallIndex wall = 0; wall < scene.walls.size(); ++wall) {
             if (scene.walls[wall].is_nominal()) continue;
@@ -80,14 +75,9 @@ public:
                             (state.time() - *since)};
             rows_.spelt(time);
             rows_.text(bearer.id);
-            for (const double number : numbers_of(load, state.scene().dimensions()))
-                rows_.number(number);
+            write_numbers(numbers_of(load, state.scene().dimensions()));
             rows_.end_row();
         }
-    }
-
-    void on_end(const Summary& /*summary*/, const Snapshot& /*state*/) override {
-        rows_.end_table();
     }
 
 private:
@@ -99,7 +89,6 @@ private:
         Vec3 impulse{};  ///< up to the last row
     };
 
-    RowWriter rows_;
     std::vector<Bearer> bearers_;
     std::optional<double> last_time_;
 };

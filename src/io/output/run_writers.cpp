@@ -5,6 +5,7 @@
 
 #include "carom/engine/totals.hpp"
 #include "carom/io/output/summary_values.hpp"
+#include "carom/io/output/table_writer.hpp"
 #include "carom/io/output/xyz_writer.hpp"
 #include "carom/io/scenario/final_state.hpp"
 #include "carom/io/text/escape.hpp"
@@ -21,12 +22,12 @@ std::vector<std::string> trajectory_columns(std::span<const Field> fields, int d
 /// 8 MB of them.
 constexpr std::size_t most_remembered_cells = 200'000;
 
-class TrajectoryWriter final : public Observer {
+class TrajectoryWriter final : public TableWriter {
 public:
     TrajectoryWriter(const Scene& scene, OutputFile& file, Format format, TrajectoryOptions options)
-        : scene_(scene),
+        : TableWriter(file, format, trajectory_columns(options.fields, scene.dimensions())),
+          scene_(scene),
           options_(std::move(options)),
-          rows_(file, format, trajectory_columns(options_.fields, scene.dimensions())),
           width_(columns_of(options_.fields, scene.dimensions()).size()),
           last_(std::min(width_ * scene.body_count(), most_remembered_cells)) {}
 
@@ -49,10 +50,6 @@ public:
             note(collision.a);
             if (collision.kind == CollisionKind::body) note(collision.b);
         }
-    }
-
-    void on_end(const Summary& /*summary*/, const Snapshot& /*state*/) override {
-        rows_.end_table();
     }
 
 private:
@@ -82,7 +79,6 @@ private:
 
     const Scene& scene_;
     TrajectoryOptions options_;
-    RowWriter rows_;
     std::size_t width_;
     std::vector<SpeltNumber> last_;  ///< of each cell of the first bodies
     double time_ = -infinity;
@@ -91,12 +87,12 @@ private:
     std::map<BodyIndex, BodyState> struck_;
 };
 
-class CollisionWriter final : public Observer {
+class CollisionWriter final : public TableWriter {
 public:
     CollisionWriter(const Scene& scene, OutputFile& file, Format format,
                     std::vector<BodyIndex> bodies)
-        : chosen_{.bodies = std::move(bodies)},
-          rows_(file, format, collision_columns(scene.dimensions())) {}
+        : TableWriter(file, format, collision_columns(scene.dimensions())),
+          chosen_{.bodies = std::move(bodies)} {}
 
     [[nodiscard]] Interests interests() const override { return {.impacts = true}; }
 
@@ -109,42 +105,28 @@ public:
             rows_.text(name_of(collision.kind));
             rows_.text(scene.bodies.ids[collision.a]);
             rows_.text(partner_id(scene, collision));
-            for (const double number : numbers_of(collision, scene.dimensions()))
-                rows_.number(number);
+            write_numbers(numbers_of(collision, scene.dimensions()));
             rows_.end_row();
         }
     }
 
-    void on_end(const Summary& /*summary*/, const Snapshot& /*state*/) override {
-        rows_.end_table();
-    }
-
 private:
     TrajectoryOptions chosen_;
-    RowWriter rows_;
 };
 
-class TotalsWriter final : public Observer {
+class TotalsWriter final : public TableWriter {
 public:
     TotalsWriter(const Scene& scene, OutputFile& file, Format format)
-        : rows_(file, format, totals_columns(scene.dimensions())) {}
+        : TableWriter(file, format, totals_columns(scene.dimensions())) {}
 
     [[nodiscard]] Interests interests() const override { return {.frames = true}; }
 
     void on_frame(const Snapshot& state) override {
         rows_.spelt(frame_time_text(state.time()));
-        for (const double number : numbers_of(totals_of(state), state.scene().dimensions()))
-            rows_.number(number);
+        write_numbers(numbers_of(totals_of(state), state.scene().dimensions()));
         rows_.count(state.tally().collisions);
         rows_.end_row();
     }
-
-    void on_end(const Summary& /*summary*/, const Snapshot& /*state*/) override {
-        rows_.end_table();
-    }
-
-private:
-    RowWriter rows_;
 };
 
 /// Writes a document once the run is over.
