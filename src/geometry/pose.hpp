@@ -16,6 +16,16 @@ struct Pose {
     }
 };
 
+/// The pose `b`, as it is seen from the frame of `a`.
+constexpr Pose relative(const Pose& a, const Pose& b) {
+    return {a.to_local(b.position), transpose(a.rotation) * b.rotation};
+}
+
+/// The pose in the world of what has the pose `inner` in the frame of `outer`.
+constexpr Pose composed(const Pose& outer, const Pose& inner) {
+    return {outer.to_world(inner.position), outer.rotation * inner.rotation};
+}
+
 /// A box along the axes.
 struct BoundingBox {
     Vec3 min;

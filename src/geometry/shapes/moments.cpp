@@ -174,6 +174,19 @@ MassProperties mass_of(const Polytope& polytope, int dimensions) {
     return without_dust(mass);
 }
 
+MassProperties mass_of(std::span<const Vec3> points,
+                       std::span<const TriangleMesh::Triangle> triangles) {
+    const Vec3 middle = center_of(box_around(points));
+    Moments moments;
+    for (const auto& [a, b, c] : triangles) {
+        const Mat3 corners{points[a] - middle, points[b] - middle, points[c] - middle};
+        moments.add_simplex(determinant(corners) / 6, {corners.x, corners.y, corners.z});
+    }
+    MassProperties mass = moments.properties();
+    mass.center += middle;
+    return without_dust(mass);
+}
+
 MassProperties mass_of(const cores::Spindle& spindle, int dimensions) {
     Moments moments;
     if (spindle.has_discs) {

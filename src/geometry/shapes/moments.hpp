@@ -2,6 +2,7 @@
 
 #include "carom/geometry/mass.hpp"
 #include "carom/geometry/shapes/core.hpp"
+#include "carom/geometry/triangle_mesh.hpp"
 
 namespace carom {
 
@@ -9,5 +10,9 @@ namespace carom {
 
 /// In 2D the spindle has balls for ends, and its map takes the xz plane to the xy plane.
 [[nodiscard]] MassProperties mass_of(const cores::Spindle& spindle, int dimensions);
+
+/// The solid within a closed surface whose triangles are wound anticlockwise from outside.
+[[nodiscard]] MassProperties mass_of(std::span<const Vec3> points,
+                                     std::span<const TriangleMesh::Triangle> triangles);
 
 }  // namespace carom

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <numeric>
 
+#include "carom/geometry/mesh/mending.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/io/text/text_source.hpp"
 
@@ -222,6 +223,16 @@ Mesh read_mesh(const std::string& path) {
     std::string content;
     while (file.read_more(content)) continue;
     return parse_mesh(std::move(content), path);
+}
+
+shapes::Mesh read_surface(const std::string& path) {
+    Mesh mesh = read_mesh(path);
+    if (mesh.bad_face) throw InputError(*mesh.bad_face);
+    weld(mesh.vertices, mesh.triangles);
+    if (mesh.triangles.empty()) {
+        throw InputError(Problem{"", "found no faces; only a hull is made of points alone", path});
+    }
+    return {std::move(mesh.vertices), std::move(mesh.triangles), path};
 }
 
 }  // namespace carom

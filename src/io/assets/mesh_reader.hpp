@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "carom/geometry/mesh_shape.hpp"
 #include "carom/math/vector.hpp"
 #include "carom/model/problem.hpp"
 
@@ -35,5 +36,8 @@ struct Mesh {
 
 /// The same for the file at `path`.
 [[nodiscard]] Mesh read_mesh(const std::string& path);
+
+/// The faces of the file at `path`, with equal points made one. Here a bad face is an error.
+[[nodiscard]] shapes::Mesh read_surface(const std::string& path);
 
 }  // namespace carom

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "carom/geometry/mesh_shape.hpp"
 #include "carom/io/json/json.hpp"
 #include "carom/math/rotation.hpp"
 #include "carom/model/problem.hpp"
@@ -32,6 +33,8 @@ struct Reading {
     std::array<std::optional<Problem>, 2> shape_dimensions{};
 
     bool wants_expect = false;  ///< otherwise a scenario's `expect` block is passed over
+
+    std::vector<shapes::Mesh> meshes{};  ///< from `files`, so that each is read and mended once
 
     /// Where a file that the input names is. `find_file` also adds it to `files`.
     [[nodiscard]] std::string path_of(const std::string& path) const;
