@@ -32,16 +32,22 @@ constexpr double squeeze_share_per_collision = 5e-5;
 /// How low along `up` a body from about `from` could get by a wall.
 double lowest_point(const ColliderShape& shape, Vec3 up, Vec3 from) {
     const auto bottom = [&](const auto& round) { return dot(round.center, up) - round.radius; };
+    const auto foot = [&](const auto& flat) {
+        return dot(from - dot(from - flat.point, flat.normal) * flat.normal, up);
+    };
     return std::visit(
-        Overloaded{[&](const colliders::Plane& plane) {
-                       return dot(from - dot(from - plane.point, plane.normal) * plane.normal, up);
-                   },
+        Overloaded{[&](const colliders::Plane& plane) { return foot(plane); },
                    [&](const colliders::Segment& segment) {  // at any height, as it is upright
                        return std::min(dot(segment.from, up), dot(segment.to, up)) + from.z * up.z;
                    },
                    [&](const colliders::Circle& circle) { return bottom(circle); },
                    [&](const colliders::Pocket& pocket) { return bottom(pocket); },
                    [&](const colliders::Jaw& jaw) { return bottom(jaw); },
+                   [&](const colliders::Sink& sink) { return foot(sink); },
+                   [&](const colliders::Arc& arc) { return bottom(arc) + from.z * up.z; },
+                   [](const colliders::Mesh&) -> double {
+                       throw std::logic_error("no scenario writes a mesh wall");
+                   },
                    [](const colliders::Ball&) -> double { not_of_a_wall(); },
                    [](const colliders::ConvexPart&) -> double { not_of_a_wall(); }},
         shape);

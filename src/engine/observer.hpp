@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "carom/engine/body_list.hpp"
 #include "carom/engine/summary.hpp"
 #include "carom/model/scene.hpp"
 
@@ -66,6 +67,9 @@ public:
     /// Interests::loads.
     [[nodiscard]] virtual Vec3 impulse_on_wall(WallIndex /*wall*/) const { return {}; }
     [[nodiscard]] virtual Vec3 impulse_on_static_body(BodyIndex /*body*/) const { return {}; }
+
+    /// The bodies that have rows: all but those that wait in a source or have gone into a sink.
+    [[nodiscard]] virtual BodyList present() const;
 };
 
 /// What an observer wants to be told. A run does no work for what nobody wants.
@@ -108,6 +112,9 @@ public:
 
     /// A body has begun to roll, stopped, fallen asleep or woken, other than in an impact.
     virtual void on_motion_change(BodyIndex /*body*/, const Snapshot& /*state*/) {}
+
+    /// A source's body has just appeared. Those at the start come before `on_start`.
+    virtual void on_entry(BodyIndex /*body*/, const Snapshot& /*state*/) {}
 
     virtual void on_end(const Summary& /*summary*/, const Snapshot& /*state*/) {}
 };

@@ -1,6 +1,6 @@
 #include "carom/engine/solver.hpp"
 
-#include <numeric>
+#include <algorithm>
 
 #include "carom/engine/event/event_solver.hpp"
 #include "carom/engine/step/step_solver.hpp"
@@ -75,10 +75,33 @@ double perform(const actions::ScaleSpeed& scale, Solver& solver) {
 }  // namespace
 
 std::vector<BodyIndex> Solver::bodies_near(BodyIndex index) const {
-    std::vector<BodyIndex> others(scene().body_count());
-    std::iota(others.begin(), others.end(), 0);
-    others.erase(others.begin() + index);
+    std::vector<BodyIndex> others = Solver::bodies_within({}, infinity);
+    std::erase(others, index);
     return others;
+}
+
+std::vector<BodyIndex> Solver::bodies_within(Vec3 /*center*/, double /*radius*/) const {
+    std::vector<BodyIndex> bodies;
+    for (const BodyIndex index : present()) bodies.push_back(index);
+    return bodies;
+}
+
+BodyList Solver::present() const {
+    if (!roll_) return Snapshot::present();
+    std::erase_if(*roll_, [&](BodyIndex index) { return !is_present(scene(), body(index)); });
+    std::ranges::sort(*roll_);
+    roll_->erase(std::unique(roll_->begin(), roll_->end()), roll_->end());
+    return BodyList(*roll_);
+}
+
+void Solver::start_roll() {
+    drop_roll();
+    if (!scene().sources.empty() || scene().has_sinks())
+        roll_ = Solver::bodies_within({}, infinity);
+}
+
+void Solver::enroll(BodyIndex index) {
+    if (roll_) roll_->push_back(index);
 }
 
 std::unique_ptr<Solver> make_solver(SolverKind kind, int threads) {

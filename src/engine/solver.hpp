@@ -1,6 +1,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <vector>
 
 #include "carom/engine/observer.hpp"
 
@@ -19,7 +21,8 @@ public:
     /// The motion does not depend on the times at which a caller chooses to look.
     virtual Stop advance_to(double time, bool stop_at_rest) = 0;
 
-    /// Replaces a body's position, velocity and spin now, or takes it out of its pocket.
+    /// Replaces a body's position, velocity and spin now, or takes it out of its pocket or its
+    /// source.
     virtual void set_body(BodyIndex index, const BodyState& state) = 0;
 
     /// The run is over: tells the observer of any impact that is still going on.
@@ -30,6 +33,22 @@ public:
 
     /// Every body that may touch or overlap this one, and perhaps others.
     [[nodiscard]] virtual std::vector<BodyIndex> bodies_near(BodyIndex index) const;
+
+    /// Every body in play, static or not, that may reach into this ball, and perhaps others.
+    [[nodiscard]] virtual std::vector<BodyIndex> bodies_within(Vec3 center, double radius) const;
+
+    /// It looks at every body, unless it has a roll.
+    [[nodiscard]] BodyList present() const final;
+
+    /// From now until `drop_roll`, `present` costs by the bodies present. The caller must `enroll`
+    /// each body that it takes out of a source or a sink, and drop the roll before a `reset`.
+    void start_roll();
+    void enroll(BodyIndex index);
+    void drop_roll() { roll_.reset(); }
+
+private:
+    /// Those present, and any that have gone since the last look, in no order.
+    mutable std::optional<std::vector<BodyIndex>> roll_;
 };
 
 /// `threads` is a limit, and never changes a result.

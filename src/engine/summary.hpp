@@ -51,7 +51,7 @@ struct Tally {
     }
 };
 
-/// Sums over the bodies that can move and are not in a pocket.
+/// Sums over the bodies that can move and are in play.
 struct Totals {
     double kinetic = 0;    ///< of translation and rotation
     double potential = 0;  ///< -m g . r, from the cloth on a table; and what squeezes hold

@@ -8,7 +8,7 @@ namespace carom {
 namespace {
 
 void add_body(const Scene& scene, const BodyKind& kind, const BodyState& body, Totals& totals) {
-    if (kind.is_static || body.pocket) return;
+    if (kind.is_static || !body.is_in_play()) return;
     Vec3 center = body.position + product_by_axis(body.wraps, scene.space.period);
     Vec3 own_momentum;  // angular, about the centre of mass
     if (kind.is_ball()) {
@@ -33,7 +33,7 @@ void add_body(const Scene& scene, const BodyKind& kind, const BodyState& body, T
 Totals totals_of(const Snapshot& state) {
     const Scene& scene = state.scene();
     Totals totals;
-    for (BodyIndex index = 0; index < scene.body_count(); ++index)
+    for (const BodyIndex index : state.present())
         add_body(scene, scene.kind_of(index), state.body(index), totals);
     if (const double stored = state.elastic_energy(); stored > 0) totals.potential += stored;
     return totals;

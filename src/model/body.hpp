@@ -40,12 +40,13 @@ struct BodyKind {
     bool is_static = false;
     std::shared_ptr<const Solid> solid;  ///< null for a ball
     Elasticity elasticity;
+    std::shared_ptr<const Drive> drive{};  ///< of a static body that moves, or whose surface slides
 
     [[nodiscard]] bool is_ball() const { return solid == nullptr; }
-    [[nodiscard]] Mobility mobility() const { return is_static ? Mobility::fixed : Mobility::free; }
-    [[nodiscard]] double inverse_mass() const {
-        return mobility() == Mobility::free ? 1 / mass : 0;
+    [[nodiscard]] Mobility mobility() const {
+        return !is_static ? Mobility::free : drive ? Mobility::driven : Mobility::fixed;
     }
+    [[nodiscard]] double inverse_mass() const { return is_static ? 0 : 1 / mass; }
 
     friend bool operator==(const BodyKind&, const BodyKind&) = default;
 };
@@ -54,8 +55,17 @@ struct BodyKind {
 constexpr double ball_inertia_factor(int dimensions) { return dimensions == 2 ? 0.5 : 0.4; }
 
 /// What a body is doing. Only balls on cloth slide, roll or spin in place, and only
-/// those over a `full` table fly.
-enum class Motion : std::uint8_t { moving, sliding, rolling, spinning, resting, pocketed, flying };
+/// those over a `full` table fly. A source's body is `waiting` until it appears.
+enum class Motion : std::uint8_t {
+    moving,
+    sliding,
+    rolling,
+    spinning,
+    resting,
+    pocketed,
+    flying,
+    waiting
+};
 
 constexpr std::string_view name_of(Motion motion) {
     switch (motion) {
@@ -66,6 +76,7 @@ constexpr std::string_view name_of(Motion motion) {
         case Motion::resting: return "resting";
         case Motion::pocketed: return "pocketed";
         case Motion::flying: return "flying";
+        case Motion::waiting: return "waiting";
     }
     return {};
 }
@@ -78,7 +89,10 @@ struct BodyState {
     Quaternion orientation;
     Vec3 wraps;  ///< the whole periods that, added to `position`, give the unwrapped position
     Motion motion = Motion::moving;
-    std::optional<WallIndex> pocket;  ///< the pocket that holds it
+    std::optional<WallIndex> pocket;  ///< the pocket or the sink that holds it
+
+    /// Whether it has appeared, and is in no pocket or sink.
+    [[nodiscard]] bool is_in_play() const { return !pocket && motion != Motion::waiting; }
 };
 
 }  // namespace carom

@@ -18,6 +18,8 @@ void clear_scene(Scene& scene) {
     scene.appearances.clear();
     scene.actions.clear();
     scene.warnings.clear();
+    scene.sources.clear();
+    scene.materials.reset();
 
     Bodies& bodies = scene.bodies;
     bodies.kinds.clear();
@@ -48,9 +50,11 @@ void build_scene(const Scenario& scenario, Scene& scene) {
     assembly::Draft draft{
         scenario, scene, {dimensions.count, scenario.table.has_value(), dimensions.source}};
     assembly::set_world(draft);
+    assembly::add_materials(draft);
     assembly::add_walls(draft);
     assembly::add_table(draft);
     assembly::add_bodies(draft);
+    assembly::center_drives(draft);
     assembly::check_wall_ids(draft);
     assembly::settle_placement(draft);
     assembly::add_actions(draft);
@@ -67,7 +71,8 @@ SolverKind choose_solver(const Scenario& scenario) {
     const assembly::Traits found = assembly::traits_of(scenario);
     if (found.elastic && settings.impact == ImpactLaw::hertz) return SolverKind::event;
     const bool settles = scenario.gravity.value() != Vec3{} && (scenario.drag > 0 || found.lossy);
-    const bool needs_steps = !found.balls_only || found.resists_turning || !settings.continuous;
+    const bool needs_steps = !found.balls_only || found.resists_turning ||
+                             found.driven_past_pistons || !settings.continuous;
     return needs_steps || settles ? SolverKind::step : SolverKind::event;
 }
 

@@ -14,7 +14,8 @@ void add_wall_colliders(const Scene& scene, std::vector<Collider>& colliders) {
         if (wall.is_nominal()) continue;
         const WallMaterial material = wall.material();
         const auto add = [&](ColliderShape shape) {
-            colliders.push_back({std::move(shape), {ColliderOwner::Type::wall, index}, material});
+            colliders.push_back(
+                {std::move(shape), {ColliderOwner::Type::wall, index}, material, wall.drive.get()});
         };
         std::visit([&](const auto& shape) { walls::cut(shape, std::cref(add)); }, wall.shape);
     }
@@ -26,7 +27,7 @@ void add_body_colliders(const Scene& scene, std::uint32_t kind, std::vector<Coll
         colliders.push_back({std::move(shape),
                              {ColliderOwner::Type::body_kind, kind},
                              body.material,
-                             {body.mobility()}});
+                             body.drive.get()});
     };
     if (body.is_ball()) return add(colliders::Ball{body.radius});
     for (const ConvexPart& part : body.solid->parts) add(part);
@@ -38,6 +39,9 @@ bool is_one_sided(const ColliderShape& shape) {
                                  [](const colliders::Segment&) { return false; },
                                  [](const colliders::Jaw&) { return false; },
                                  [](const colliders::Pocket&) { return false; },
+                                 [](const colliders::Sink&) { return false; },
+                                 [](const colliders::Arc&) { return false; },
+                                 [](const colliders::Mesh&) { return false; },
                                  [](const colliders::Ball&) { return false; },
                                  [](const colliders::ConvexPart&) { return false; }},
                       shape);

@@ -9,7 +9,7 @@
 #include "carom/model/solid.hpp"
 
 /// The shapes that contacts are found between. A body's are in its own frame, and a wall's in the
-/// world's.
+/// world's, as they are at the start.
 namespace carom::colliders {
 
 /// About the origin of its body.
@@ -29,10 +29,13 @@ struct Segment {
 
 // These are in one piece as they stand.
 using carom::ConvexPart;
+using walls::Arc;
 using walls::Circle;
 using walls::Jaw;
+using walls::Mesh;
 using walls::Plane;
 using walls::Pocket;
+using walls::Sink;
 
 }  // namespace carom::colliders
 
@@ -40,7 +43,8 @@ namespace carom {
 
 using ColliderShape =
     std::variant<colliders::Ball, colliders::ConvexPart, colliders::Plane, colliders::Segment,
-                 colliders::Circle, colliders::Jaw, colliders::Pocket>;
+                 colliders::Circle, colliders::Jaw, colliders::Pocket, colliders::Sink,
+                 colliders::Arc, colliders::Mesh>;
 
 struct ColliderOwner {
     enum class Type : std::uint8_t { body_kind, wall };
@@ -51,24 +55,12 @@ struct ColliderOwner {
     friend bool operator==(const ColliderOwner&, const ColliderOwner&) = default;
 };
 
-/// How a collider's surface moves. That of a free body moves as the body's state says instead.
-struct ColliderMotion {
-    Mobility mobility = Mobility::fixed;
-    Vec3 velocity;  ///< of `center`; this and the spin are zero unless it is driven
-    Vec3 spin;
-    Vec3 center;
-
-    [[nodiscard]] Vec3 velocity_at(Vec3 point) const {
-        return velocity + cross(spin, point - center);
-    }
-};
-
 /// One piece of a body or of a wall, with a single shape.
 struct Collider {
     ColliderShape shape;
     ColliderOwner owner;
-    ColliderMaterial material;  ///< for `pair_material`
-    ColliderMotion motion;
+    ColliderMaterial material;     ///< for `pair_material`
+    const Drive* drive = nullptr;  ///< its owner's, if that has one
 };
 
 /// Appends the colliders of all the scene's walls: by wall, and in order along each.

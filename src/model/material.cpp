@@ -9,4 +9,21 @@ double Friction::at(double slip_speed) const {
     return fitted ? 0.009951 + 0.108 * portable::exp(-1.088 * slip_speed) : coefficient;
 }
 
+const PairRule* NamedMaterial::rule_for(const NamedMaterial* partner) const {
+    const auto rule = std::ranges::find(rules, partner, &PairRule::partner);
+    return rule == rules.end() ? nullptr : &*rule;
+}
+
+Material NamedMaterial::against(const NamedMaterial* partner, Material usual) const {
+    usual.named = nullptr;
+    const PairRule* rule = rule_for(partner);
+    if (rule == nullptr) return usual;
+    if (rule->values.restitution) {
+        usual.second_curve = nullptr;
+        usual.restitution_limit = 1;
+    }
+    usual.collides = rule->collide;
+    return with_material(usual, rule->values);
+}
+
 }  // namespace carom

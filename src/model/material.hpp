@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <optional>
+#include <string>
 #include <variant>
+#include <vector>
 
 #include "carom/model/restitution.hpp"
 
@@ -22,6 +24,8 @@ struct Friction {
     friend constexpr bool operator==(const Friction&, const Friction&) = default;
 };
 
+struct NamedMaterial;
+
 /// How a body's surface, or a contact between two surfaces, responds to impact and to sliding.
 struct Material {
     double restitution = 1;  ///< the lowest, where there is a curve
@@ -37,6 +41,9 @@ struct Material {
     const RestitutionCurve* second_curve = nullptr;
     double restitution_limit = 1;
 
+    const NamedMaterial* named = nullptr;  ///< of a body that has the key `material`
+    bool collides = true;                  ///< false for a pair that passes through
+
     [[nodiscard]] double restitution_at(double approach_speed) const {
         if (restitution_curve == nullptr) return restitution;
         return std::min(restitution_curve->at(approach_speed),
@@ -45,6 +52,12 @@ struct Material {
 
     [[nodiscard]] constexpr bool resists_turning() const {
         return rolling_friction > 0 || spinning_friction > 0;
+    }
+
+    /// Whether it has friction of any kind, or a restitution other than 1.
+    [[nodiscard]] constexpr bool is_lossy() const {
+        return restitution != 1 || restitution_curve != nullptr || friction.acts() ||
+               resists_turning();
     }
 
     friend constexpr bool operator==(const Material&, const Material&) = default;
@@ -57,8 +70,28 @@ struct WallMaterial {
     std::optional<double> rolling_friction;
     std::optional<double> spinning_friction;
     const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
+    const NamedMaterial* named = nullptr;
 
     friend constexpr bool operator==(const WallMaterial&, const WallMaterial&) = default;
+};
+
+/// An entry of `pairs`, as one of its two materials sees it.
+struct PairRule {
+    const NamedMaterial* partner = nullptr;
+    WallMaterial values;  ///< those that it gives
+    bool collide = true;
+};
+
+/// A value of the key `material`. Scene::materials owns these.
+struct NamedMaterial {
+    std::string name;
+    std::vector<PairRule> rules;
+
+    /// Null where `pairs` says nothing of the two.
+    [[nodiscard]] const PairRule* rule_for(const NamedMaterial* partner) const;
+
+    /// The material of a contact with `partner`, which but for `pairs` would be `usual`.
+    [[nodiscard]] Material against(const NamedMaterial* partner, Material usual) const;
 };
 
 using ColliderMaterial = std::variant<Material, WallMaterial>;
@@ -91,13 +124,9 @@ template <class Given>
     return with_material(WallMaterial{}, given);
 }
 
-/// The material of a contact between a body and any other collider. Two bodies take the lower
-/// restitution and the higher of each friction, and fitted friction outranks any. A wall's own
-/// value is used as it is; where it has none, the body's.
-[[nodiscard]] constexpr Material pair_material(const Material& body,
-                                               const ColliderMaterial& other) {
-    if (const auto* wall = std::get_if<WallMaterial>(&other)) return with_material(body, *wall);
-    const auto& second = std::get<Material>(other);
+/// Two bodies take the lower restitution and the higher of each friction, and fitted friction
+/// outranks any.
+[[nodiscard]] constexpr Material usual_material(const Material& body, const Material& second) {
     const bool body_has_curve = body.restitution_curve != nullptr;
     const Material& curved = body_has_curve ? body : second;
     const Material& rest = body_has_curve ? second : body;
@@ -109,6 +138,23 @@ template <class Given>
             curved.restitution_curve,
             rest.restitution_curve,
             curved.restitution_curve == nullptr ? 1 : rest.restitution};
+}
+
+/// A wall's own value is used as it is; where it has none, the body's.
+[[nodiscard]] constexpr Material usual_material(const Material& body, const WallMaterial& wall) {
+    return with_material(body, wall);
+}
+
+/// The material of a contact between a body and any other collider: what `pairs` says of the two,
+/// and for the rest their `usual_material`.
+[[nodiscard]] constexpr Material pair_material(const Material& body,
+                                               const ColliderMaterial& other) {
+    const auto with = [&](const auto& second) {
+        const Material usual = usual_material(body, second);
+        return body.named == nullptr ? usual : body.named->against(second.named, usual);
+    };
+    const auto* wall = std::get_if<WallMaterial>(&other);
+    return wall != nullptr ? with(*wall) : with(std::get<Material>(other));
 }
 
 /// Another name for `pair_material`, which programs that use the library may call.

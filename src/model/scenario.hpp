@@ -31,7 +31,13 @@ struct AxisAngle {
     double angle_deg = 0;
 };
 
-using OrientationSpec = std::variant<Quaternion, AxisAngle>;
+/// `"orientation": "random"`.
+struct RandomOrientation {};
+
+using OrientationSpec = std::variant<Quaternion, AxisAngle, RandomOrientation>;
+
+/// `"angle_deg": "random"`.
+inline constexpr double random_angle = infinity;
 
 /// One body, or the keys that `defaults` or a layout gives to many.
 struct BodySpec {
@@ -58,6 +64,9 @@ struct BodySpec {
     Rare<double> young_modulus;
     Rare<double> poisson_ratio;
     const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
+    Rare<std::string> material{};
+    Rare<MotionSpec> motion{};
+    Rare<VectorSpec> surface_velocity{};
 };
 
 struct RegionSpec {
@@ -73,6 +82,19 @@ struct BoundsSpec {
     std::optional<Friction> friction;
     std::optional<double> rolling_friction;
     std::optional<double> spinning_friction;
+    const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
+    std::string material{};
+    std::optional<double> temperature{};
+};
+
+/// What holds where two named materials meet.
+struct PairSpec {
+    std::vector<std::string> between;
+    std::optional<double> restitution;
+    std::optional<Friction> friction;
+    std::optional<double> rolling_friction;
+    std::optional<double> spinning_friction;
+    bool collide = true;
     const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
 };
 
@@ -129,8 +151,19 @@ struct FileSpec {
     std::vector<BodySpec> rows;  ///< the file's last frame, which the scenario reader fills in
 };
 
+struct SourceSpec {
+    std::optional<std::uint64_t> count;
+    std::optional<double> rate;
+    VectorSpec position;
+    std::optional<RegionSpec> region;
+    std::optional<RadiusRange> radius;
+    std::optional<double> start_time;
+    std::optional<std::uint64_t> spent;
+    std::optional<std::uint64_t> first_number;
+};
+
 struct LayoutSpec {
-    std::variant<RackSpec, RowSpec, LatticeSpec, RandomSpec, FileSpec> type;
+    std::variant<RackSpec, RowSpec, LatticeSpec, RandomSpec, FileSpec, SourceSpec> type;
     BodySpec body;
     std::string id_prefix;
 };
@@ -242,6 +275,7 @@ struct Scenario {
 
     std::vector<ActionSpec> actions;
     std::optional<Expectation> expect;
+    std::vector<PairSpec> pairs{};
 };
 
 }  // namespace carom

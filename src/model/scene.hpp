@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "carom/model/body.hpp"
 #include "carom/model/body_ids.hpp"
 #include "carom/model/settings.hpp"
+#include "carom/model/source.hpp"
 #include "carom/model/table.hpp"
 #include "carom/model/wall.hpp"
 
@@ -51,6 +53,10 @@ struct Scene {
     Bodies bodies;
     std::vector<Action> actions;        ///< in the order in which they happen
     std::vector<std::string> warnings;  ///< about input that is allowed but doubtful
+    std::vector<Source> sources{};      ///< in the order of their bodies
+
+    /// What `named` points at in materials and walls. Copies of a scene share it. Null if empty.
+    std::shared_ptr<const std::vector<NamedMaterial>> materials{};
 
     [[nodiscard]] int dimensions() const { return space.dimensions; }
 
@@ -75,18 +81,29 @@ struct Scene {
         return kinds[bodies.kinds[body]];
     }
 
-    [[nodiscard]] BodyState initial_state(BodyIndex body) const {
-        BodyState state;
-        state.position = bodies.positions[body];
-        state.velocity = bodies.velocities[body];
-        if (!bodies.spins.empty()) state.spin = bodies.spins[body];
-        if (!bodies.orientations.empty()) state.orientation = bodies.orientations[body];
-        if (const auto held = bodies.pocketed.find(body); held != bodies.pocketed.end()) {
-            state.motion = Motion::pocketed;
-            state.pocket = held->second;
-        }
-        return state;
+    /// Whether `pairs` lets any two materials pass through each other.
+    [[nodiscard]] bool has_ghost_pairs() const;
+
+    /// Whether any wall or body moves by its `motion`, or has a `surface_velocity`.
+    [[nodiscard]] bool has_drives() const;
+
+    [[nodiscard]] bool has_thermal_walls() const;
+    [[nodiscard]] bool has_sinks() const;
+
+    /// Null for a body that is there from the start.
+    [[nodiscard]] const Source* source_of(BodyIndex body) const {
+        const auto source = std::ranges::upper_bound(sources, body, {}, &Source::end);
+        return source != sources.end() && source->holds(body) ? &*source : nullptr;
     }
+
+    /// A source's body is waiting, and still.
+    [[nodiscard]] BodyState initial_state(BodyIndex body) const;
+
+    /// The same, but a source's body is as it will appear, save for its place in a region.
+    [[nodiscard]] BodyState entry_state(BodyIndex body) const;
+
+    /// A static body a time `t` after the start, where its drive, if it has one, has taken it.
+    [[nodiscard]] BodyState driven_state(BodyIndex body, double t) const;
 };
 
 }  // namespace carom

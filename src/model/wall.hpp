@@ -1,17 +1,23 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "carom/geometry/pose.hpp"
 #include "carom/math/vector.hpp"
+#include "carom/model/drive.hpp"
 #include "carom/model/material.hpp"
 #include "carom/model/vector_spec.hpp"
 
 // Walls as a Scenario writes them.
 namespace carom {
+
+class TriangleMesh;
 
 struct PlaneSpec {
     VectorSpec point;
@@ -33,7 +39,20 @@ struct PocketSpec {
     std::optional<double> radius;
 };
 
-using WallTypeSpec = std::variant<PlaneSpec, PolylineSpec, CircleSpec, PocketSpec>;
+struct SinkSpec {
+    VectorSpec point;
+    VectorSpec normal;
+};
+
+struct ArcSpec {
+    VectorSpec center;
+    std::optional<double> radius;
+    std::optional<double> from_deg;
+    std::optional<double> to_deg;
+};
+
+using WallTypeSpec =
+    std::variant<PlaneSpec, PolylineSpec, CircleSpec, PocketSpec, SinkSpec, ArcSpec>;
 
 struct WallSpec {
     std::string id;  ///< if empty: wall0, wall1, ... by index
@@ -43,6 +62,10 @@ struct WallSpec {
     std::optional<double> rolling_friction;
     std::optional<double> spinning_friction;
     const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
+    std::string material{};
+    std::optional<MotionSpec> motion{};
+    VectorSpec surface_velocity{};
+    std::optional<double> temperature{};
 };
 
 }  // namespace carom
@@ -79,12 +102,51 @@ struct Jaw {
     double radius = 0;
 };
 
+/// A pocket in the form of a half space: it takes a body whose centre crosses it.
+struct Sink {
+    Vec3 point;
+    Vec3 normal;  ///< towards the bodies; a unit vector in a Scene
+};
+
+/// Part of a circle, from +x towards +y. Like a polyline it has no thickness, is solid from both
+/// sides, and stands upright without end in 3D.
+struct Arc {
+    Vec3 center;  ///< with z = 0
+    double radius = 0;
+    double from = 0;   ///< in radians
+    double sweep = 0;  ///< above 0, and at most 2 pi
+
+    /// The same, as written, and as unit vectors, which are exact at right angles.
+    std::array<double, 2> ends_deg{};
+    std::array<Vec3, 2> end_directions{};
+
+    /// `to_deg` must be above `from_deg`, by at most 360.
+    [[nodiscard]] static Arc between(Vec3 center, double radius, double from_deg, double to_deg);
+
+    /// A whole circle has no ends that could be hit.
+    [[nodiscard]] bool is_whole() const;
+    [[nodiscard]] std::array<Vec3, 2> ends() const;
+
+    /// Whether the ray from the centre in this direction, of any length, meets it, seen from above.
+    [[nodiscard]] bool holds(Vec3 direction) const;
+
+    /// The point of it, with z = 0, that is nearest to `point`, seen from above.
+    [[nodiscard]] Vec3 nearest_to(Vec3 point) const;
+};
+
+/// Triangles without thickness, solid from both sides.
+struct Mesh {
+    std::shared_ptr<const TriangleMesh> mesh;  ///< scaled, in its own frame
+    Pose pose;
+    Quaternion orientation;  ///< the rotation of `pose`
+};
+
 }  // namespace carom::walls
 
 namespace carom {
 
-using WallShape =
-    std::variant<walls::Plane, walls::Polyline, walls::Circle, walls::Pocket, walls::Jaw>;
+using WallShape = std::variant<walls::Plane, walls::Polyline, walls::Circle, walls::Pocket,
+                               walls::Jaw, walls::Sink, walls::Arc, walls::Mesh>;
 
 /// The part of the scenario that a wall comes from. A table's walls are its cushions and pockets.
 /// A `full` table has two more, which only name where a flight ends: the plane of the `cloth`, and
@@ -102,14 +164,30 @@ struct Wall {
     std::optional<double> rolling_friction;
     std::optional<double> spinning_friction;
     const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
+    const NamedMaterial* named = nullptr;
+    std::shared_ptr<const Drive> drive{};  ///< null unless it moves or its surface slides
+    std::optional<double> temperature{};
 
-    [[nodiscard]] bool is_pocket() const { return std::holds_alternative<walls::Pocket>(shape); }
+    /// Where it is a time `t` after the start.
+    [[nodiscard]] WallShape shape_at(double t) const;
+
+    [[nodiscard]] bool moves() const { return drive != nullptr && drive->moves(); }
+    [[nodiscard]] bool is_sink() const { return std::holds_alternative<walls::Sink>(shape); }
+
+    /// Whether it takes bodies: a sink does too.
+    [[nodiscard]] bool is_pocket() const {
+        return std::holds_alternative<walls::Pocket>(shape) || is_sink();
+    }
     [[nodiscard]] bool is_nominal() const {
         return source == WallSource::cloth || source == WallSource::off_table;
     }
     [[nodiscard]] bool is_cushion() const { return source == WallSource::table && !is_pocket(); }
 
-    [[nodiscard]] WallMaterial material() const { return given_material(*this); }
+    [[nodiscard]] WallMaterial material() const {
+        WallMaterial given = given_material(*this);
+        given.named = named;
+        return given;
+    }
     [[nodiscard]] Material against(const Material& body) const {
         return pair_material(body, material());
     }

@@ -49,6 +49,9 @@ void visit_walls(const Scene& scene, double level, const SphereVisitor& visit) {
                                 visit({pocket.center, pocket.radius});
                             },
                             [](const colliders::Plane& /*see reach_planes*/) {},
+                            [](const colliders::Sink&) {},
+                            [](const colliders::Arc&) {},
+                            [](const colliders::Mesh&) {},
                             [](const colliders::Jaw& /*is within its table*/) {},
                             [](const colliders::Ball&) { not_of_a_wall(); },
                             [](const colliders::ConvexPart&) { not_of_a_wall(); }};

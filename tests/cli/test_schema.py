@@ -28,7 +28,7 @@ def test_it_is_draft_7_and_describes_every_key(schema):
 
 
 def test_the_manual_names_every_key_and_keyword(carom, schema):
-    pages = ["scenarios.md", "shapes.md", "pool.md", "outputs.md", "regression.md"]
+    pages = ["scenarios.md", "moving.md", "shapes.md", "pool.md", "outputs.md", "regression.md"]
     manual = "".join((carom.root / "docs" / page).read_text(encoding="utf-8") for page in pages)
     words = set()
     for key, part in properties_in(schema):

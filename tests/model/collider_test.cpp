@@ -41,12 +41,12 @@ TEST_CASE("a polyline is cut into segments that know their neighbours") {
     CHECK(second.after.has_value() == closed);
 
     CHECK(colliders.back().owner == ColliderOwner{ColliderOwner::Type::wall, 1});
-    CHECK(colliders.back().motion.mobility == Mobility::fixed);
+    CHECK(colliders.back().drive == nullptr);
     CHECK(pair_material({0.25}, colliders.back().material).restitution == 0.5);
     CHECK(pair_material({0.25}, colliders.front().material).restitution == 0.25);
 }
 
-TEST_CASE("a body's colliders take its material and its mobility") {
+TEST_CASE("a body's colliders take its material") {
     Scenario scenario;
     scenario.bodies = {{.position = {0, 0}, .radius = 2, .restitution = 0.5},
                        {.position = {9, 0}, .shape = shapes::Box{{2, 4, 0}}, .is_static = true}};
@@ -57,15 +57,13 @@ TEST_CASE("a body's colliders take its material and its mobility") {
     REQUIRE(colliders.size() == 2);
     CHECK(std::get<colliders::Ball>(colliders[0].shape).radius == 2);
     CHECK(std::get<Material>(colliders[0].material).restitution == 0.5);
-    CHECK(colliders[0].motion.mobility == Mobility::free);
     CHECK(std::get<ConvexPart>(colliders[1].shape).convex.support({1, 1, 0}) == Vec3{1, 2, 0});
     CHECK(colliders[1].owner == ColliderOwner{ColliderOwner::Type::body_kind, 1});
-    CHECK(colliders[1].motion.mobility == Mobility::fixed);
 }
 
 TEST_CASE("a point of a driven collider moves with its velocity and its spin") {
-    const ColliderMotion motion{Mobility::driven, {1, 0, 0}, {0, 0, 2}, {5, 5, 0}};
-    CHECK(motion.velocity_at({8, 5, 0}) == Vec3{1, 6, 0});
+    const Drive drive{{1, 0, 0}, {0, 0, 2}, {5, 5, 0}};
+    CHECK(drive.velocity_of({8, 5, 0}, 0) == Vec3{1, 6, 0});
 }
 
 TEST_CASE("two bodies take the higher frictions, and a wall imposes its own") {

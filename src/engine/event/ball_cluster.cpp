@@ -127,8 +127,6 @@ ImpactContact BallCluster::contact_for(const World& world, const Link& link) con
     if (link.barrier != nullptr) {
         const Collider& collider = world.colliders[link.barrier->collider];
         contact.material = pair_material(kind.material, collider.material);
-        contact.surface_velocity =
-            collider.motion.velocity_at(members[contact.a].path.position + contact.arm_a);
         contact.reduced_radius = kind.radius;
         contact.cushion = scene.walls[collider.owner.index].is_cushion();
         if (scene.balls_fly()) {  // in the air, the nose is an ordinary wall

@@ -101,6 +101,15 @@ struct BarrierMaker {
         barriers.push_back({Type::cylinder, true, collider, segment.to, {}, 0, {Vec3{}, back}});
     }
 
+    void operator()(const colliders::Sink& /*wall*/) const {
+        throw std::logic_error("no barrier for this wall");
+    }
+    void operator()(const colliders::Arc& /*wall*/) const {
+        throw std::logic_error("no barrier for this wall");
+    }
+    void operator()(const colliders::Mesh& /*wall*/) const {
+        throw std::logic_error("no barrier for this wall");
+    }
     void operator()(const colliders::Ball& /*of a body*/) const { not_of_a_wall(); }
     void operator()(const colliders::ConvexPart& /*of a body*/) const { not_of_a_wall(); }
 };

@@ -1,6 +1,5 @@
-#include <array>
-
 #include "carom/io/scenario/body_table.hpp"
+#include "carom/io/scenario/motion_schema.hpp"
 #include "carom/io/scenario/object_schema.hpp"
 #include "carom/io/scenario/restitution_schema.hpp"
 #include "carom/io/scenario/scenario_schema.hpp"
@@ -8,51 +7,6 @@
 
 namespace carom::schema {
 namespace {
-
-/// Keeps an axis and an angle as they were written, so that `--set` can change either.
-class OrientationSchema : public Schema<OrientationSpec> {
-public:
-    void read(const Input& input, OrientationSpec& orientation) const override {
-        if (input.json().object() != nullptr) {
-            axis_angle_->read(input, orientation.emplace<AxisAngle>());
-        } else if (input.json().array() == nullptr) {
-            input.expected("[w, x, y, z], or axis and angle_deg (in 2D, use the key angle_deg)");
-        } else if (const auto q = input.numbers(4, 4)) {
-            orientation = Quaternion{(*q)[0], (*q)[1], (*q)[2], (*q)[3]};
-        }
-    }
-
-    [[nodiscard]] Json write(const OrientationSpec& orientation, int dimensions) const override {
-        const auto* q = std::get_if<Quaternion>(&orientation);
-        if (q != nullptr) return numbers_json(std::array{q->w, q->x, q->y, q->z});
-        return axis_angle_->write(std::get<AxisAngle>(orientation), dimensions);
-    }
-
-    [[nodiscard]] Json json_schema(Json& definitions) const override {
-        return any_of({list_json_schema(number()->json_schema(definitions), 4, 4),
-                       axis_angle_->json_schema(definitions)});
-    }
-
-protected:
-    void set_part(const Route& route, const Input& input,
-                  OrientationSpec& orientation) const override {
-        const auto* q = std::get_if<Quaternion>(&orientation);
-        if (q != nullptr && index_of(route.step()))
-            return Schema::set_part(route, input, orientation);
-        if (q != nullptr && *q != Quaternion{}) {
-            input.fail("this is a quaternion, whose parts are [0] to [3]");
-            return;
-        }
-        if (q != nullptr) orientation = AxisAngle{unit_z, 0};
-        axis_angle_->set(route, input, std::get<AxisAngle>(orientation));
-    }
-
-private:
-    SchemaOf<AxisAngle> axis_angle_ = object<AxisAngle>({
-        key("axis", &AxisAngle::axis, vector(), "Of any length.", Need::required),
-        key("angle_deg", &AxisAngle::angle_deg, number(), "By the right hand.", Need::required),
-    });
-};
 
 /// In a Scenario, an image's path opens from the working folder.
 class ImageSchema : public LikeSchema<std::string> {
@@ -177,6 +131,25 @@ Type<LayoutSpec> file_type() {
           adopt<FileSpec>(new BodyFileSchema)}});
 }
 
+Type<LayoutSpec> source_type() {
+    return type<LayoutSpec, SourceSpec>(
+        "source", "Bodies that appear one by one, each when it is due and there is room.",
+        {key("count", &SourceSpec::count, count(), "How many bodies.", Need::required),
+         key("rate", &SourceSpec::rate, positive(), "Bodies per unit of time.", Need::required),
+         key("position", &SourceSpec::position, vector(), "Where each appears.")
+             .instead_of({"region"}),
+         key("region", &SourceSpec::region, region(),
+             "A box in which each appears at a random place.")
+             .instead_of({"position"}),
+         key("radius", &SourceSpec::radius, radius_range(), "One radius, or [min, max]."),
+         key("start_time", &SourceSpec::start_time, number(),
+             "When the first is due; by default at the start of the run."),
+         key("spent", &SourceSpec::spent, count(),
+             "How many of the count have appeared already; a final state sets it."),
+         key("first_number", &SourceSpec::first_number, count(),
+             "The number in the id of the first of the count.")});
+}
+
 Keys<BodySpec> body_keys() {
     return {
         key("id", &BodySpec::id, id(), "Unique among bodies and walls; by default b0, b1, ..."),
@@ -188,16 +161,17 @@ Keys<BodySpec> body_keys() {
             .instead_of({"shape"}),
         key("shape", &BodySpec::shape, shape(), "A convex shape, in place of a radius.")
             .instead_of({"radius"}),
-        key("angle_deg", &BodySpec::angle_deg, number(), "How far the shape is turned, in 2D."),
-        key("orientation", &BodySpec::orientation, adopt<OrientationSpec>(new OrientationSchema),
-            "How the shape is turned, in 3D: [w, x, y, z], or an axis and an angle."),
+        key("angle_deg", &BodySpec::angle_deg, angle_or_random(),
+            "How far the shape is turned, in 2D, or \"random\"."),
+        key("orientation", &BodySpec::orientation, orientation(),
+            "How the shape is turned, in 3D: [w, x, y, z], an axis and an angle, or \"random\"."),
         key("scale", &BodySpec::scale, vector_or_number(),
             "Stretches the shape: one factor, or one for each local axis."),
         key("mass", &BodySpec::mass, positive(), "1 by default.").instead_of({"density"}),
         key("density", &BodySpec::density, positive(),
             "Mass per volume (per area in 2D), in place of a mass.")
             .instead_of({"mass"}),
-        key("static", &BodySpec::is_static, flag(), "A static body never moves."),
+        key("static", &BodySpec::is_static, flag(), "Nothing moves a static body but its motion."),
         restitution_key<BodySpec>("Two bodies take the lower; 1 by default."),
         key("friction", &BodySpec::friction, friction(),
             "Two bodies take the higher; 0 by default. Fitted friction falls with slip speed."),
@@ -220,13 +194,13 @@ Keys<BodySpec> body_keys() {
 }  // namespace
 
 const SchemaOf<BodySpec>& body() {
-    static const SchemaOf<BodySpec> schema = named("body", object(body_keys()));
+    static const SchemaOf<BodySpec> schema = named("body", object(with_surface_keys(body_keys())));
     return schema;
 }
 
 SchemaOf<LayoutSpec> layout() {
     return typed<LayoutSpec>(
-        {rack_type(), row_type(), lattice_type(), random_type(), file_type()},
+        {rack_type(), row_type(), lattice_type(), random_type(), file_type(), source_type()},
         {key("body", &LayoutSpec::body, body(), "Keys for all the layout's bodies."),
          key("id_prefix", &LayoutSpec::id_prefix, text(),
              "Comes before each body's number. Without one, layouts count on from each other.")});

@@ -19,6 +19,7 @@ inline constexpr int scenario_version = 1;
 [[nodiscard]] SchemaOf<Settings> simulation();
 [[nodiscard]] SchemaOf<BoundsSpec> bounds();
 [[nodiscard]] SchemaOf<std::vector<WallSpec>> wall_list();
+[[nodiscard]] SchemaOf<PairSpec> material_pair();
 [[nodiscard]] SchemaOf<LayoutSpec> layout();
 [[nodiscard]] SchemaOf<TableSpec> table();
 [[nodiscard]] SchemaOf<ActionSpec> action();

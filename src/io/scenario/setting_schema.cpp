@@ -1,3 +1,4 @@
+#include "carom/io/scenario/motion_schema.hpp"
 #include "carom/io/scenario/object_schema.hpp"
 #include "carom/io/scenario/restitution_schema.hpp"
 #include "carom/io/scenario/scenario_schema.hpp"
@@ -6,10 +7,13 @@
 namespace carom::schema {
 namespace {
 
-/// `keys`, and after them those of a wall's material.
+constexpr std::string_view about_thermal =
+    "Balls leave with random velocities, by Maxwell's law at this temperature.";
+
+/// `keys`, and after them those of the material of a wall or of a pair.
 template <class Owner>
-Keys<Owner> with_material_keys(Keys<Owner> keys) {
-    constexpr std::string_view about = "Used as it is; by default, the body's.";
+Keys<Owner> with_material_keys(Keys<Owner> keys,
+                               std::string_view about = "Used as it is; by default, the body's.") {
     keys.insert(
         keys.end(),
         {restitution_key<Owner>(about), key("friction", &Owner::friction, friction(), about),
@@ -52,20 +56,39 @@ Type<WallSpec> round_wall(std::string_view name, std::string_view description) {
          key("radius", &Round::radius, positive(), "Its radius.", Need::required)});
 }
 
+template <class Flat>
+Type<WallSpec> flat_wall(std::string_view name, std::string_view description) {
+    return type<WallSpec, Flat>(
+        name, description,
+        {key("point", &Flat::point, vector(), "Any point on it.", Need::required),
+         key("normal", &Flat::normal, vector(), "Towards the bodies.", Need::required)});
+}
+
+Type<WallSpec> arc_wall() {
+    return type<WallSpec, ArcSpec>(
+        "arc", "Part of a circle, of no thickness, solid from both sides, upright in 3D.",
+        {key("center", &ArcSpec::center, vector(), "Its centre.", Need::required),
+         key("radius", &ArcSpec::radius, positive(), "Its radius.", Need::required),
+         key("from_deg", &ArcSpec::from_deg, number(), "Where it starts; 0 is +x.", Need::required),
+         key("to_deg", &ArcSpec::to_deg, number(), "Where it ends, going from +x towards +y.",
+             Need::required)});
+}
+
 SchemaOf<WallSpec> wall() {
     return typed<WallSpec>(
-        {type<WallSpec, PlaneSpec>(
-             "plane", "A flat wall without end.",
-             {key("point", &PlaneSpec::point, vector(), "Any point on it.", Need::required),
-              key("normal", &PlaneSpec::normal, vector(), "Towards the bodies.", Need::required)}),
+        {flat_wall<PlaneSpec>("plane", "A flat wall without end."),
          type<WallSpec, PolylineSpec>(
              "polyline", "Segments of no thickness, solid from both sides, upright in 3D.",
              {key("points", &PolylineSpec::points, list(vector()), "Two or more.", Need::required),
               key("closed", &PolylineSpec::closed, flag(), "Joins the last point to the first.")}),
          round_wall<CircleSpec>("circle", "Holds bodies inside it; a sphere in 3D."),
-         round_wall<PocketSpec>("pocket", "Takes a body whose centre enters it.")},
-        with_material_keys<WallSpec>(
-            {key("id", &WallSpec::id, id(), "Its name in logs; by default wall0, wall1, ...")}));
+         round_wall<PocketSpec>("pocket", "Takes a body whose centre enters it."),
+         flat_wall<SinkSpec>("sink",
+                             "Takes a body whose centre crosses it, which has no more rows."),
+         arc_wall()},
+        with_surface_keys(with_material_keys<WallSpec>(
+            {key("id", &WallSpec::id, id(), "Its name in logs; by default wall0, wall1, ..."),
+             key("temperature", &WallSpec::temperature, positive(), about_thermal)})));
 }
 
 }  // namespace
@@ -113,7 +136,18 @@ SchemaOf<BoundsSpec> bounds() {
         key("max", &BoundsSpec::max, vector(), "The high corner.", Need::required),
         key("periodic", &BoundsSpec::periodic, flag_per_axis(),
             "Space repeats instead of ending at walls: one flag, or one per axis."),
+        key("material", &BoundsSpec::material, id(), "A name, for the list of pairs."),
+        key("temperature", &BoundsSpec::temperature, positive(), about_thermal),
     }));
+}
+
+SchemaOf<PairSpec> material_pair() {
+    return object(with_material_keys<PairSpec>(
+        {key("between", &PairSpec::between, list(id()),
+             "The names of two materials, or of one twice.", Need::required),
+         key("collide", &PairSpec::collide, adopt<bool>(new OptOutSchema),
+             "False lets the two pass through each other.")},
+        "Where the two meet, this replaces the usual rule of combination."));
 }
 
 SchemaOf<std::vector<WallSpec>> wall_list() {

@@ -121,6 +121,59 @@ private:
     SchemaOf<double> number_ = number();
 };
 
+/// Keeps an axis and an angle as they were written, so that `--set` can change either.
+class OrientationSchema : public Schema<OrientationSpec> {
+public:
+    void read(const Input& input, OrientationSpec& orientation) const override {
+        if (input.json().object() != nullptr) {
+            axis_angle_->read(input, orientation.emplace<AxisAngle>());
+        } else if (spells(input, "random")) {
+            orientation = RandomOrientation{};
+        } else if (input.json().array() == nullptr) {
+            input.expected(
+                "[w, x, y, z], \"random\", or axis and angle_deg (in 2D, use the key angle_deg)");
+        } else if (const auto q = input.numbers(4, 4)) {
+            orientation = Quaternion{(*q)[0], (*q)[1], (*q)[2], (*q)[3]};
+        }
+    }
+
+    [[nodiscard]] Json write(const OrientationSpec& orientation, int dimensions) const override {
+        const auto* q = std::get_if<Quaternion>(&orientation);
+        if (q != nullptr) return numbers_json(std::array{q->w, q->x, q->y, q->z});
+        if (std::holds_alternative<RandomOrientation>(orientation)) return {"random"};
+        return axis_angle_->write(std::get<AxisAngle>(orientation), dimensions);
+    }
+
+    [[nodiscard]] Json json_schema(Json& definitions) const override {
+        return any_of({list_json_schema(number()->json_schema(definitions), 4, 4),
+                       axis_angle_->json_schema(definitions), literal(R"({"enum": ["random"]})")});
+    }
+
+protected:
+    void set_part(const Route& route, const Input& input,
+                  OrientationSpec& orientation) const override {
+        if (std::holds_alternative<RandomOrientation>(orientation)) {
+            input.fail("this is \"random\", which has no parts");
+            return;
+        }
+        const auto* q = std::get_if<Quaternion>(&orientation);
+        if (q != nullptr && index_of(route.step()))
+            return Schema::set_part(route, input, orientation);
+        if (q != nullptr && *q != Quaternion{}) {
+            input.fail("this is a quaternion, whose parts are [0] to [3]");
+            return;
+        }
+        if (q != nullptr) orientation = AxisAngle{unit_z, 0};
+        axis_angle_->set(route, input, std::get<AxisAngle>(orientation));
+    }
+
+private:
+    SchemaOf<AxisAngle> axis_angle_ = object<AxisAngle>({
+        key("axis", &AxisAngle::axis, vector(), "Of any length.", Need::required),
+        key("angle_deg", &AxisAngle::angle_deg, number(), "By the right hand.", Need::required),
+    });
+};
+
 template <class Item>
 class PerAxisSchema : public Schema<std::vector<Item>> {
 public:
@@ -200,6 +253,22 @@ SchemaOf<double> time_or_rest() {
         },
     });
 }
+
+SchemaOf<double> angle_or_random() {
+    return simple<double>({
+        [](const Input& input) {
+            return spells(input, "random") ? random_angle : number_or(input, "random");
+        },
+        [](const double& angle, int) {
+            return angle == random_angle ? Json{"random"} : Json{angle};
+        },
+        [](Json& definitions) {
+            return any_of({number()->json_schema(definitions), literal(R"({"enum": ["random"]})")});
+        },
+    });
+}
+
+SchemaOf<OrientationSpec> orientation() { return adopt<OrientationSpec>(new OrientationSchema); }
 
 SchemaOf<std::uint64_t> count() { return whole_schema<std::uint64_t>(); }
 SchemaOf<std::uint32_t> small_count() { return whole_schema<std::uint32_t>(); }

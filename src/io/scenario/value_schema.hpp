@@ -23,6 +23,12 @@ namespace carom::schema {
 /// A time, or "rest".
 [[nodiscard]] SchemaOf<double> time_or_rest();
 
+/// Degrees, or "random".
+[[nodiscard]] SchemaOf<double> angle_or_random();
+
+/// `[w, x, y, z]`, an axis and an angle, or "random".
+[[nodiscard]] SchemaOf<OrientationSpec> orientation();
+
 [[nodiscard]] SchemaOf<std::uint64_t> count();
 [[nodiscard]] SchemaOf<std::uint32_t> small_count();
 [[nodiscard]] SchemaOf<bool> flag();

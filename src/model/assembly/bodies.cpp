@@ -101,7 +101,8 @@ private:
     void add_layout(std::size_t index) {
         const LayoutSpec& layout = scenario_.layouts[index];
         const LayoutJob job = job_of(index);
-        draft_.layouts.push_back({.first = draft_.scene.body_count()});
+        draft_.layouts.push_back(
+            {.first = draft_.scene.body_count(), .first_number = first_number_of(layout)});
 
         const bool usable = check_shared_keys(layout.body, job.path / "body") && defaults_sound_;
         const auto* file = std::get_if<FileSpec>(&layout.type);
@@ -114,7 +115,7 @@ private:
         LayoutBodies& made = draft_.layouts.back();
         made.count = draft_.scene.body_count() - made.first;
         if (made.count == 0) draft_.all_layouts_built = false;
-        name_layout(layout, made.count, job.path);
+        name_layout(layout, made, job.path);
     }
 
     bool check_shared_keys(const BodySpec& body, const KeyPath& path) {
@@ -131,12 +132,22 @@ private:
         }
     }
 
-    /// Layouts with one prefix count on from each other. A file's rows keep any ids they have.
-    void name_layout(const LayoutSpec& layout, BodyIndex count, const KeyPath& path) {
+    /// Layouts with one prefix count on from each other.
+    std::uint64_t first_number_of(const LayoutSpec& layout) {
+        const std::uint64_t next = numbers_used_[layout.id_prefix] + 1;
+        const auto* source = std::get_if<SourceSpec>(&layout.type);
+        return source == nullptr ? next
+                                 : source->first_number.value_or(next) + source->spent.value_or(0);
+    }
+
+    /// A file's rows keep any ids they have.
+    void name_layout(const LayoutSpec& layout, const LayoutBodies& made, const KeyPath& path) {
         constexpr const char* remedy = "; give the layout an id_prefix";
         BodyIds& ids = draft_.scene.bodies.ids;
         const std::string& prefix = layout.id_prefix;
-        const std::uint64_t first = (numbers_used_[prefix] += count) - count + 1;
+        const std::uint64_t first = made.first_number;
+        const BodyIndex count = made.count;
+        numbers_used_[prefix] = first + count - 1;
 
         const auto* file = std::get_if<FileSpec>(&layout.type);
         if (file == nullptr)
@@ -190,8 +201,7 @@ private:
         BodySpec spec{
             .position = VectorSpec::of(scene.bodies.positions[body], draft_.scene.free_axes()),
             .velocity = stops ? Vec3{} : scene.bodies.velocities[body]};
-        const auto* random = std::get_if<RandomSpec>(&layout.type);
-        if (random != nullptr && random->radius) {
+        if (radii_of(layout)) {
             spec.radius = scene.kind_of(body).radius;
             spec.scale = VectorSpec(1);
         }

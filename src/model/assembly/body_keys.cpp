@@ -62,8 +62,24 @@ struct ShapeCheck {
     }
 };
 
+}  // namespace
+
+Quaternion rotation_of(const OrientationSpec& orientation) {
+    if (const auto* about = std::get_if<AxisAngle>(&orientation))
+        return rotation_degrees(about->axis.value(), about->angle_deg);
+    const auto* turn = std::get_if<Quaternion>(&orientation);
+    return turn != nullptr ? unit(*turn) : Quaternion{};
+}
+
+Vec3 scale_by_axis(const VectorSpec& scale, int dimensions) {
+    if (!scale) return {1, 1, 1};
+    const auto [x, y, z] = scale.value();
+    return scale.count() == 1 ? Vec3{z, z, z} : Vec3{x, y, dimensions == 2 ? x : z};
+}
+
 void check_orientation(Checker& check, const OrientationSpec& orientation, int dimensions,
                        const KeyPath& path) {
+    if (std::holds_alternative<RandomOrientation>(orientation)) return;
     Vec3 axis;
     double real = 0;
     if (const auto* turn = std::get_if<AxisAngle>(&orientation)) {
@@ -92,8 +108,6 @@ void check_scale(Checker& check, const VectorSpec& scale, int dimensions, const 
     }
 }
 
-}  // namespace
-
 VectorSpec BodyKeys::vector(VectorSpec BodySpec::*key) const {
     VectorSpec result;
     for (int layer = 0; layer < count_; ++layer) result = (layers_[layer]->*key).over(result);
@@ -101,10 +115,7 @@ VectorSpec BodyKeys::vector(VectorSpec BodySpec::*key) const {
 }
 
 Vec3 BodyKeys::scale(int dimensions) const {
-    const Rare<VectorSpec>& scale = find(&BodySpec::scale);
-    if (!scale) return {1, 1, 1};
-    const auto [x, y, z] = scale->value();
-    return scale->count() == 1 ? Vec3{z, z, z} : Vec3{x, y, dimensions == 2 ? x : z};
+    return scale_by_axis(find(&BodySpec::scale).value_or({}), dimensions);
 }
 
 std::optional<double> BodyKeys::ball_radius(int dimensions) const {
@@ -123,12 +134,35 @@ Material BodyKeys::material() const {
 
 Quaternion BodyKeys::orientation() const {
     const BodySpec& turn = topmost(&BodySpec::angle_deg, &BodySpec::orientation);
-    if (turn.angle_deg) return rotation_degrees(unit_z, *turn.angle_deg);
-    if (!turn.orientation) return {};
-    if (const auto* about = std::get_if<AxisAngle>(&*turn.orientation)) {
-        return rotation_degrees(about->axis.value(), about->angle_deg);
+    if (turn.angle_deg && *turn.angle_deg != random_angle)
+        return rotation_degrees(unit_z, *turn.angle_deg);
+    return turn.orientation ? rotation_of(*turn.orientation) : Quaternion{};
+}
+
+RandomTurn BodyKeys::random_turn(int dimensions) const {
+    const BodySpec& turn = topmost(&BodySpec::angle_deg, &BodySpec::orientation);
+    if (turn.angle_deg && *turn.angle_deg == random_angle) return RandomTurn::about_z;
+    if (!turn.orientation || !std::holds_alternative<RandomOrientation>(*turn.orientation))
+        return RandomTurn::none;
+    return dimensions == 2 ? RandomTurn::about_z : RandomTurn::any;
+}
+
+MotionSpec BodyKeys::motion() const {
+    MotionSpec result;
+    for (int layer = 0; layer < count_; ++layer) {
+        const Rare<MotionSpec>& given = layers_[layer]->motion;
+        if (!given) continue;
+        result.velocity = given->velocity.over(result.velocity);
+        result.spin = given->spin.over(result.spin);
+        result.center = given->center.over(result.center);
+        if (!given->oscillation) continue;
+        const OscillationSpec below = result.oscillation.value_or(OscillationSpec{});
+        OscillationSpec& shake = result.oscillation.emplace(*given->oscillation);
+        shake.amplitude = shake.amplitude.over(below.amplitude);
+        if (!shake.frequency) shake.frequency = below.frequency;
+        if (!shake.phase_deg) shake.phase_deg = below.phase_deg;
     }
-    return unit(std::get<Quaternion>(*turn.orientation));
+    return result;
 }
 
 const BodySpec& BodyKeys::nothing() {
@@ -142,7 +176,8 @@ bool check_keys(Checker& check, const BodySpec& body, int dimensions, const KeyP
     if (body.velocity) check.vector(body.velocity, path / "velocity");
     if (body.spin) check.spin(body.spin, path / "spin");
     check.if_given(body.radius, Range::positive, path / "radius");
-    check.if_given(body.angle_deg, Range::any, path / "angle_deg");
+    if (body.angle_deg && *body.angle_deg != random_angle)
+        check.number(*body.angle_deg, Range::any, path / "angle_deg");
     check.if_given(body.mass, Range::positive, path / "mass");
     check.if_given(body.density, Range::positive, path / "density");
     check.if_given(body.young_modulus, Range::positive, path / "young_modulus");
@@ -155,6 +190,7 @@ bool check_keys(Checker& check, const BodySpec& body, int dimensions, const KeyP
     if (body.orientation) {
         check_orientation(check, *body.orientation, dimensions, path / "orientation");
     }
+    if (body.surface_velocity) check.vector(*body.surface_velocity, path / "surface_velocity");
     if (body.scale) check_scale(check, *body.scale, dimensions, path / "scale");
 
     if (body.radius && body.shape) check.fail(path / "shape", "give radius or shape, not both");

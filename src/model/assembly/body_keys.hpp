@@ -6,6 +6,7 @@
 #include "carom/model/assembly/checker.hpp"
 #include "carom/model/body.hpp"
 #include "carom/model/scenario.hpp"
+#include "carom/model/source.hpp"
 
 namespace carom::assembly {
 
@@ -44,7 +45,13 @@ public:
     [[nodiscard]] std::optional<double> ball_radius(int dimensions) const;
 
     [[nodiscard]] Material material() const;
+
+    /// No turn at all, where it is left to chance.
     [[nodiscard]] Quaternion orientation() const;
+    [[nodiscard]] RandomTurn random_turn(int dimensions) const;
+
+    /// Each of its keys is looked up on its own.
+    [[nodiscard]] MotionSpec motion() const;
 
 private:
     static const BodySpec& nothing();
@@ -52,6 +59,14 @@ private:
     std::array<const BodySpec*, 6> layers_{};
     int count_ = 0;
 };
+
+/// These take what is sound. A random orientation is no turn at all.
+[[nodiscard]] Quaternion rotation_of(const OrientationSpec& orientation);
+[[nodiscard]] Vec3 scale_by_axis(const VectorSpec& scale, int dimensions);
+
+void check_orientation(Checker& check, const OrientationSpec& orientation, int dimensions,
+                       const KeyPath& path);
+void check_scale(Checker& check, const VectorSpec& scale, int dimensions, const KeyPath& path);
 
 /// Checks each key that one spec gives.
 bool check_keys(Checker& check, const BodySpec& body, int dimensions, const KeyPath& path);

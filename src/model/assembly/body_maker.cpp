@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "carom/model/assembly/drives.hpp"
 #include "carom/model/contact.hpp"
 #include "carom/model/kind_keys.hpp"
 #include "carom/model/limits.hpp"
@@ -52,6 +53,13 @@ void store_sparse(std::vector<Value>& values, BodyIndex index, const Value& valu
     values[index] = value;
 }
 
+Quaternion orientation_for(const Scene& scene, BodyIndex index, const Body& body) {
+    if (body.random_turn == RandomTurn::none) return body.orientation;
+    constexpr std::uint64_t first_stream = std::uint64_t{1} << 62;  // far past those of layouts
+    Random random(scene.settings.seed, first_stream + index);
+    return draw_turn(body.random_turn, random);
+}
+
 void hold_still(Draft& draft, const BodyKeys& keys, const KeyPath& path, Body& body) {
     // A static body passes over the motion that the defaults give to the others.
     const auto is_own = [&](VectorSpec BodySpec::*key) {
@@ -59,10 +67,10 @@ void hold_still(Draft& draft, const BodyKeys& keys, const KeyPath& path, Body& b
         return &keys.topmost(key) != defaults || &keys.topmost(&BodySpec::is_static) == defaults;
     };
     if (body.velocity != Vec3{} && is_own(&BodySpec::velocity)) {
-        draft.check.fail(path / "velocity", "a static body never moves");
+        draft.check.fail(path / "velocity", "a static body never moves, but by its key motion");
     }
     if (body.spin != Vec3{} && is_own(&BodySpec::spin)) {
-        draft.check.fail(path / "spin", "a static body never moves");
+        draft.check.fail(path / "spin", "a static body never moves, but by its key motion");
     }
     body.velocity = body.spin = {};
 }
@@ -93,7 +101,8 @@ Body make_body(Draft& draft, const BodyKeys& keys, const KeyPath& path) {
               .position = position.value(),
               .velocity = keys.vector(&BodySpec::velocity).value(),
               .spin = keys.vector(&BodySpec::spin).value(),
-              .orientation = keys.orientation()};
+              .orientation = keys.orientation(),
+              .random_turn = keys.random_turn(draft.scene.dimensions())};
 
     const BodyKind& kind = draft.scene.kinds[body.kind];
     if (kind.is_static) hold_still(draft, keys, path, body);
@@ -125,6 +134,9 @@ std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const KeyPath& path) 
     }
     for_each_kind_key([&](auto key, auto& value) { value = keys.find(key).value_or(value); }, kind);
     kind.material = keys.material();
+    if (const Rare<std::string>& name = keys.find(&BodySpec::material))
+        kind.material.named = draft.material(*name);
+    kind.drive = drive_of_body(draft, keys, path);
     if (keys.find(&BodySpec::poisson_ratio) && kind.elasticity.is_rigid())
         draft.warn(path / "poisson_ratio", "has no effect without a young_modulus");
 
@@ -165,7 +177,7 @@ void store_body(Draft& draft, BodyIndex index, const Body& body) {
         bodies.pocketed.erase(index);
     }
     store_sparse(bodies.spins, index, body.spin);
-    store_sparse(bodies.orientations, index, body.orientation);
+    store_sparse(bodies.orientations, index, orientation_for(draft.scene, index, body));
     store_sparse(bodies.appearances, index, body.appearance);
     if (body.pocket) bodies.pocketed[index] = *body.pocket;
     draft.absent.set(index, body.pocket || !body.sound);

@@ -15,6 +15,7 @@ struct Body {
     Quaternion orientation;
     std::optional<WallIndex> pocket;
     bool sound = true;
+    RandomTurn random_turn = RandomTurn::none;  ///< `store_body` draws it
 };
 
 /// The body that these keys, each sound on its own, describe. Its kind and appearance are added to

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
 
 #include "carom/geometry/query.hpp"
 #include "carom/geometry/shapes/outermost.hpp"
@@ -112,6 +113,13 @@ Overlap segment_overlap(const Scene& scene, BodyIndex body, const colliders::Seg
     return convex_overlap(scene, body, {sheet, pose, 0});
 }
 
+Overlap arc_overlap(const Scene& scene, BodyIndex body, const colliders::Arc& arc) {
+    const Vec3 center = horizontal(center_of(scene, body));
+    const Vec3 offset = center - arc.nearest_to(center);
+    return {(scene.kind_of(body).is_ball() ? scene.kind_of(body).radius : 0) - length(offset),
+            unit(offset == Vec3{} ? arc.center - center : offset)};
+}
+
 Overlap wall_overlap(const Scene& scene, BodyIndex body, const ColliderShape& shape, double reach) {
     return std::visit(
         Overloaded{
@@ -123,6 +131,13 @@ Overlap wall_overlap(const Scene& scene, BodyIndex body, const ColliderShape& sh
             },
             [](const colliders::Pocket& /*is not solid*/) {
                 return Overlap{-infinity, {}};
+            },
+            [](const colliders::Sink& /*is not solid*/) {
+                return Overlap{-infinity, {}};
+            },
+            [&](const colliders::Arc& arc) { return arc_overlap(scene, body, arc); },
+            [](const colliders::Mesh&) -> Overlap {
+                throw std::logic_error("no scenario writes a mesh wall");
             },
             [](const colliders::Ball& /*of a body*/) -> Overlap { not_of_a_wall(); },
             [](const colliders::ConvexPart& /*of a body*/) -> Overlap { not_of_a_wall(); }},
@@ -188,6 +203,8 @@ std::optional<Box> room_for(const Scene& scene, BodyIndex body, const Box& regio
 }
 
 bool takes(const Scene& scene, const Wall& wall, Vec3 position) {
+    if (const auto* sink = std::get_if<walls::Sink>(&wall.shape))
+        return dot(position - sink->point, sink->normal) <= 0;
     const auto* pocket = std::get_if<walls::Pocket>(&wall.shape);
     if (pocket == nullptr) return false;
     const Vec3 offset = position - pocket->center;

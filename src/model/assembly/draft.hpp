@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,7 +18,8 @@ namespace carom::assembly {
 struct LayoutBodies {
     BodyIndex first = 0;
     BodyIndex count = 0;
-    bool apart = false;  ///< known not to overlap one another
+    bool apart = false;              ///< known not to overlap one another
+    std::uint64_t first_number = 1;  ///< in their ids
 
     [[nodiscard]] BodyIndex end() const { return first + count; }
 };
@@ -31,8 +34,18 @@ struct Draft {
     std::vector<LayoutBodies> layouts;  ///< one for each of the scenario's
     bool all_layouts_built = true;
 
-    /// Bodies that take up no room: pocketed, unsound or not yet placed.
+    /// Bodies that take up no room: pocketed, waiting, unsound or not yet placed.
     BodySet absent;
+
+    std::map<std::string, const NamedMaterial*> materials;  ///< the scene's, by name
+
+    /// Drives that spin each body about its own position, once that is known.
+    std::set<const Drive*> uncentered;
+
+    /// Null for an empty name.
+    [[nodiscard]] const NamedMaterial* material(const std::string& name) const {
+        return name.empty() ? nullptr : materials.at(name);
+    }
 
     [[nodiscard]] bool on_table() const { return scenario.table.has_value(); }
 
@@ -70,9 +83,11 @@ struct Draft {
 
 // In the order in which they run.
 void set_world(Draft& draft);
+void add_materials(Draft& draft);
 void add_walls(Draft& draft);
 void add_table(Draft& draft);
 void add_bodies(Draft& draft);
+void center_drives(Draft& draft);
 void check_wall_ids(Draft& draft);
 void settle_placement(Draft& draft);
 void add_actions(Draft& draft);

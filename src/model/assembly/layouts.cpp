@@ -57,8 +57,30 @@ double layout_size(const LayoutSpec& layout, int free_axes) {
                    [](const RowSpec& row) -> double { return row.count.value_or(0); },
                    [&](const LatticeSpec& lattice) { return size_of(lattice, free_axes); },
                    [](const RandomSpec& gas) -> double { return gas.count.value_or(0); },
+                   [](const SourceSpec& source) -> double {
+                       const std::uint64_t count = source.count.value_or(0);
+                       return count - std::min(count, source.spent.value_or(0));
+                   },
                    [](const FileSpec& file) -> double { return file.rows.size(); }},
         layout.type);
+}
+
+std::optional<RadiusRange> radii_of(const LayoutSpec& layout) {
+    if (const auto* random = std::get_if<RandomSpec>(&layout.type)) return random->radius;
+    const auto* source = std::get_if<SourceSpec>(&layout.type);
+    return source != nullptr ? source->radius : std::nullopt;
+}
+
+void check_radii(const LayoutJob& job, const RadiusRange& range) {
+    Checker& check = job.draft.check;
+    const KeyPath path = job.path / "radius";
+    if (check.number(range.min, Range::positive, path) &&
+        check.number(range.max, Range::positive, path) && range.min > range.max) {
+        check.fail(path, "a range must be [min, max], with the smaller first");
+    }
+    if (job.spec().body.radius || job.spec().body.shape) {
+        check.fail(path, "the layout's body gives a size too; keep one of them");
+    }
 }
 
 void lay_out(const LayoutJob& job, bool keys_sound) {

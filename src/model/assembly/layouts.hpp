@@ -37,6 +37,10 @@ struct LayoutJob {
 [[nodiscard]] double size_of(const RackSpec& rack);
 [[nodiscard]] double size_of(const LatticeSpec& lattice, int free_axes);
 
+/// The layout's own key `radius`, if its type has one.
+[[nodiscard]] std::optional<RadiusRange> radii_of(const LayoutSpec& layout);
+void check_radii(const LayoutJob& job, const RadiusRange& range);
+
 /// Checks a layout other than a file and, if it and its body keys are sound, adds its bodies.
 void lay_out(const LayoutJob& job, bool keys_sound);
 
@@ -44,6 +48,7 @@ void lay_out(const LayoutJob& job, bool keys_sound);
 [[nodiscard]] bool check_layout(const LayoutJob& job, const RowSpec& row);
 [[nodiscard]] bool check_layout(const LayoutJob& job, const LatticeSpec& lattice);
 [[nodiscard]] bool check_layout(const LayoutJob& job, const RandomSpec& random);
+[[nodiscard]] bool check_layout(const LayoutJob& job, const SourceSpec& source);
 
 void add_layout(const LayoutJob& job, const RackSpec& rack, const Body& body);
 void add_layout(const LayoutJob& job, const RowSpec& row, const Body& body);
@@ -52,6 +57,9 @@ void add_layout(const LayoutJob& job, const LatticeSpec& lattice, const Body& bo
 /// A random layout's bodies stay absent until `scatter` finds them places.
 void add_layout(const LayoutJob& job, const RandomSpec& random, const Body& body);
 void scatter(const LayoutJob& job, const RandomSpec& random);
+
+/// A source's bodies stay absent for good.
+void add_layout(const LayoutJob& job, const SourceSpec& spec, const Body& body);
 
 /// The box that a layout fills: its own, else the bounds, the cloth, or the box around a circle
 /// wall. Reports a problem if there is none.

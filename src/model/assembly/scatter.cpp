@@ -135,16 +135,7 @@ bool check_layout(const LayoutJob& job, const RandomSpec& random) {
     if (random.temperature && random.max_speed) {
         check.fail(job.path / "max_speed", "give temperature or max_speed, not both");
     }
-    if (const auto& range = random.radius) {
-        const KeyPath path = job.path / "radius";
-        if (check.number(range->min, Range::positive, path) &&
-            check.number(range->max, Range::positive, path) && range->min > range->max) {
-            check.fail(path, "a range must be [min, max], with the smaller first");
-        }
-        if (job.spec().body.radius || job.spec().body.shape) {
-            check.fail(path, "the layout's body gives a size too; keep one of them");
-        }
-    }
+    if (random.radius) check_radii(job, *random.radius);
     return region_of(job, random.region) && check.problem_count() == problems_before;
 }
 

@@ -1,6 +1,8 @@
 #include "carom/model/assembly/traits.hpp"
 
 #include "carom/model/assembly/body_keys.hpp"
+#include "carom/model/assembly/drives.hpp"
+#include "carom/model/assembly/layouts.hpp"
 #include "carom/model/walls/wall_types.hpp"
 
 namespace carom::assembly {
@@ -41,6 +43,11 @@ public:
     void see(const RowSpec& row, const KeyPath& path) { see(row.start, path / "start"); }
     void see(const RandomSpec& random, const KeyPath& path) { see(random.region, path); }
 
+    void see(const SourceSpec& source, const KeyPath& path) {
+        see(source.position, path / "position");
+        see(source.region, path);
+    }
+
     void see(const LatticeSpec& lattice, const KeyPath& path) {
         see(lattice.region, path);
         see(lattice.cells.size(), path / "cells");
@@ -58,7 +65,7 @@ public:
 
 void see_material(const Material& material, Traits& result) {
     result.resists_turning = result.resists_turning || material.resists_turning();
-    result.lossy = result.lossy || material != Material{};
+    result.lossy = result.lossy || material.is_lossy();
 }
 
 }  // namespace
@@ -89,6 +96,7 @@ Traits traits_of(const Scenario& scenario) {
         result.balls_only = result.balls_only && keys.ball_radius(dimensions).has_value();
         see_material(keys.material(), result);
         result.elastic = result.elastic || keys.find(&BodySpec::young_modulus).has_value();
+        result.driven_past_pistons = result.driven_past_pistons || is_driven(keys);
     };
 
     const BodyKeys defaults = BodyKeys().under(scenario.defaults);
@@ -96,18 +104,22 @@ Traits traits_of(const Scenario& scenario) {
     for (const BodySpec& change : scenario.overrides) see(BodyKeys().under(change));
     for (const LayoutSpec& layout : scenario.layouts) {
         const BodyKeys keys = defaults.under(layout.body);
-        const auto* random = std::get_if<RandomSpec>(&layout.type);
+        const std::optional<RadiusRange> radii = radii_of(layout);
         if (const auto* file = std::get_if<FileSpec>(&layout.type)) {
             for (const BodySpec& row : file->rows) see(keys.under(row));
-        } else if (random != nullptr && random->radius) {
-            see(keys.under(BodySpec{.radius = random->radius->max}));
+        } else if (radii) {
+            see(keys.under(BodySpec{.radius = radii->max}));
         } else {
             see(keys);
         }
     }
 
-    for (const WallSpec& wall : scenario.walls)
+    for (const WallSpec& wall : scenario.walls) {
         see_material(with_material(Material{}, wall), result);
+        result.driven_past_pistons = result.driven_past_pistons || is_driven_past_pistons(wall);
+    }
+    for (const PairSpec& pair : scenario.pairs)
+        see_material(with_material(Material{}, pair), result);
     if (scenario.bounds) see_material(with_material(Material{}, *scenario.bounds), result);
     return result;
 }

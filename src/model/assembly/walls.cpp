@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "carom/model/assembly/drives.hpp"
 #include "carom/model/walls/wall_types.hpp"
 
 namespace carom::assembly {
@@ -13,27 +14,50 @@ std::string id_of_wall(const Scenario& scenario, std::size_t index) {
     return id.empty() ? "wall" + std::to_string(index) : id;
 }
 
-void add_listed_wall(Draft& draft, std::size_t index) {
-    const WallSpec& wall = draft.scenario.walls[index];
-    const KeyPath path("walls", index);
-    const WallMaterial material = given_material(wall);
-    draft.check.material(material, path);
-    if (std::holds_alternative<PocketSpec>(wall.type) && material != WallMaterial{}) {
+/// The keys that listed walls and the bounds share, less the wall's id and shape.
+template <class Spec>
+Wall surface_of(Draft& draft, const Spec& spec, const KeyPath& path) {
+    draft.check.material(given_material(spec), path);
+    draft.check.if_given(spec.temperature, Range::positive, path / "temperature");
+    Wall wall = with_material(Wall{}, spec);
+    wall.named = draft.material(spec.material);
+    wall.temperature = spec.temperature;
+    if (wall.temperature && given_material(spec) != WallMaterial{})
         draft.warn(path,
-                   "nothing bounces off a pocket, so restitution and friction have no effect");
-    }
+                   "a ball leaves a thermal wall at a random velocity, so restitution and friction "
+                   "have no effect");
+    return wall;
+}
+
+void add_listed_wall(Draft& draft, std::size_t index) {
+    const WallSpec& spec = draft.scenario.walls[index];
+    const KeyPath path("walls", index);
+    Wall wall = surface_of(draft, spec, path);
     const auto build = [&](const auto& type) { return walls::build(type, draft, path); };
-    if (std::optional<WallShape> shape = std::visit(build, wall.type)) {
-        draft.scene.walls.push_back(
-            with_material(Wall{id_of_wall(draft.scenario, index), std::move(*shape)}, material));
+    std::optional<WallShape> shape = std::visit(build, spec.type);
+    if (!shape) return;
+    wall.id = id_of_wall(draft.scenario, index);
+    wall.shape = std::move(*shape);
+    wall.drive = drive_of_wall(draft, spec, wall.shape, path);
+
+    if (wall.is_pocket()) {
+        const std::string cause =
+            wall.is_sink() ? "nothing bounces off a sink" : "nothing bounces off a pocket";
+        if (given_material(spec) != WallMaterial{})
+            draft.warn(path, cause + ", so restitution and friction have no effect");
+        if (spec.temperature)
+            draft.check.fail(path / "temperature", cause + ", so it cannot be thermal");
+        if (spec.surface_velocity)
+            draft.check.fail(path / "surface_velocity", cause + ", so it cannot be a belt");
     }
+    draft.scene.walls.push_back(std::move(wall));
 }
 
 void add_bounds(Draft& draft, const BoundsSpec& bounds) {
     Scene& scene = draft.scene;
     const std::size_t axes = scene.dimensions();
-    const WallMaterial material = given_material(bounds);
-    draft.check.material(material, "bounds");
+    Wall side = surface_of(draft, bounds, "bounds");
+    side.source = WallSource::bounds;
     const std::vector<bool>& flags = bounds.periodic;
     const bool flags_sound =
         flags.size() <= 1 || flags.size() == axes ||
@@ -54,22 +78,29 @@ void add_bounds(Draft& draft, const BoundsSpec& bounds) {
             walls::Plane plane;
             plane.point[axis] = low ? box->min[axis] : box->max[axis];
             plane.normal[axis] = low ? 1 : -1;
-            const std::string id = "xyz"[axis] + std::string(low ? "min" : "max");
-            scene.walls.push_back(with_material(Wall{id, plane, WallSource::bounds}, material));
+            side.id = "xyz"[axis] + std::string(low ? "min" : "max");
+            side.shape = plane;
+            scene.walls.push_back(side);
         }
     }
-    if (scene.walls.size() == walls_before && material != WallMaterial{}) {
+    if (scene.walls.size() > walls_before) return;
+    if (given_material(bounds) != WallMaterial{})
         draft.warn("bounds", "every axis is periodic, so restitution and friction have no effect");
-    }
+    if (bounds.temperature)
+        draft.check.fail("bounds.temperature",
+                         "every axis is periodic, so there is no wall to heat");
 }
 
 void check_planes_repeat(Draft& draft) {
     for (std::size_t i = 0; i < draft.scenario.walls.size(); ++i) {
         const auto* plane = std::get_if<PlaneSpec>(&draft.scenario.walls[i].type);
-        if (plane == nullptr) continue;
-        if (product_by_axis(plane->normal.value(), draft.scene.space.period) == Vec3{}) continue;
+        const auto* sink = std::get_if<SinkSpec>(&draft.scenario.walls[i].type);
+        if (plane == nullptr && sink == nullptr) continue;
+        const Vec3 normal = (plane != nullptr ? plane->normal : sink->normal).value();
+        if (product_by_axis(normal, draft.scene.space.period) == Vec3{}) continue;
         draft.check.fail(KeyPath("walls", i) / "normal",
-                         "a plane cannot cut across a periodic axis; make that axis not periodic");
+                         std::string(plane != nullptr ? "a plane" : "a sink") +
+                             " cannot cut across a periodic axis; make that axis not periodic");
     }
 }
 

@@ -38,6 +38,17 @@ void cut(const Polyline& line, const AddCollider& add) {
     }
 }
 
+Vec3 center_of(const Polyline& line) {
+    Vec3 sum;
+    for (const Vec3 point : line.points) sum += point;
+    return sum / static_cast<double>(line.points.size());
+}
+
+Polyline moved(Polyline line, const Drive& drive, double t) {
+    for (Vec3& point : line.points) point = horizontal(drive.place(point, t));
+    return line;
+}
+
 WallTypeSpec spec_of(const Polyline& line, int dimensions) {
     PolylineSpec spec{{}, line.closed};
     for (const Vec3 point : line.points) spec.points.push_back(VectorSpec::of(point, dimensions));

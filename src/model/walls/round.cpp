@@ -28,6 +28,10 @@ std::optional<WallShape> build(const CircleSpec& circle, Draft& draft, const Key
 
 void cut(const Circle& circle, const AddCollider& add) { add(circle); }
 
+Circle moved(const Circle& circle, const Drive& drive, double t) {
+    return {drive.place(circle.center, t), circle.radius};
+}
+
 WallTypeSpec spec_of(const Circle& circle, int dimensions) {
     return CircleSpec{VectorSpec::of(circle.center, dimensions), circle.radius};
 }
@@ -41,6 +45,10 @@ std::optional<WallShape> build(const PocketSpec& pocket, Draft& draft, const Key
 
 void cut(const Pocket& pocket, const AddCollider& add) { add(pocket); }
 
+Pocket moved(const Pocket& pocket, const Drive& drive, double t) {
+    return {drive.place(pocket.center, t), pocket.radius};
+}
+
 WallTypeSpec spec_of(const Pocket& pocket, int dimensions) {
     return PocketSpec{VectorSpec::of(pocket.center, dimensions), pocket.radius};
 }
@@ -48,6 +56,10 @@ WallTypeSpec spec_of(const Pocket& pocket, int dimensions) {
 DimensionHint dimension_hint(const PocketSpec& pocket) { return {"center", pocket.center.count()}; }
 
 void cut(const Jaw& jaw, const AddCollider& add) { add(jaw); }
+
+Jaw moved(const Jaw& jaw, const Drive& drive, double t) {
+    return {drive.place(jaw.center, t), jaw.radius};
+}
 
 WallTypeSpec spec_of(const Jaw& /*jaw*/, int /*dimensions*/) {
     throw std::logic_error("a jaw is written as part of its table");

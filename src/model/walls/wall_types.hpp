@@ -11,6 +11,8 @@
 ///
 ///  - `build` checks a wall as written, and gives its shape if it is sound.
 ///  - `cut` passes each of its colliders to `add`, in order along it.
+///  - `center_of` is what it spins about, unless its `motion` names a centre.
+///  - `moved` is where a drive has put it, a time `t` after the start.
 ///  - `spec_of` writes it again, for a final state.
 ///  - `dimension_hint` is a vector of it whose length tells 2D from 3D.
 namespace carom::walls {
@@ -26,26 +28,55 @@ struct DimensionHint {
 
 std::optional<WallShape> build(const PlaneSpec& plane, Draft& draft, const KeyPath& path);
 void cut(const Plane& plane, const AddCollider& add);
+inline Vec3 center_of(const Plane& plane) { return plane.point; }
+Plane moved(const Plane& plane, const Drive& drive, double t);
 WallTypeSpec spec_of(const Plane& plane, int dimensions);
 DimensionHint dimension_hint(const PlaneSpec& plane);
 
 std::optional<WallShape> build(const PolylineSpec& line, Draft& draft, const KeyPath& path);
 void cut(const Polyline& line, const AddCollider& add);
+Vec3 center_of(const Polyline& line);
+Polyline moved(Polyline line, const Drive& drive, double t);
 WallTypeSpec spec_of(const Polyline& line, int dimensions);
 DimensionHint dimension_hint(const PolylineSpec& line);
 
 std::optional<WallShape> build(const CircleSpec& circle, Draft& draft, const KeyPath& path);
 void cut(const Circle& circle, const AddCollider& add);
+inline Vec3 center_of(const Circle& circle) { return circle.center; }
+Circle moved(const Circle& circle, const Drive& drive, double t);
 WallTypeSpec spec_of(const Circle& circle, int dimensions);
 DimensionHint dimension_hint(const CircleSpec& circle);
 
 std::optional<WallShape> build(const PocketSpec& pocket, Draft& draft, const KeyPath& path);
 void cut(const Pocket& pocket, const AddCollider& add);
+inline Vec3 center_of(const Pocket& pocket) { return pocket.center; }
+Pocket moved(const Pocket& pocket, const Drive& drive, double t);
 WallTypeSpec spec_of(const Pocket& pocket, int dimensions);
 DimensionHint dimension_hint(const PocketSpec& pocket);
 
+std::optional<WallShape> build(const SinkSpec& sink, Draft& draft, const KeyPath& path);
+void cut(const Sink& sink, const AddCollider& add);
+inline Vec3 center_of(const Sink& sink) { return sink.point; }
+Sink moved(const Sink& sink, const Drive& drive, double t);
+WallTypeSpec spec_of(const Sink& sink, int dimensions);
+DimensionHint dimension_hint(const SinkSpec& sink);
+
+std::optional<WallShape> build(const ArcSpec& arc, Draft& draft, const KeyPath& path);
+void cut(const Arc& arc, const AddCollider& add);
+inline Vec3 center_of(const Arc& arc) { return arc.center; }
+Arc moved(const Arc& arc, const Drive& drive, double t);
+WallTypeSpec spec_of(const Arc& arc, int dimensions);
+DimensionHint dimension_hint(const ArcSpec& arc);
+
+void cut(const Mesh& mesh, const AddCollider& add);
+inline Vec3 center_of(const Mesh& mesh) { return mesh.pose.position; }
+Mesh moved(const Mesh& mesh, const Drive& drive, double t);
+WallTypeSpec spec_of(const Mesh& mesh, int dimensions);
+
 // Only a table makes jaws, so no scenario writes one.
 void cut(const Jaw& jaw, const AddCollider& add);
+inline Vec3 center_of(const Jaw& jaw) { return jaw.center; }
+Jaw moved(const Jaw& jaw, const Drive& drive, double t);
 WallTypeSpec spec_of(const Jaw& jaw, int dimensions);
 
 }  // namespace carom::walls

@@ -157,6 +157,15 @@ public:
     }
 
     void operator()(const walls::Jaw& /*part of a table*/) {}
+    void operator()(const walls::Sink& /*wall*/) const {
+        throw std::logic_error("no picture of this wall");
+    }
+    void operator()(const walls::Arc& /*wall*/) const {
+        throw std::logic_error("no picture of this wall");
+    }
+    void operator()(const walls::Mesh& /*wall*/) const {
+        throw std::logic_error("no picture of this wall");
+    }
 
     /// Dashes along the edges of the bounds that no wall draws: those between periodic sides.
     void draw_seams() {

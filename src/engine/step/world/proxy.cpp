@@ -115,6 +115,16 @@ struct Shaper {
         throw std::logic_error("only a table has jaws, and the step solver takes no table");
     }
 
+    void operator()(const colliders::Sink& /*wall*/) const {
+        throw std::logic_error("no proxy for this wall");
+    }
+    void operator()(const colliders::Arc& /*wall*/) const {
+        throw std::logic_error("no proxy for this wall");
+    }
+    void operator()(const colliders::Mesh& /*wall*/) const {
+        throw std::logic_error("no proxy for this wall");
+    }
+
     void place(ShapeType type, Vec3 center, double radius) const {
         proxy.type = type;
         proxy.radius = body.radius = radius;
@@ -158,8 +168,7 @@ void make_proxies(const Scene& scene, std::vector<BodyProperties>& bodies,
     const auto add = [&](BodyProperties body, std::span<const Collider> colliders) {
         body.first_proxy = proxies.size();
         for (const Collider& collider : colliders) {
-            Proxy proxy{
-                .size = body.size, .material = collider.material, .motion = collider.motion};
+            Proxy proxy{.size = body.size, .material = collider.material, .drive = collider.drive};
             if (collider.owner.type == ColliderOwner::Type::wall) proxy.wall = collider.owner.index;
             std::visit(Shaper{proxy, body, scene.dimensions(), half_height}, collider.shape);
             proxies.push_back(std::move(proxy));

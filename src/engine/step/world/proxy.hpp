@@ -27,7 +27,7 @@ struct Proxy {
     Vec3 axis;                     ///< a plane's normal; from a segment's middle to its end
 
     ColliderMaterial material;
-    ColliderMotion motion;
+    const Drive* drive = nullptr;
     std::optional<WallIndex> wall;
 
     /// Where `convex` is, with its body at this centre and rotation.

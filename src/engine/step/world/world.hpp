@@ -81,8 +81,7 @@ struct World {
     [[nodiscard]] Vec3 surface_velocity(const Pair& pair, const WorldPoint& point) const {
         const Body& b = bodies[pair.b];
         const State& state = b.path.from;
-        return b.moves() ? state.velocity + cross(state.spin, point.arm_b)
-                         : proxies[pair.proxy_b].motion.velocity_at(state.position + point.arm_b);
+        return b.moves() ? state.velocity + cross(state.spin, point.arm_b) : Vec3{};
     }
 
     /// The velocity of a's surface relative to b's.
