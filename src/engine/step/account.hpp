@@ -23,6 +23,7 @@ struct Load {
 /// What an impact or an island has done that the run must be told of. Each has its own, so that
 /// threads share none and the sums come in a fixed order.
 struct Account {
+    double work = 0;  ///< of driven and thermal walls
     double lost = 0;
     double virial = 0;
     double deepest = 0;  ///< overlap

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "carom/engine/step/contacts/contact_state.hpp"
+#include "carom/engine/step/contacts/crush.hpp"
 
 namespace carom::step {
 namespace {
@@ -38,20 +39,22 @@ void ClassicStepper::begin_step() {
 
 void ClassicStepper::end_step() {
     awake_.clear();
-    for (BodyIndex index = 0; index < world_.body_count; ++index) {
+    for (const BodyIndex index : world_.present) {
         Body& body = world_.bodies[index];
         world_.settle(body, clock_.now);
         body.path.start = 0;
         if (body.is_awake()) awake_.push_back(index);
     }
     clock_.now = 0;
+    world_.begin_step(time(), 0);
 }
 
 void ClassicStepper::disturb(BodyIndex index) {
     sleep_.disturb(index);
     world_.settle(world_.bodies[index], clock_.now);
     if (!std::exchange(at_rest_, false)) return;
-    for (Body& body : world_.bodies) {
+    for (const BodyIndex other : world_.present) {
+        Body& body = world_.bodies[other];
         if (body.role != Role::asleep) continue;
         world_.settle(body, clock_.now);
         world_.let_fly(body);
@@ -71,7 +74,8 @@ bool ClassicStepper::overlaps(Pair& pair) const {
 }
 
 void ClassicStepper::find_overlaps() {
-    for (BodyIndex index = 0; index < world_.body_count; ++index) {
+    broad_phase_.renew_driven(0, 0);
+    for (const BodyIndex index : world_.present) {
         if (world_.bodies[index].is_awake() && broad_phase_.needs_shell(index, 0)) {
             broad_phase_.renew(index, 0);
         }
@@ -106,6 +110,11 @@ void ClassicStepper::resolve_cluster(BodyIndex seed) {
             }
         }
     }
+    if (world_.has_sweeping) {
+        std::vector<PairIndex> pairs;
+        for (const Touching& touching : touching_) pairs.push_back(touching.pair);
+        check_for_crush(world_, pairs, tuning::crushed_classic_overlap);
+    }
     publish(impacts_.resolve(world_, cluster_, touching_, account_));
 }
 
@@ -125,8 +134,9 @@ void ClassicStepper::push_apart() {
 
 /// Under gravity the bodies never quite stop, so they are stopped together once all are still.
 void ClassicStepper::come_to_rest() {
-    at_rest_ = scene().settings.sleep || awaits_rest_ || world_.gravity == 0;
-    for (BodyIndex index = 0; index < world_.body_count; ++index) {
+    at_rest_ =
+        !world_.has_sweeping && (scene().settings.sleep || awaits_rest_ || world_.gravity == 0);
+    for (const BodyIndex index : world_.present) {
         const Body& body = world_.bodies[index];
         if (!body.is_awake()) continue;
         if (!sleep_.is_still(world_, index, time(), tuning::classic_stillness)) {
@@ -136,7 +146,8 @@ void ClassicStepper::come_to_rest() {
             announce_motion_change(index);
         }
     }
-    for (BodyIndex index = 0; at_rest_ && index < world_.body_count; ++index) {
+    if (!at_rest_) return;
+    for (const BodyIndex index : world_.present) {
         if (!world_.bodies[index].is_awake()) continue;
         stop(index, Role::asleep);
         if (world_.gravity > 0) announce_motion_change(index);

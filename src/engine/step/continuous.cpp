@@ -19,7 +19,9 @@ void ContinuousStepper::begin_step() {
         for (const BodyIndex index : islands_.in_hand())
             ledger_.lose(brake_.slow(world_, world_.bodies[index]));
     }
+    broad_phase_.renew_driven(clock_.now, clock_.end);
     renew_shells();
+    predictor_.predict_for_sleepers();
     plan(true);
 }
 
@@ -107,7 +109,7 @@ bool ContinuousStepper::heap_can_mend(const Pair& pair, Vec3 normal) const {
     if (!a.path.is_chord && !b.path.is_chord) return false;
     const double closing =
         dot(normal, a.path.velocity_at(clock_.now) - b.path.velocity_at(clock_.now)) +
-        (a.turn_speed + b.turn_speed) / 2;
+        (a.turn_speed + b.turn_speed) / 2 + world_.tilt_speed(pair, clock_.now, clock_.now);
     const double thickness =
         world_.proxies[pair.proxy_a].thickness + world_.proxies[pair.proxy_b].thickness;
     const double left = (a.path.is_chord ? a : b).planned_until - clock_.now;
@@ -117,6 +119,7 @@ bool ContinuousStepper::heap_can_mend(const Pair& pair, Vec3 normal) const {
 void ContinuousStepper::end_step() {
     islands_.end_step(!brake_.is_on());
     clock_ = {.origin = time()};
+    world_.begin_step(time(), 0);
     publish_news();
 }
 

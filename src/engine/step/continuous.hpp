@@ -28,13 +28,18 @@ public:
     [[nodiscard]] std::vector<ContactForce> contact_forces() const override {
         return islands_.contact_forces();
     }
+    [[nodiscard]] std::vector<BodyIndex> bodies_within(Vec3 center, double radius) const override {
+        return broad_phase_.bodies_within(center, radius);
+    }
 
 private:
     void begin_step() override;
     double next_event_time() override { return predictor_.next_time(); }
     void handle_event() override;
     void end_step() override;
-    [[nodiscard]] bool is_at_rest() const override { return islands_.is_all_asleep(); }
+    [[nodiscard]] bool is_at_rest() const override {
+        return islands_.is_all_asleep() && !world_.has_sweeping;
+    }
     [[nodiscard]] std::span<const BodyIndex> awake_bodies() const override {
         return islands_.awake();
     }

@@ -7,13 +7,14 @@ namespace carom::step {
 void Ledger::reset() {
     tally.pocketed.clear();
     tally = {.pocketed = std::move(tally.pocketed)};
-    lost_ = 0;
+    work_ = lost_ = kinetic_integral_ = 0;
     last_unconverged_ = 0;
     booked_.assign(world_.records_loads ? world_.body_count + world_.scene->walls.size() : 0, {});
     shown_ = booked_;
 }
 
 void Ledger::book(Account& account) {
+    add_work(account.work);
     lost_ += account.lost;
     tally.virial += account.virial;
     tally.max_overlap = std::max(tally.max_overlap, account.deepest);
@@ -24,14 +25,25 @@ void Ledger::book(Account& account) {
     account.clear();
 }
 
+void Ledger::add_work(double work) {
+    work_ += work;
+    tally.add_work(work);
+}
+
+void Ledger::retire(Body& body) {
+    lost_ += std::exchange(body.lost_to_drag, 0);
+    kinetic_integral_ += std::exchange(body.kinetic_integral, 0);
+}
+
 void Ledger::show_booked(double now) {
+    tally.work = work_;
     tally.lost = lost_;
     shown_ = booked_;
     const bool is_periodic = world_.scene->space.repeats();
     if (!is_periodic && world_.scene->drag == 0) return;
 
-    tally.kinetic_integral = 0;
-    for (BodyIndex index = 0; index < world_.body_count; ++index) {
+    tally.kinetic_integral = kinetic_integral_;
+    for (const BodyIndex index : world_.present) {
         const Body& body = world_.bodies[index];
         const double mass = body.is_awake() ? body.properties->mass : 0;
         tally.lost += body.lost_to_drag + mass * body.path.drag_work(now);

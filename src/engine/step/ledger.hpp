@@ -22,8 +22,15 @@ public:
     /// Books energy that the model takes outside any account.
     void lose(double energy) { lost_ += energy; }
 
-    /// Shows what is booked, and what drag has taken by `now`. The next two add to it.
+    /// Books the work of something outside any account.
+    void add_work(double work);
+
+    /// Closes the account of a settled body that leaves the scene.
+    void retire(Body& body);
+
+    /// Shows what is booked, and what drag has taken by `now`. The next three add to it.
     void show_booked(double now);
+    void show_work(double work) { tally.work += work; }
     void show_lost(double energy) { tally.lost += energy; }
     void show_load(BodyIndex on, Vec3 impulse) { shown_[place_of(on)] += impulse; }
 
@@ -41,7 +48,9 @@ private:
     }
 
     const World& world_;
+    double work_ = 0;
     double lost_ = 0;
+    double kinetic_integral_ = 0;         ///< of the bodies that have left
     std::uint64_t last_unconverged_ = 0;  ///< step
 
     // Impulses by body, and then by wall. They are empty unless World::records_loads.

@@ -88,10 +88,10 @@ void Meeting::judge(PairIndex index, bool is_first) {
     if (state == ContactState::impact) {
         is_impact_ = true;
         if (!is_first) count_hit(index);
-    } else if (!pair.lasting && fastest_closing(world_, pair, widest) >
-                                    speed_noise(world_, pair,
-                                                world_.bodies[pair.a].surface_speed() +
-                                                    world_.bodies[pair.b].surface_speed())) {
+    } else if (!pair.lasting &&
+               fastest_closing(world_, pair, widest) >
+                   speed_noise(world_, pair,
+                               world_.bodies[pair.a].surface_speed() + world_.speed_of_b(pair))) {
         slow_.push_back(index);
     }
 }

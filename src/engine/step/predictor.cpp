@@ -28,6 +28,16 @@ void Predictor::predict_bodies() {
     schedule_found();
 }
 
+void Predictor::predict_for_sleepers() {
+    for (const BodyIndex index : world_.driven) {
+        if (!world_.bodies[index].path.driven->sweeps()) continue;
+        for (const Edge edge : world_.bodies[index].edges) {
+            if (!world_.bodies[edge.other].is_awake()) predict_pair(edge.pair, found_[0].events);
+        }
+    }
+    schedule_found();
+}
+
 /// A pair with both its bodies in hand belongs to the earlier.
 void Predictor::predict_pairs(BodyIndex index, std::vector<Event>& events) {
     const Reach& own = reaches_[index];
@@ -49,7 +59,7 @@ void Predictor::predict_pairs(BodyIndex index, std::vector<Event>& events) {
 
 void Predictor::predict_pair(PairIndex index, std::vector<Event>& events) {
     Pair& pair = world_.pairs[index];
-    if (!world_.bodies[pair.a].is_awake() && !world_.bodies[pair.b].is_awake()) return;
+    if (!world_.bodies[pair.a].is_awake() && !world_.bodies[pair.b].is_under_way()) return;
     if (const std::optional<Touchdown> touch = time_of_impact(world_, pair, clock_.now, clock_.end))
         events.push_back(
             {touch->time, Event::Type::touch, pair.a, pair.b, index, pair.stamp, touch->normal});

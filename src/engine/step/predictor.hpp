@@ -27,6 +27,9 @@ public:
     /// For the bodies in hand, which have new paths.
     void predict_bodies();
 
+    /// At the start of a step: for what driven things do to bodies that sleep.
+    void predict_for_sleepers();
+
     /// For an island with a new interval.
     void predict_island(IslandIndex index);
     void predict_rows(IslandIndex index);

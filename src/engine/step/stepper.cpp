@@ -24,7 +24,7 @@ void Stepper::reset(const Scene& scene, Observer* observer) {
 }
 
 State Stepper::state_of(const Body& body) const {
-    return body.is_awake() ? body.path.state_at(clock_.now, *body.properties) : body.path.from;
+    return body.is_under_way() ? body.path.state_at(clock_.now, *body.properties) : body.path.from;
 }
 
 BodyState Stepper::body(BodyIndex index) const {
@@ -39,10 +39,10 @@ BodyState Stepper::body(BodyIndex index) const {
             std::round((origin[axis] - result.position[axis]) / space.period[axis]);
     }
     if (body.role == Role::pocketed) {
-        result.motion = Motion::pocketed;
-        result.pocket = pockets_[index];
-    } else if (!body.is_awake() ||
-               (world_.gravity == 0 && state.velocity == Vec3{} && state.spin == Vec3{})) {
+        if (!pockets_.empty()) result.pocket = pockets_[index];
+        result.motion = result.pocket ? Motion::pocketed : Motion::waiting;
+    } else if (!body.is_under_way() || ((world_.gravity == 0 || body.is_driven()) &&
+                                        state.velocity == Vec3{} && state.spin == Vec3{})) {
         result.motion = Motion::resting;
     }
     return result;
@@ -96,12 +96,14 @@ void Stepper::start_step() {
     const double origin = (*steps_)[step_];
     step_end_ = (*steps_)[step_ + 1];
     clock_ = {origin, time_ - origin, step_end_ - origin};
+    world_.begin_step(origin, clock_.now);
     ++ledger_.tally.events;
     in_step_ = true;
     begin_step();
 }
 
 void Stepper::finish_step() {
+    world_.settle_driven(clock_.now);
     end_step();
     in_step_ = false;
 }
@@ -124,7 +126,8 @@ void Stepper::set_body(BodyIndex index, const BodyState& state) {
     const BodyState before = this->body(index);
     const bool stays = before.position == state.position &&
                        before.orientation == state.orientation && before.wraps == state.wraps &&
-                       before.pocket == state.pocket;
+                       before.pocket == state.pocket && before.motion != Motion::waiting;
+    const bool was_absent = body.role == Role::pocketed;
     if (stays && (!body.moves() || state.pocket)) return;
     if (in_step_ && time_ >= step_end_ && is_at_rest()) {
         finish_step();
@@ -143,12 +146,15 @@ void Stepper::set_body(BodyIndex index, const BodyState& state) {
     }
     if (state.pocket) {
         put_in_pocket(index, *state.pocket);
-        if (!before.pocket) on_pocketed();
+        if (!was_absent) on_pocketed();
         return;
     }
+    if (was_absent && body.moves())
+        world_.present.insert(std::ranges::upper_bound(world_.present, index), index);
     broad_phase_.isolate(index);
     broad_phase_.renew(index, clock_.now);
-    on_placed(index, before.pocket.has_value());
+    world_.settle_driven_beside(body, clock_.now);
+    on_placed(index, was_absent);
 }
 
 void Stepper::publish(std::span<Collision> rows) {
@@ -171,15 +177,17 @@ void Stepper::drop_in_pocket(BodyIndex index, BodyIndex pocket, Vec3 shift) {
     const Body& body = world_.bodies[index];
     const Body& hole = world_.bodies[pocket];
     const State& state = body.path.from;
-    const Vec3 normal = unit(hole.path.from.position - state.position + shift);
+    const Proxy& mouth = world_.proxies[hole.properties->first_proxy];
+    const Vec3 offset = hole.path.position_at(clock_.now) - state.position + shift;
+    const Vec3 normal = gap_of_bounds(0, mouth, hole.rotation, offset, {}).normal;
     Collision row{.kind = CollisionKind::pocket,
                   .a = index,
-                  .b = *world_.proxies[hole.properties->first_proxy].wall,
+                  .b = *mouth.wall,
                   .point = world_.scene->space.wrap(state.position),
                   .normal = normal,
                   .approach_speed = dot(normal, state.velocity),
                   .impulse = body.properties->mass * length(state.velocity)};
-    ledger_.tally.add_work(-world_.energy_of(body));
+    ledger_.add_work(-world_.energy_of(body));
     ledger_.tally.pocketed.push_back(index);
     put_in_pocket(index, row.b);
     on_pocketed();
@@ -190,6 +198,8 @@ void Stepper::put_in_pocket(BodyIndex index, WallIndex pocket) {
     pockets_.resize(world_.body_count);
     pockets_[index] = pocket;
     broad_phase_.isolate(index);
+    std::erase(world_.present, index);
+    ledger_.retire(world_.bodies[index]);
     World::halt(world_.bodies[index], Role::pocketed);
     world_.bodies[index].in_heap = false;
 }

@@ -23,7 +23,7 @@ public:
     void reset(const Scene& scene, Observer* observer) override;
     Stop advance_to(double time, bool stop_at_rest) final;
     void set_body(BodyIndex index, const BodyState& state) final;
-    void book_work(double work) final { ledger_.tally.add_work(work); }
+    void book_work(double work) final { ledger_.add_work(work); }
 
     [[nodiscard]] const Scene& scene() const final { return *world_.scene; }
     [[nodiscard]] double time() const final { return time_; }

@@ -80,6 +80,10 @@ inline constexpr double arrival_gap = 5e-10;
 /// safe become tiny. Only a graze can slip between two probes, at most 0.1% of the size deep.
 inline constexpr double boldest_step = 0.1;
 
+/// Radians that a driven thing may turn, or its phase run, between two probes and in one interval.
+/// A swing that passes between two is then at most 0.1% of the amplitude deep.
+inline constexpr double longest_phase = 0.1;
+
 /// Sizes that a corner outside a lasting contact's points may sink before it is looked for.
 inline constexpr double unseen_sinking = 2e-3;
 
@@ -339,6 +343,12 @@ inline constexpr double pulse_accuracy = 0.05;
 inline constexpr double repaired_share = 0.5;
 inline constexpr double longest_repair = 0.1;
 inline constexpr int repair_rounds = 8;
+
+/// Overlap tolerances that repair cannot mend, at which bodies between walls that close are being
+/// crushed. The classic mode overlaps by a step's motion in any case, and waits for the second, in
+/// sizes.
+inline constexpr double crushed_strain = 4;
+inline constexpr double crushed_classic_overlap = 0.5;
 
 /// Repair moves a body as if it were at most this many times as heavy as the other. Otherwise a
 /// light one, caught under it, would only be pushed to and fro.

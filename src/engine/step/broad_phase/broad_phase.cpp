@@ -1,14 +1,25 @@
 #include "carom/engine/step/broad_phase/broad_phase.hpp"
 
 #include <tuple>
+#include <utility>
 
 namespace carom::step {
+namespace {
+
+bool is_enclosure(const Proxy& proxy) {
+    return proxy.is_half_space() || proxy.type == ShapeType::circle;
+}
+
+bool tilts(const Body& body) { return body.is_driven() && body.path.driven->tilt_rate > 0; }
+
+}  // namespace
 
 void BroadPhase::reset() {
     shells_.assign(world_.bodies.size(), {});
     enclosures_.clear();
     unused_.clear();
     has_segments_ = false;
+    has_ghost_pairs_ = world_.scene->has_ghost_pairs();
     widest_skin_ = infinity;
     for (int axis = 0; axis < 3; ++axis) {
         const double period = world_.scene->space.period[axis];
@@ -17,20 +28,55 @@ void BroadPhase::reset() {
     plan_grids();
 
     for (BodyIndex index = 0; index < world_.bodies.size(); ++index) {
+        if (world_.bodies[index].moves()) continue;
+        if (is_enclosure(proxy_of(index))) enclosures_.push_back(index);
+        fix_shell(index, 0);
+    }
+    driven_turns_.assign(world_.driven.size(), 0);
+    for (const BodyIndex index : world_.present) renew(index, 0);
+}
+
+void BroadPhase::fix_shell(BodyIndex index, double skin) {
+    const Body& body = world_.bodies[index];
+    if (is_enclosure(proxy_of(index))) {
+        shells_[index] = {body.path.from.position, skin};
+        return;
+    }
+    const double radius =
+        body.properties->radius > 0 ? body.properties->radius : world_.properties[0].size;
+    move_shell(index, {body.path.from.position, skin, radius + skin});
+}
+
+void BroadPhase::renew_driven(double now, double end) {
+    bool renews = false;
+    for (std::size_t place = 0; place < world_.driven.size(); ++place) {
+        const BodyIndex index = world_.driven[place];
         const Body& body = world_.bodies[index];
-        if (body.moves()) continue;
-        const ShapeType type = proxy_of(index).type;
-        if (type == ShapeType::plane || type == ShapeType::circle) {
-            enclosures_.push_back(index);
-        } else {
-            const double radius =
-                body.properties->radius > 0 ? body.properties->radius : world_.properties[0].size;
-            move_shell(index, {body.path.from.position, 0, radius});
-        }
+        const DrivenPath& path = *body.path.driven;
+        if (path.tilt_rate > 0 || !path.sweeps()) continue;
+
+        const Proxy& proxy = proxy_of(index);
+        const Vec3 move = body.path.from.position - shells_[index].center;
+        const double strayed =
+            (proxy.is_half_space() ? std::abs(dot(move, proxy.axis)) : length(move)) +
+            std::min(body.turn_travel - driven_turns_[place], 2 * body.properties->turn_radius);
+        if (strayed + path.travel_in(end - now) <= shells_[index].skin) continue;
+
+        const double step = world_.scene->settings.timestep;
+        fix_shell(index, std::max(driven_skin_, path.travel_in(tuning::skin_steps * step)));
+        driven_turns_[place] = body.turn_travel;
+        renews = true;
     }
-    for (BodyIndex index = 0; index < world_.body_count; ++index) {
-        if (world_.bodies[index].is_awake()) renew(index, 0);
-    }
+    if (!renews) return;
+    for (const BodyIndex index : world_.present) update_pairs(index, now, true);
+}
+
+std::vector<BodyIndex> BroadPhase::bodies_within(Vec3 center, double radius) const {
+    std::vector<BodyIndex> found;
+    grid_.find_near(world_.scene->space.wrap(center), radius, found);
+    std::erase_if(found, [&](BodyIndex index) { return index >= world_.body_count; });
+    std::ranges::sort(found);
+    return found;
 }
 
 void BroadPhase::plan_grids() {
@@ -48,6 +94,7 @@ void BroadPhase::plan_grids() {
     }
     if (bodies.count == 0) bodies = {bodies.space, {}, {}, 1, 1, 1};
     if (segments.count == 0) segments = {segments.space, {}, {}, 1, 1, 1};
+    driven_skin_ = tuning::thinnest_skin * bodies.smallest_radius;
     grid_.reset(bodies);
     segment_grid_.reset(segments);
 }
@@ -102,7 +149,17 @@ std::span<const PairIndex> BroadPhase::renew(BodyIndex index, double now) {
     const Vec3 center =
         body.path.position_at(now) + tuning::shell_lead * std::min(skin, travel) * unit(velocity);
     move_shell(index, {center, skin, body.properties->size + skin});
+    update_pairs(index, now, false);
+    return added_;
+}
+
+void BroadPhase::update_pairs(BodyIndex index, double now, bool only_driven) {
+    const Body& body = world_.bodies[index];
+    const auto is_passed_over = [&](BodyIndex other) {
+        return only_driven && !world_.bodies[other].is_driven();
+    };
     look_around(index);
+    std::erase_if(sightings_, [&](const Sighting& seen) { return is_passed_over(seen.body); });
 
     // The grid's order depends on bodies that are far away, and must not reach the solvers.
     const auto key_of = [](const Sighting& sighting) {
@@ -114,6 +171,7 @@ std::span<const PairIndex> BroadPhase::renew(BodyIndex index, double now) {
     const bool repeats = world_.scene->space.repeats();
     for (std::size_t place = body.edges.size(); place-- > 0;) {
         const Edge edge = body.edges[place];
+        if (is_passed_over(edge.other)) continue;
         const Pair& pair = world_.pairs[edge.pair];
         const auto key = key_of({edge.other, !repeats          ? Vec3{}
                                              : pair.a == index ? pair.shift
@@ -128,13 +186,18 @@ std::span<const PairIndex> BroadPhase::renew(BodyIndex index, double now) {
     std::erase_if(sightings_, [](const Sighting& sighting) { return sighting.is_paired; });
     added_.clear();
     for (const Sighting& sighting : sightings_) link(index, sighting, now);
-    return added_;
 }
 
 void BroadPhase::isolate(BodyIndex index) {
     const Body& body = world_.bodies[index];
     while (!body.edges.empty()) unlink(body.edges.back().pair);
-    if (body.moves()) return;
+    if (body.moves()) {
+        Shell& shell = shells_[index];
+        if (shell.radius > 0)
+            grid_.erase(index, world_.scene->space.wrap(shell.center),
+                        std::exchange(shell.radius, 0));
+        return;
+    }
     for (PairIndex pair = 0; pair < world_.pairs.size(); ++pair) {
         if (world_.pairs[pair].in_use && world_.pairs[pair].b == index) unlink(pair);
     }
@@ -161,9 +224,7 @@ void BroadPhase::look_around(BodyIndex index) {
     sightings_.clear();
     grid_.find_near(center, shell.radius, found_);
     for (const BodyIndex other : found_) {
-        const Role role = world_.bodies[other].role;
-        if (other == index || role == Role::pocketed || (!moves && role == Role::fixed)) continue;
-        sight_images(index, other);
+        if (other != index && (moves || world_.bodies[other].moves())) sight_images(index, other);
     }
     if (!moves) return;
     for (const BodyIndex wall : enclosures_) sight_enclosure(index, wall);
@@ -181,14 +242,15 @@ void BroadPhase::sight_images(BodyIndex index, BodyIndex other) {
     Vec3 period = world_.scene->space.period;
     if (is_segment) offset.z = period.z = 0;
 
+    // A driven segment may be a skin from where its shell has it both now and later.
+    const Vec3 half = world_.bodies[other].rotation * proxy.axis;
+    const double within = is_segment ? shell.radius + 2 * shells_[other].skin : reach;
     const auto sight = [&](Vec3 shift) {
         Vec3 to = offset + shift;
         if (is_segment && proxy.radius > 0) {
-            to -= std::clamp(dot(to, proxy.axis) / square(proxy.radius), -1.0, 1.0) * proxy.axis;
+            to -= std::clamp(dot(to, half) / square(proxy.radius), -1.0, 1.0) * half;
         }
-        if (length_squared(to) <= square(is_segment ? shell.radius : reach)) {
-            sightings_.push_back({other, shift});
-        }
+        if (length_squared(to) <= square(within)) sightings_.push_back({other, shift});
     };
     if (period == Vec3{}) return sight({});
 
@@ -211,9 +273,10 @@ void BroadPhase::sight_images(BodyIndex index, BodyIndex other) {
 
 void BroadPhase::sight_enclosure(BodyIndex index, BodyIndex wall) {
     const Shell& shell = shells_[index];
-    const Vec3 offset = world_.bodies[wall].path.from.position - shell.center;
-    if (gap_of_bounds(shell.radius, proxy_of(wall), offset).width <= 0)
-        sightings_.push_back({wall, {}});
+    const Body& body = world_.bodies[wall];
+    const Vec3 offset = shells_[wall].center - shell.center;
+    const double gap = gap_of_bounds(0, proxy_of(wall), body.rotation, offset).width;
+    if (tilts(body) || gap <= shell.radius + shells_[wall].skin) sightings_.push_back({wall, {}});
 }
 
 /// Pairs each collider of one body with each of the other.
@@ -233,6 +296,7 @@ void BroadPhase::link(BodyIndex index, const Sighting& sighting, double now) {
 }
 
 void BroadPhase::add_pair(Pair pair, double now) {
+    if (has_ghost_pairs_ && !world_.material_of(pair).collides) return;
     if (unused_.empty()) {
         unused_.push_back(static_cast<PairIndex>(world_.pairs.size()));
         world_.pairs.emplace_back();
@@ -243,17 +307,19 @@ void BroadPhase::add_pair(Pair pair, double now) {
     Body& a = world_.bodies[pair.a];
     Body& b = world_.bodies[pair.b];
     a.edges.push_back({index, pair.b});
-    if (b.moves()) b.edges.push_back({index, pair.a});
+    if (b.moves() || b.is_driven()) b.edges.push_back({index, pair.a});
+    if (b.is_driven()) world_.settle(b, now);
 
     const Proxy& first = world_.proxies[pair.proxy_a];
     const Proxy& second = world_.proxies[pair.proxy_b];
     pair.in_use = true;
     pair.size = static_cast<float>(std::min(first.size, second.size));
     pair.is_circle = second.type == ShapeType::circle;
-    pair.is_pocket = second.type == ShapeType::pocket;
-    pair.apart = b.path.position_at(now) - a.path.position_at(now);
-    pair.turn_travel = a.turn_travel_at(now) + b.turn_travel_at(now);
-    const Gap gap = gap_of_bounds(first.radius, second, pair.apart + pair.shift);
+    pair.is_pocket = second.type == ShapeType::pocket || second.type == ShapeType::sink;
+    pair.is_tilting = tilts(b);
+    pair.note_pose(b.path.position_at(now) - a.path.position_at(now),
+                   a.turn_travel_at(now) + b.turn_travel_at(now));
+    const Gap gap = gap_of_bounds(first.radius, second, b.rotation, pair.apart + pair.shift);
     pair.gap = gap.width;
     pair.normal = gap.normal;
 

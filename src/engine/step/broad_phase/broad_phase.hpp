@@ -13,6 +13,8 @@ namespace carom::step {
 /// skin), and their colliders are paired while two shells meet. A body that reaches its shell gets
 /// a new one, and only its own pairs change. A shell holds a few steps of its body's motion, but
 /// never so many neighbours that a fast body pairs with a whole crowd.
+///
+/// A driven thing's skin holds all of its shape's travel, and is renewed only between steps.
 class BroadPhase {
 public:
     explicit BroadPhase(World& world) : world_(world) {}
@@ -29,7 +31,14 @@ public:
     /// Gives a body a new shell. Returns the pairs that this adds, valid until the next call.
     std::span<const PairIndex> renew(BodyIndex index, double now);
 
-    /// Drops every pair of a body, whose shell stays.
+    /// At the start of a step that ends at `end`: renews the shells that driven things may leave in
+    /// it, and their pairs.
+    void renew_driven(double now, double end);
+
+    /// Every body whose shell meets this ball.
+    [[nodiscard]] std::vector<BodyIndex> bodies_within(Vec3 center, double radius) const;
+
+    /// Drops every pair of a body, and its shell too unless it is fixed.
     void isolate(BodyIndex index);
 
 private:
@@ -54,7 +63,9 @@ private:
     void plan_grids();
     [[nodiscard]] double skin_for(BodyIndex index, Vec3 velocity) const;
     void move_shell(BodyIndex index, const Shell& shell);
+    void fix_shell(BodyIndex index, double skin);
     void look_around(BodyIndex index);
+    void update_pairs(BodyIndex index, double now, bool only_driven);
     void sight_images(BodyIndex index, BodyIndex other);
     void sight_enclosure(BodyIndex index, BodyIndex wall);
     void link(BodyIndex index, const Sighting& sighting, double now);
@@ -66,8 +77,12 @@ private:
     Grid grid_;          ///< bodies and pockets
     Grid segment_grid_;  ///< flat, since segments stand upright without end
     bool has_segments_ = false;
-    std::vector<BodyIndex> enclosures_;  ///< planes and circle walls, which every body checks
+    bool has_ghost_pairs_ = false;
+    std::vector<BodyIndex> enclosures_;  ///< planes, sinks and circles, which every body checks
+    std::vector<double>
+        driven_turns_;  ///< as World::driven: its turn_travel when its shell was made
     double widest_skin_ = 0;
+    double driven_skin_ = 0;  ///< the least
 
     std::vector<PairIndex> unused_;
     std::vector<PairIndex> added_;

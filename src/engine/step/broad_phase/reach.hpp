@@ -15,17 +15,19 @@ struct alignas(64) Reach {
     /// Along its path, from `now` to `end`.
     [[nodiscard]] static Reach on_path(const Body& body, double now, double end) {
         const Path& path = body.path;
-        if (!body.is_awake()) return {path.from.position, {}, body.turn_travel, 0};
+        if (!body.is_under_way()) return {path.from.position, {}, body.turn_travel, 0};
         const double span = end - now;
+        const double acceleration =
+            length(path.steady_acceleration_at(now)) + path.unsteady_acceleration();
         return {path.position_at(now), span * path.velocity_at(now), body.turn_travel_at(now),
-                span * (body.turn_speed + span / 2 * length(path.acceleration_at(now)))};
+                span * (body.turn_speed + span / 2 * acceleration)};
     }
 
     /// In a heap, whose contacts may stop it or turn it aside. No interval of a heap moves a body
     /// much farther than its size.
     [[nodiscard]] static Reach in_heap(const Body& body, double now, double end, double gravity) {
         const Path& path = body.path;
-        if (!body.is_awake()) return {path.from.position, {}, body.turn_travel, 0};
+        if (!body.is_awake()) return on_path(body, now, end);
         const Vec3 velocity = path.velocity_at(now);
         const double speed = length(velocity);
         const double turn_speed = body.properties->turn_radius * length(path.from.spin);

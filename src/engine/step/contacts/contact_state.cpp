@@ -12,9 +12,15 @@ double pressing_by_motion(const World& world, const Pair& pair) {
     const Body& b = world.bodies[pair.b];
     const double by_spin = a.properties->turn_radius * length_squared(a.path.from.spin) +
                            b.properties->turn_radius * length_squared(b.path.from.spin);
-    const double by_wall =
-        pair.is_circle ? length_squared(a.path.from.velocity) / b.properties->radius : 0;
-    return tuning::spin_pressing * by_spin + by_wall;
+    const Vec3 passing = a.path.from.velocity - b.path.from.velocity;
+    const double by_wall = pair.is_circle ? length_squared(passing) / b.properties->radius : 0;
+
+    // A wall that turns presses on what slides along it, with Coriolis's acceleration.
+    const double turning = !b.is_driven()                  ? 0
+                           : b.properties->turn_radius > 0 ? length(b.path.from.spin)
+                                                           : b.path.driven->tilt_rate;
+    const double by_turning = turning > 0 ? 2 * turning * length(passing) : 0;
+    return tuning::spin_pressing * (by_spin + by_turning) + by_wall;
 }
 
 double pressing_by_weight(const World& world, const Pair& pair) {
@@ -28,16 +34,17 @@ double pressing_by_load(const World& world, const Pair& pair) {
 /// The acceleration with which a point that arrives would close if the contact let it. The load on
 /// the rest of a lasting contact does not press that point, and counts only up to a weight.
 double pressing_by_forces(const World& world, const Pair& pair) {
-    if (pair.lasting)
-        return std::clamp(pressing_by_load(world, pair),
-                          std::min(pressing_by_weight(world, pair), world.gravity), world.gravity);
     const Path& a = world.bodies[pair.a].path;
     const Path& b = world.bodies[pair.b].path;
+    if (pair.lasting)
+        return b.unsteady_acceleration() +
+               std::clamp(pressing_by_load(world, pair),
+                          std::min(pressing_by_weight(world, pair), world.gravity), world.gravity);
     return std::max(0.0, dot(pair.normal, a.acceleration_at(a.start) - b.acceleration_at(b.start)));
 }
 
 double surface_speeds(const World& world, const Pair& pair) {
-    return world.bodies[pair.a].surface_speed() + world.bodies[pair.b].surface_speed();
+    return world.bodies[pair.a].surface_speed() + world.speed_of_b(pair);
 }
 
 /// The speed of lasting contact. Against an acceleration a, a rebound at speed u lasts 2 u / a and
@@ -49,6 +56,7 @@ double lasting_speed(const World& world, const Pair& pair, double pressing) {
 }
 
 double arrival_speed_under(const World& world, const Pair& pair, double pressing) {
+    if (world.is_thermal(pair)) return 0;
     const Material material = world.material_of(pair);
     const bool elastic = material.restitution == 1 && !material.friction.acts();
     if (pair.hits >
@@ -66,6 +74,7 @@ double arrival_speed_under(const World& world, const Pair& pair, double pressing
 
 /// A pulse survives about e / (1 - e) contacts, and the threshold falls in proportion.
 double pulse_speed_under(const World& world, const Pair& pair, double pressing, double least) {
+    if (world.is_thermal(pair)) return 0;
     const double restitution = world.material_of(pair).restitution;
     const double patience = restitution > 0 ? (1 - restitution) / restitution : infinity;
     return std::clamp(patience, least, tuning::plastic_patience) *
@@ -75,7 +84,7 @@ double pulse_speed_under(const World& world, const Pair& pair, double pressing, 
 bool comes_to_rest(const World& world, const Pair& pair) {
     // Bodies side by side merely touch. They stay with the impact laws until something presses.
     const double weight = pressing_by_weight(world, pair);
-    return weight > tuning::contact_slop * world.gravity &&
+    return weight > tuning::contact_slop * world.gravity && !world.is_thermal(pair) &&
            std::abs(fastest_closing(world, pair, pair.slop())) <=
                arrival_speed_under(world, pair, weight) &&
            !touches_by_corners(world, pair);
@@ -128,6 +137,7 @@ ContactState state_on_meeting(const World& world, Pair& pair, double widest) {
 }
 
 void make_lasting(const World& world, Pair& pair) {
+    if (world.is_thermal(pair)) return;
     pair.manifold->absorbs = true;
     pair.manifold->pace = 0;
     if (pair.lasting) return;

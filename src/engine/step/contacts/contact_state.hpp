@@ -41,7 +41,7 @@ enum class ContactState : std::uint8_t { apart, impact, lasting };
 /// What a pair that touches is about to be, if nothing else happens at this instant.
 [[nodiscard]] ContactState state_on_meeting(const World& world, Pair& pair, double widest);
 
-/// Leaves whatever of a pair is closing to the contact solver.
+/// Leaves whatever of a pair is closing to the contact solver. Nothing rests on a thermal wall.
 void make_lasting(const World& world, Pair& pair);
 
 /// Outside heaps: begins a lasting contact between shapes that touch slowly and may be pressed

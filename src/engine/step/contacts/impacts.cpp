@@ -13,6 +13,13 @@ ImpactContact impact_contact_of(const World& world, const Pair& pair) {
             .reduced_radius = 1 / (1 / world.proxies[pair.proxy_a].size + curvature_of_b)};
 }
 
+ThermalContact thermal_contact_of(const World& world, const Pair& pair, std::size_t place,
+                                  double time, bool is_closing) {
+    const Proxy& wall = world.proxies[pair.proxy_b];
+    return {static_cast<std::uint32_t>(place), *wall.temperature,
+            thermal_random(world.scene->settings.seed, pair.a, *wall.wall, time), is_closing};
+}
+
 std::span<Collision> Impacts::resolve(World& world, std::span<const BodyIndex> bodies,
                                       std::span<Touching> pairs, Account& account) {
     std::ranges::sort(pairs, {}, [&](const Touching& touching) {
@@ -21,9 +28,11 @@ std::span<Collision> Impacts::resolve(World& world, std::span<const BodyIndex> b
                           pair.proxy_b, pair.shift.x, pair.shift.y, pair.shift.z);
     });
     const ImpactRules rules = load_cluster(world, bodies, pairs, account);
-    const ImpactOutcome outcome = resolver_.resolve(cluster_, rules);
+    const ImpactOutcome outcome =
+        resolve_with_thermal_walls(resolver_, cluster_, rules, thermal_, world.scene->dimensions());
     account.capped_impacts += outcome.capped ? 1 : 0;
     account.is_cut_short |= outcome.cut_short;
+    account.work += outcome.work;
     account.lost += outcome.lost;
 
     for (const BodyIndex index : bodies) {
@@ -73,10 +82,13 @@ ImpactRules Impacts::load_cluster(World& world, std::span<const BodyIndex> bodie
     }
     bool rests = false;
     ends_.clear();
+    thermal_.clear();
     for (const Touching& touching : pairs) {
         add_contacts(world, touching, account);
         ends_.push_back(cluster_.contacts.size());
         rests = rests || world.pairs[touching.pair].lasting;
+        if (world.driver_of(world.pairs[touching.pair]) != nullptr)
+            fastest = std::max(fastest, world.driven_speed(world.pairs[touching.pair]));
     }
     if (rests || !rules.balls_only || world.gravity > 0)
         rules.closing_floor = tuning::solver_noise * fastest;
@@ -110,8 +122,12 @@ void Impacts::add_contacts(const World& world, const Touching& touching, Account
         if (!b.moves()) contact.surface_velocity = world.surface_velocity(pair, at);
         if (pair.lasting)
             contact.closing_floor = world.closing_speed(pair, at) > arrival ? 0 : pulse;
-        if (!shapes.b.wall || !repeats_a_contact(contact, pair.size))
-            cluster_.contacts.push_back(contact);
+        if (shapes.b.wall && repeats_a_contact(contact, pair.size)) continue;
+        if (world.is_thermal(pair))
+            thermal_.push_back(thermal_contact_of(world, pair, cluster_.contacts.size(),
+                                                  world.time_of(world.bodies[pair.a]),
+                                                  world.closing_speed(pair, at) > 0));
+        cluster_.contacts.push_back(contact);
     }
 }
 

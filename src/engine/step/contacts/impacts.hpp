@@ -6,6 +6,7 @@
 #include "carom/engine/step/account.hpp"
 #include "carom/engine/step/contacts/resultant.hpp"
 #include "carom/impact/resolver.hpp"
+#include "carom/impact/thermal.hpp"
 
 namespace carom::step {
 
@@ -17,6 +18,10 @@ struct Touching {
 
 /// What the impact laws need of a pair, but for the point and the bodies' places in the cluster.
 [[nodiscard]] ImpactContact impact_contact_of(const World& world, const Pair& pair);
+
+/// The same for a pair with a thermal wall, whose point is at `place` in the cluster.
+[[nodiscard]] ThermalContact thermal_contact_of(const World& world, const Pair& pair,
+                                                std::size_t place, double time, bool is_closing);
 
 /// Hands a cluster of settled bodies to the impact laws, and takes back the result.
 class Impacts {
@@ -34,6 +39,7 @@ private:
 
     ImpactResolver resolver_;
     Cluster cluster_;
+    std::vector<ThermalContact> thermal_;
     std::vector<std::size_t> ends_;  ///< of each pair's contacts
     std::vector<Collision> rows_;
 };

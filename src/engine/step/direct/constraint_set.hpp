@@ -54,6 +54,9 @@ public:
     [[nodiscard]] ContactProblem& problem() { return *problem_; }
     [[nodiscard]] std::size_t size() const { return sources_.size(); }
     [[nodiscard]] Constraint& constraint(std::size_t index) { return problem_->constraints[index]; }
+    [[nodiscard]] const Constraint& constraint(std::size_t index) const {
+        return problem_->constraints[index];
+    }
     [[nodiscard]] const Source& source(std::size_t index) const { return sources_[index]; }
 
 private:

@@ -57,6 +57,8 @@ bool Rattle::open(const Group& group, double now, double end, double most_work) 
     interval.start = now;
     interval.longest = longest;
     find_dissipation(group, span);
+    interval.supply = 2 / span * work_of_driven(0);
+    interval.supply_rate = (2 / span * work_of_driven(span) - interval.supply) / span;
     set_.keep_forces(span / 2);
     for (const PairIndex pair : group.pairs) world_.pairs[pair].manifold->absorbs = false;
     return true;
@@ -99,6 +101,32 @@ void Rattle::find_tolerance(const Group& group) {
         speed_ = std::max(speed_, length(state.velocity) +
                                       body.properties->radius * length(state.spin) + by_gravity);
     }
+    if (world_.driven.empty()) return;
+    for (const PairIndex index : group.pairs) {
+        const Pair& pair = world_.pairs[index];
+        if (const DrivenPath* driver = world_.driver_of(pair))
+            speed_ =
+                std::max(speed_, world_.driven_speed(pair) +
+                                     driver->peak_acceleration * world_.scene->settings.timestep);
+    }
+}
+
+/// The work that driven things do through the solved impulses, at the velocities that they will
+/// have `from_now`, to first order.
+double Rattle::work_of_driven(double from_now) const {
+    double work = 0;
+    for (std::size_t index = 0; index < set_.size() && !world_.driven.empty(); ++index) {
+        const ConstraintSet::Source& source = set_.source(index);
+        const Pair& pair = world_.pairs[source.pair];
+        const Path& path = world_.bodies[pair.b].path;
+        if (path.driven == nullptr) continue;
+        const Vec3 velocity = source.type == SourceType::turning
+                                  ? path.from.spin
+                                  : world_.surface_velocity(pair, source.at) +
+                                        from_now * path.acceleration_at(path.start);
+        work -= dot(set_.constraint(index).impulse, source.rows_of(velocity));
+    }
+    return work;
 }
 
 bool Rattle::solve(const Group& group, double most_work) {
@@ -148,6 +176,9 @@ double Rattle::longest_interval(const Group& group) {
         const double falling = std::sqrt(tuning::longest_move * world_.gravity / (2 * pair.size));
         double& pace = pair.manifold->pace;
         pace = std::max({pace, turning(a), turning(b), passing / pair.size, falling});
+        if (b.is_driven())
+            pace =
+                std::max(pace, b.path.driven->pace * tuning::longest_move / tuning::longest_phase);
         fastest = std::max(fastest, pace);
     }
     if (fastest * step <= tuning::longest_move) return step;
@@ -198,6 +229,7 @@ bool Rattle::stop_closing(const Group& group, double span, double most_work) {
         const Rows after = constraint.speed - allowance(source);
         group.account.lost -= dot(constraint.impulse, source.speed + after) / 2;
     }
+    group.account.work += work_of_driven(0);
     apply_change(group);
     set_.reset(group.bodies, group.order);
     for (std::size_t k = 0; k < group.pairs.size(); ++k)
@@ -274,18 +306,19 @@ double Rattle::forecast(const Group& group, double span) {
 
     double bend = world_.scene->drag * span;
     FollowedPoints followed;
+    Ending b;
     for (std::size_t index = 0; index < set_.size(); ++index) {
         const ConstraintSet::Source& source = set_.source(index);
         const Pair& pair = world_.pairs[source.pair];
         const Body& second = world_.bodies[pair.b];
         const Ending& a = endings_[world_.bodies[pair.a].slot];
-        const Ending b =
-            second.moves() ? endings_[second.slot] : Ending{.rotation = second.rotation};
+        const bool is_next_pair = index == 0 || set_.source(index - 1).pair != source.pair;
+        if (is_next_pair) b = ending_of(second, span);
         const Vec3 move = b.move - a.move;
-        if (index == 0 || set_.source(index - 1).pair != source.pair) {
+        if (is_next_pair) {
             const PosedPair now = world_.posed(pair);
             const double turn = span * (now.a.convex ? length(a.first_spin) : 0) +
-                                span * (now.b.convex ? length(b.first_spin) : 0);
+                                span * (now.b.convex || pair.is_tilting ? length(b.first_spin) : 0);
             const double moved =
                 turn + (now.b.type == ShapeType::plane ? 0 : length(move) / pair.size);
             followed =
@@ -304,12 +337,17 @@ double Rattle::forecast(const Group& group, double span) {
         switch (source.type) {
             case SourceType::normal: speed = {(last.gap - std::min(first.gap, 0.0)) / span}; break;
             case SourceType::sliding: {
-                const Vec3 drift =
-                    move / span + (second.moves() ? Vec3{} : world_.surface_velocity(pair, first));
+                Vec3 drift = move / span;
+                Vec3 last_arm_b = last.arm_b;
+                if (const DrivenPath* driver = second.path.driven) {
+                    drift += driver->belt_at(unit(first.normal + last.normal),
+                                             second.path.start + span / 2);
+                    last_arm_b = last.arm_a - (world_.posed(pair).offset + move);
+                }
                 const Vec3 early =
                     drift + cross(b.first_spin, first.arm_b) - cross(a.first_spin, first.arm_a);
                 const Vec3 late =
-                    drift + cross(b.last_spin, last.arm_b) - cross(a.last_spin, last.arm_a);
+                    drift + cross(b.last_spin, last_arm_b) - cross(a.last_spin, last.arm_a);
                 speed = source.rows_of(early + tangential(late, last.normal));
                 speed = 0.5 * speed;
                 break;
@@ -321,6 +359,14 @@ double Rattle::forecast(const Group& group, double span) {
         }
     }
     return bend;
+}
+
+Rattle::Ending Rattle::ending_of(const Body& body, double span) const {
+    if (body.moves()) return endings_[body.slot];
+    if (!body.is_driven()) return {.rotation = body.rotation};
+    const State last = body.path.driven->state_at(body.path.start + span);
+    return {last.position - body.path.from.position, to_matrix(last.orientation), last.spin,
+            last.spin};
 }
 
 /// Whether the contact forces, acting throughout the interval, would do much work on the bodies.
@@ -338,7 +384,8 @@ bool Rattle::gains_energy(const Group& group, double span) const {
         energy +=
             body.kinetic_energy() + mass * square(world_.gravity * world_.scene->settings.timestep);
     }
-    return work > tuning::largest_gain * energy;
+    const double supplied = 2 * work_of_driven(span / 2);
+    return work - supplied > tuning::largest_gain * (energy + std::abs(supplied));
 }
 
 void Rattle::find_dissipation(const Group& group, double span) {
@@ -456,9 +503,11 @@ void Rattle::find_last_forces(const Group& group, double span) {
         const Constraint& constraint = set_.constraint(index);
         const Pair& pair = world_.pairs[source.pair];
         if (!dissipates(*pair.manifold, source.type)) continue;
-        const bool feels_fall =
-            source.type != SourceType::turning && !world_.bodies[pair.b].moves();
-        const Rows before = source.speed + source.rows_of(feels_fall ? fall : Vec3{});
+        const Body& b = world_.bodies[pair.b];
+        const Vec3 fall_past_b = source.type == SourceType::turning || b.moves()
+                                     ? Vec3{}
+                                     : fall - span / 2 * b.path.acceleration_at(b.path.start);
+        const Rows before = source.speed + source.rows_of(fall_past_b);
         lost -= dot(constraint.impulse, before + constraint.speed) / 2;
         lands = lands || pair.manifold->lands;
     }
@@ -472,6 +521,8 @@ void Rattle::find_last_forces(const Group& group, double span) {
         lost -= dot(fall, last_impulses - first_impulses) / 2;
     }
     group.account.lost += std::max(lost, 0.0);
+    group.account.work +=
+        interval.supplied_by(interval.start + span / 2) + work_of_driven(-span / 4);
     apply_change(group);
 
     // After a sliver of time the impulses are mostly the correction of the last solve's error.

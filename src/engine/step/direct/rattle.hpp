@@ -18,12 +18,20 @@ struct Interval {
     double dissipation = 0;
     double dissipation_rate = 0;
 
+    /// Likewise the power that driven things put in.
+    double supply = 0;
+    double supply_rate = 0;
+
     double work = 0;  ///< of the solves since it was last read
 
     /// The energy taken by then, if the forces are left to act.
     [[nodiscard]] double lost_by(double time) const {
         const double span = time - start;
         return span * (dissipation + span / 2 * dissipation_rate);
+    }
+    [[nodiscard]] double supplied_by(double time) const {
+        const double span = time - start;
+        return span * (supply + span / 2 * supply_rate);
     }
 };
 
@@ -57,11 +65,20 @@ public:
     void close(const Group& group, double now);
 
 private:
+    /// Where a body's path takes it by the end of the interval.
+    struct Ending {
+        Vec3 move;
+        Mat3 rotation;
+        Vec3 first_spin;  ///< after the first half of the torque
+        Vec3 last_spin;   ///< before the second
+    };
+
     void find_tolerance(const Group& group);
     bool solve(const Group& group, double most_work);
     void apply_change(const Group& group);
     void book_impulse(const Group& group, const Pair& pair, Vec3 impulse) const;
     double longest_interval(const Group& group);
+    [[nodiscard]] double work_of_driven(double from_now) const;
 
     // Opening.
     void engage(const Group& group);
@@ -70,20 +87,13 @@ private:
     void guess_loads(const Group& group, double span);
     void set_paths(const Group& group, double span);
     double forecast(const Group& group, double span);
+    [[nodiscard]] Ending ending_of(const Body& body, double span) const;
     [[nodiscard]] bool gains_energy(const Group& group, double span) const;
     void find_dissipation(const Group& group, double span);
 
     // Closing.
     void push_out(const Group& group);
     void find_last_forces(const Group& group, double span);
-
-    /// Where a body's path takes it by the end of the interval.
-    struct Ending {
-        Vec3 move;
-        Mat3 rotation;
-        Vec3 first_spin;  ///< after the first half of the torque
-        Vec3 last_spin;   ///< before the second
-    };
 
     World& world_;
     ConstraintSet set_;

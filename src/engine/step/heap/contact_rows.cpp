@@ -1,6 +1,7 @@
 #include "carom/engine/step/heap/contact_rows.hpp"
 
 #include <bit>
+#include <utility>
 
 #include "carom/engine/step/heap/contact_batch.hpp"
 
@@ -30,6 +31,7 @@ public:
         sort_by_colour(links, ground, colours);
         deal_batches(ground);
         turnings_.clear();
+        driven_lanes_.clear();
         for (Batch<D, W>& batch : batches_) {
             std::fill_n(rows_.begin() + batch.first_row, batch.row_count, Row<D, W>{});
             for (std::uint32_t lane = 0; lane < batch.link_count; ++lane)
@@ -42,6 +44,20 @@ public:
                std::vector<std::uint32_t>& arrivals) override {
         run({batches_, rows_.data(), turnings_, heap.guesses.data(), heap.moves.data(), softness,
              links_.data(), &arrivals});
+    }
+
+    [[nodiscard]] double work_of_driven(const HeapState& heap) const override {
+        double work = 0;
+        for (const auto& [place, lane] : driven_lanes_) {
+            const Batch<D, W>& batch = batches_[place];
+            const std::uint32_t slot = batch.b[lane];
+            const Twist mean = 0.5 * (heap.velocities[slot] + heap.guesses[slot]);
+            for (const Row<D, W>& row : std::span(rows_).subspan(batch.first_row, batch.row_count))
+                work -= work_on_b(batch, row, lane, mean);
+            if (!turnings_.empty())
+                work -= work_on_b(batch, turnings_[place].row, lane, {.angular = mean.angular});
+        }
+        return work;
     }
 
     void scale(double share) override {
@@ -88,6 +104,19 @@ private:
         if (wide_) return run_wide(pass);
 #endif
         if constexpr (W == 4) pass.run();  // eight lanes are made only where they run wide
+    }
+
+    static double work_on_b(const Batch<D, W>& batch, const Row<D, W>& row, int lane,
+                            const Twist& velocity) {
+        double work = 0;
+        for (int d = 0; d < D; ++d) {
+            double speed = 0;
+            for (int k = 0; k < D; ++k) speed += batch.directions[d][k][lane] * velocity.linear[k];
+            for (int k = 0; k < turn_axes<D>; ++k)
+                speed += row.lever_b[d][k][lane] * velocity.angular[k];
+            work += row.impulse[d][lane] * speed;
+        }
+        return work;
     }
 
     /// Colours put the contacts in no order in memory, so those of later links are sent for early.
@@ -199,6 +228,7 @@ private:
         const Response& b = heap.responses[link.b];
         const std::array<Vec3, 3> axes =
             contact_axes(contact.at[std::countr_zero(link.points)].at.normal, D);
+        if (heap.is_driven(link.b)) driven_lanes_.emplace_back(&batch - batches_.data(), lane);
         batch.inverse_mass_a.set(lane, a.inverse_mass);
         batch.inverse_mass_b.set(lane, b.inverse_mass);
         batch.friction.set(lane, contact.friction);
@@ -236,6 +266,7 @@ private:
     std::vector<Row<D, W>> rows_;  ///< the first `row_count_` are in use
     std::uint32_t row_count_ = 0;
     std::vector<Turning<D, W>> turnings_;
+    std::vector<std::pair<std::size_t, int>> driven_lanes_;  ///< and their batches
 
     std::vector<std::uint32_t> keys_;
     std::vector<std::uint32_t> starts_;

@@ -51,6 +51,10 @@ public:
     virtual void solve(HeapState& heap, const Softness& softness,
                        std::vector<std::uint32_t>& arrivals) = 0;
 
+    /// The work that driven things do through the last pass's impulses, at the mean of their
+    /// velocities before and after it.
+    [[nodiscard]] virtual double work_of_driven(const HeapState& heap) const = 0;
+
     /// Keeps this share of the last pass's impulses. The velocities are left to the caller.
     virtual void scale(double share) = 0;
 

@@ -26,10 +26,11 @@ void Heap::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> nea
     booked_virial_ = recoverable_ = 0;
     for (const BodyIndex index : bodies) recoverable_ += world_.bodies[index].recoverable;
 
-    const std::size_t slots = state_.bodies.size();
+    const std::size_t slots = state_.bodies.size() + state_.driven_contacts.size();
     state_.responses.assign(slots, {});
-    for (std::vector<Twist>* twists : {&state_.velocities, &state_.guesses, &state_.moves, &kicks_})
+    for (std::vector<Twist>* twists : {&state_.velocities, &state_.guesses, &state_.moves})
         twists->assign(slots, {});
+    kicks_.assign(state_.bodies.size(), {});
     first_spins_.resize(slots);
     leeways_.assign(slots, infinity);
     colours_.resize(slots);
@@ -39,6 +40,7 @@ void Heap::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> nea
         state_.guesses[slot] = state_.velocities[slot] = {body.path.from.velocity,
                                                           whitened(body, body.path.from.spin)};
     });
+    driven_.pack();
 }
 
 double Heap::open(double now, double end) {
@@ -59,7 +61,8 @@ double Heap::open(double now, double end) {
         find_first_arrivals();
     }
     earlier_moves_ = state_.moves;
-    history_.begin(state_.velocities, substeps_, substep_, substep_ * world_.scene->gravity);
+    history_.begin(std::span(state_.velocities).first(state_.bodies.size()), substeps_, substep_,
+                   substep_ * world_.scene->gravity);
     entries_.assign(substeps_, {});
     rows_.clear();
     rows_taken_ = 0;
@@ -72,6 +75,7 @@ double Heap::open(double now, double end) {
         1 / substep_, tuning::fastest_push * std::sqrt(world_.gravity * packing_.mean_size())};
     for (int substep = 0; substep < substeps_; ++substep) {
         resolve_impacts(substep);
+        driven_.begin_substep(start_ + substep * substep_, substep_);
         packing_.for_each_section(
             [&](Section& section) { section.rows->solve(state_, softness, section.arrivals); });
         end_substep(substep);
@@ -136,13 +140,14 @@ void Heap::resolve_impacts(int substep) {
 
     const std::size_t first_row = rows_.size();
     const std::size_t first_load = pending_.loads.size();
-    pulses_.run(arrivals_, substep_, pending_, rows_);
     const double time = start_ + substep * substep_;
+    pulses_.run(arrivals_, world_.origin + time, substep_, pending_, rows_);
     for (HeapRow& row : std::span(rows_).subspan(first_row)) row.collision.time = time;
     for (Load& load : std::span(pending_.loads).subspan(first_load)) load.from = time;
     for (const std::uint32_t slot : pulses_.struck())
         history_.add_jump(slot, substep, state_.velocities[slot]);
     entries_[substep] = {.impact_loss = std::exchange(pending_.lost, 0),
+                         .impact_work = std::exchange(pending_.work, 0),
                          .virial = std::exchange(pending_.virial, 0),
                          .capped_impacts = std::exchange(pending_.capped_impacts, 0)};
 }
@@ -152,22 +157,30 @@ void Heap::resolve_impacts(int substep) {
 /// to the share that leaves the least: a line search, which keeps momentum and Coulomb's law.
 void Heap::end_substep(int substep) {
     const Vec3 fall = substep_ * world_.scene->gravity;
-    double work = integrator_.contact_work(fall);
-    if (work > packing_.sinking_energy()) {
-        const double share = integrator_.scale_impulses(kicks_, work - packing_.sinking_energy());
+    double supplied = 0;
+    for (const Section& section : packing_.sections()) {
+        if (!section.links.empty()) supplied += section.rows->work_of_driven(state_);
+    }
+    double gain = integrator_.contact_work(fall) - supplied;
+    if (gain > packing_.sinking_energy()) {
+        const double share =
+            integrator_.scale_impulses(kicks_, gain - packing_.sinking_energy(), supplied);
         if (share < 1) {
             packing_.for_each_section([&](Section& section) { section.rows->scale(share); });
-            work = integrator_.contact_work(fall);
+            supplied *= share;
+            gain = integrator_.contact_work(fall) - supplied;
         }
     }
-    entries_[substep].contact_loss = -work;
+    entries_[substep].contact_loss = -gain;
+    entries_[substep].contact_work = supplied;
+    driven_.end_substep(substep_);
     integrator_.move(substep_, fall, history_.velocities_after(substep));
 }
 
 void Heap::record_loads(int substep) {
     unpack();
     for (const HeapContact& contact : state_.contacts) {
-        if (contact.points == 0 || state_.bodies[contact.b] != HeapState::ground) continue;
+        if (contact.points == 0 || !state_.is_fixed(contact.b)) continue;
         Vec3 force;
         for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {
             const HeapContact::Point& point = contact.at[std::countr_zero(left)];
@@ -236,11 +249,22 @@ double Heap::lost_by(double time) const {
     return lost;
 }
 
+double Heap::work_by(double time) const {
+    if (!is_open_) return 0;
+    const History::Instant instant = history_.instant_at(time - start_);
+    const Entry& last = entries_[instant.substep];
+    double work = last.impact_work + instant.share * last.contact_work;
+    for (const Entry& entry : std::span(entries_).first(instant.substep))
+        work += entry.impact_work + entry.contact_work;
+    return work;
+}
+
 bool Heap::close(double now, Account& account) {
     if (!is_open_) return true;
     const double elapsed = now - start_;
     const History::Instant instant = history_.instant_at(elapsed);
     const bool is_whole = instant.substep + instant.share == substeps_;
+    account.work += work_by(now);
     account.lost += lost_by(now);
     recoverable_ = std::min(recoverable_ + contact_loss_by(instant), packing_.elastic_limit());
     for (const Entry& entry : std::span(entries_).first(instant.substep + 1)) {
@@ -279,7 +303,7 @@ bool Heap::close(double now, Account& account) {
 
 /// Whether the packed contacts will serve for another step, if the bodies keep their pace.
 bool Heap::is_quiet() {
-    if (intervals_ >= tuning::most_quiet_steps) return false;
+    if (intervals_ >= tuning::most_quiet_steps || !state_.driven_contacts.empty()) return false;
     if (std::ranges::any_of(leeways_, [](double leeway) { return leeway <= 0; })) return false;
     const double pace = (intervals_ + 1.0) / intervals_;
     for (const Section& section : packing_.sections()) {

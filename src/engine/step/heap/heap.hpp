@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "carom/engine/step/heap/driven_contacts.hpp"
 #include "carom/engine/step/heap/history.hpp"
 #include "carom/engine/step/heap/integrator.hpp"
 #include "carom/engine/step/heap/packing.hpp"
@@ -51,6 +52,7 @@ public:
     // While an interval is open.
     [[nodiscard]] State state_at(const Body& body, double time) const;
     [[nodiscard]] double lost_by(double time) const;
+    [[nodiscard]] double work_by(double time) const;
     [[nodiscard]] std::span<const Load> loads() const { return pending_.loads; }
 
     void add_contact_forces(std::vector<ContactForce>& forces);
@@ -60,6 +62,8 @@ private:
     struct Entry {
         double impact_loss = 0;
         double contact_loss = 0;  ///< the work of the contacts and of drag, against the bodies
+        double impact_work = 0;   ///< of driven and thermal walls
+        double contact_work = 0;  ///< likewise; `contact_loss` is net of it
         double virial = 0;
         std::uint64_t capped_impacts = 0;
     };
@@ -85,6 +89,7 @@ private:
     ThreadPool& pool_;
     HeapState state_;
     Packing packing_{world_, pool_, state_};
+    DrivenContacts driven_{world_, state_};
     Pulses pulses_{world_, state_};
     Integrator integrator_{pool_, state_};
     History history_;

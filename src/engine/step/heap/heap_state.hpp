@@ -41,11 +41,13 @@ struct HeapContact {
 };
 
 /// What the parts of a heap's solver share. Bodies have *slots*, which run slab by slab, each
-/// followed by a slot that stands for all fixed things.
+/// followed by a slot that stands for all fixed things. The slots of DrivenContacts come last,
+/// past the end of `bodies` and `masses`.
 struct HeapState {
     static constexpr BodyIndex ground = std::numeric_limits<BodyIndex>::max();
 
     std::vector<HeapContact> contacts;
+    std::vector<std::uint32_t> driven_contacts;  ///< in the order of their slots
 
     std::vector<BodyIndex> bodies;
     std::vector<double> masses;
@@ -53,6 +55,11 @@ struct HeapState {
     std::vector<Twist> velocities;  ///< at the start of the substep
     std::vector<Twist> guesses;     ///< at its end, if no force changed; a pass corrects them
     std::vector<Twist> moves;       ///< since the heap was packed
+
+    [[nodiscard]] bool is_driven(std::uint32_t slot) const { return slot >= bodies.size(); }
+    [[nodiscard]] bool is_fixed(std::uint32_t slot) const {
+        return is_driven(slot) || bodies[slot] == ground;
+    }
 };
 
 /// Pairs lie in no order in memory. A loop over items that name them sends for later ones early.

@@ -64,8 +64,9 @@ double Integrator::contact_work(Vec3 fall) {
 }
 
 /// With f the velocities that the bodies would have without contacts and d what those add, twice
-/// the kinetic energy is |f + s d|^2, which is least at s = -f.d / d.d.
-double Integrator::scale_impulses(std::span<const Twist> kicks, double gain) {
+/// the kinetic energy is |f + s d|^2. Less the work s w of driven things, that is least at s = (w -
+/// f.d) / d.d.
+double Integrator::scale_impulses(std::span<const Twist> kicks, double gain, double supplied) {
     const auto free_of = [&](std::size_t slot) { return heap_.velocities[slot] + kicks[slot]; };
     double free_energy = 0;
     double along = 0;
@@ -80,9 +81,9 @@ double Integrator::scale_impulses(std::span<const Twist> kicks, double gain) {
         along += product(free, added);
         effort += product(added, added);
     }
-    if (gain <= tuning::overshoot * free_energy || !(effort > 0)) return 1;
+    if (gain <= tuning::overshoot * (free_energy + std::abs(supplied)) || !(effort > 0)) return 1;
 
-    const double share = std::clamp(-along / effort, 0.0, 1.0);
+    const double share = std::clamp((supplied - along) / effort, 0.0, 1.0);
     for (std::size_t slot = 0; slot < kicks.size() && share < 1; ++slot)
         heap_.guesses[slot] = free_of(slot) + share * (heap_.guesses[slot] - free_of(slot));
     return share;

@@ -19,7 +19,7 @@ public:
 
     /// If `gain` is more than a trifle, keeps the share of the contacts' impulses that leaves the
     /// least kinetic energy. Returns that share. `kicks` are the changes from all but contact.
-    double scale_impulses(std::span<const Twist> kicks, double gain);
+    double scale_impulses(std::span<const Twist> kicks, double gain, double supplied);
 
     /// Moves the bodies, copies their new velocities to `kept`, and warm-starts the next substep.
     void move(double substep, Vec3 fall, Twist* kept);

@@ -6,6 +6,7 @@
 
 #include "carom/engine/step/contacts/contact_state.hpp"
 #include "carom/engine/step/contacts/corners.hpp"
+#include "carom/engine/step/contacts/crush.hpp"
 
 namespace carom::step {
 
@@ -20,6 +21,7 @@ void Packing::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> 
     });
     smooth_joints(near);
     const double effort = adapt_effort(bodies, repair(near, account));
+    deal_driven_slots();
     deal_links(near);
     cut_time(bodies, effort);
 }
@@ -99,6 +101,7 @@ void Packing::examine(std::size_t index, const NearPair& near) {
         .is_steady = is_steady,
         .is_lossy = material != Material{},
         .is_circle = pair.is_circle,
+        .is_driven = b.is_driven(),
         .may_trip = !is_steady && shapes.a.convex && shapes.b.convex &&
                     first.approach_speed > tuning::head_on * length(world_.slip(pair, first.at)) &&
                     first.approach_speed >
@@ -154,6 +157,15 @@ bool Packing::repair(std::span<const NearPair> near, Account& account) {
         if (std::max(world_.bodies[pair.a].visit, world_.bodies[pair.b].visit) > last_search)
             examine(index, pair);
     });
+    if (!outcome.complete && world_.has_sweeping) {
+        overlapping_.clear();
+        for (const NearPair& pair : near) {
+            world_.refresh(world_.pairs[pair.pair]);
+            overlapping_.push_back(pair.pair);
+        }
+        check_for_crush(world_, overlapping_, tuning::crushed_strain * world_.overlap_tolerance());
+        for (std::size_t index = 0; index < near.size(); ++index) examine(index, near[index]);
+    }
     return outcome.complete;
 }
 
@@ -168,6 +180,21 @@ double Packing::adapt_effort(std::span<const BodyIndex> bodies, bool is_repaired
     }
     for (const BodyIndex index : bodies) world_.bodies[index].effort = effort;
     return effort;
+}
+
+/// Contacts with one driven thing stand together, so that its path is worked out once for all.
+void Packing::deal_driven_slots() {
+    std::vector<std::uint32_t>& driven = heap_.driven_contacts;
+    const auto pair_of = [&](std::uint32_t index) -> const Pair& {
+        return world_.pairs[heap_.contacts[index].pair];
+    };
+    driven.clear();
+    for (std::uint32_t index = 0; index < findings_.size(); ++index) {
+        if (findings_[index].is_driven) driven.push_back(index);
+    }
+    std::ranges::stable_sort(driven, {}, [&](std::uint32_t index) { return pair_of(index).b; });
+    for (std::size_t place = 0; place < driven.size(); ++place)
+        heap_.contacts[driven[place]].b = static_cast<std::uint32_t>(heap_.bodies.size() + place);
 }
 
 void Packing::deal_links(std::span<const NearPair> near) {
@@ -185,8 +212,7 @@ void Packing::deal_links(std::span<const NearPair> near) {
 
         const HeapContact& contact = heap_.contacts[index];
         const std::uint32_t first = slot_slabs_[contact.a];
-        const std::uint32_t second =
-            heap_.bodies[contact.b] == HeapState::ground ? first : slot_slabs_[contact.b];
+        const std::uint32_t second = heap_.is_fixed(contact.b) ? first : slot_slabs_[contact.b];
         const auto [low, high] = std::minmax(first, second);
         std::vector<Link>& links = sections_[high - low <= 1 ? low : slabs_.count()].links;
         for (std::uint32_t left = finding.points; left != 0;) {
@@ -230,6 +256,24 @@ void Packing::cut_time(std::span<const BodyIndex> bodies, double effort) {
     const double by_motion =
         std::max(1 / std::sqrt(rate_squared), settings.timestep / tuning::most_heap_intervals);
     longest_interval_ = std::min({step, by_motion, tuning::most_kept_substeps * longest_substep_});
+
+    // A driven thing yields to nothing, so it is followed however fast it is.
+    double driven_rate = 0;
+    double driven_pace = 0;
+    for (const std::uint32_t index : heap_.driven_contacts) {
+        const Pair& pair = world_.pairs[heap_.contacts[index].pair];
+        const DrivenPath& driver = *world_.driver_of(pair);
+        if (!driver.sweeps()) continue;
+        const double turn = length(world_.bodies[pair.b].path.from.spin) / tuning::longest_phase;
+        driven_rate = std::max({driven_rate, world_.driven_speed(pair) / pair.size, turn});
+        driven_pace = std::max(driven_pace, driver.pace / tuning::longest_phase);
+    }
+    const auto time_of = [&](double rate) {
+        return std::max(1 / rate, settings.timestep / tuning::most_intervals);
+    };
+    longest_substep_ = std::min(longest_substep_, time_of(driven_pace));
+    longest_interval_ = std::min(
+        {longest_interval_, time_of(driven_rate), tuning::most_kept_substeps * longest_substep_});
 }
 
 }  // namespace carom::step

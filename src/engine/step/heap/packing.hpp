@@ -64,6 +64,7 @@ private:
         bool is_steady = false;  ///< its points were kept, so load and not motion made its overlap
         bool is_lossy = false;
         bool is_circle = false;
+        bool is_driven = false;
         bool may_trip = false;  ///< it is between solids, and closes head on
         double depth = 0;       ///< of its overlap
         double strain = 0;      ///< the same, in overlap tolerances
@@ -77,6 +78,7 @@ private:
     [[nodiscard]] double count_steady(double strain) const;
     bool repair(std::span<const NearPair> near, Account& account);
     double adapt_effort(std::span<const BodyIndex> bodies, bool is_repaired);
+    void deal_driven_slots();
     void deal_links(std::span<const NearPair> near);
     void cut_time(std::span<const BodyIndex> bodies, double effort);
 

@@ -5,8 +5,8 @@
 
 namespace carom::step {
 
-void Pulses::run(std::span<const std::uint32_t> arrivals, double substep, Account& account,
-                 std::vector<HeapRow>& rows) {
+void Pulses::run(std::span<const std::uint32_t> arrivals, double time, double substep,
+                 Account& account, std::vector<HeapRow>& rows) {
     struck_.clear();
     if (arrivals.empty()) return;
     if (starts_.empty()) list_contacts_by_slot();
@@ -17,9 +17,10 @@ void Pulses::run(std::span<const std::uint32_t> arrivals, double substep, Accoun
         cluster_.clear();
         members_.clear();
         sources_.clear();
+        thermal_.clear();
         for (const std::uint32_t contact : round_) {
             is_queued_[contact] = 0;
-            load_if_closing(contact, substep);
+            load_if_closing(contact, time, substep);
         }
         round_.clear();
         for (const std::uint32_t slot : members_) places_[slot] = none;
@@ -41,7 +42,10 @@ void Pulses::run(std::span<const std::uint32_t> arrivals, double substep, Accoun
         for (const std::uint32_t slot : members_)
             rules.balls_only =
                 rules.balls_only && world_.scene->kind_of(heap_.bodies[slot]).is_ball();
-        account.lost += resolver_.resolve(cluster_, rules).lost;
+        const ImpactOutcome outcome = resolve_with_thermal_walls(
+            resolver_, cluster_, rules, thermal_, world_.scene->dimensions());
+        account.work += outcome.work;
+        account.lost += outcome.lost;
         apply_round();
     }
     report(account, rows);
@@ -54,7 +58,7 @@ void Pulses::list_contacts_by_slot() {
             const HeapContact& contact = heap_.contacts[index];
             if (contact.points == 0) continue;
             visit(contact.a, index);
-            if (heap_.bodies[contact.b] != HeapState::ground) visit(contact.b, index);
+            if (!heap_.is_fixed(contact.b)) visit(contact.b, index);
         }
     };
     starts_.assign(slots + 2, 0);
@@ -73,7 +77,7 @@ void Pulses::list_contacts_by_slot() {
 
 /// Adds a contact to the cluster if a point of it closes fast, and within the substep. Closing
 /// points that are level with that one come too, or a face would land on one corner.
-void Pulses::load_if_closing(std::uint32_t index, double substep) {
+void Pulses::load_if_closing(std::uint32_t index, double time, double substep) {
     const HeapContact& contact = heap_.contacts[index];
     const Response& a = heap_.responses[contact.a];
     const Response& b = heap_.responses[contact.b];
@@ -109,13 +113,20 @@ void Pulses::load_if_closing(std::uint32_t index, double substep) {
         point.normal = at.normal;
         point.arm_a = at.arm_a;
         point.arm_b = at.arm_b;
+        if (heap_.is_driven(contact.b)) {
+            const Twist& wall = heap_.velocities[contact.b];
+            point.surface_velocity = wall.linear + cross(b.root * wall.angular, at.arm_b);
+        }
+        if (const Pair& pair = world_.pairs[contact.pair]; world_.is_thermal(pair))
+            thermal_.push_back(
+                thermal_contact_of(world_, pair, cluster_.contacts.size(), time, true));
         cluster_.contacts.push_back(point);
         sources_.push_back(index);
     }
 }
 
 std::uint32_t Pulses::load_body(std::uint32_t slot) {
-    if (heap_.bodies[slot] == HeapState::ground) return immovable;
+    if (heap_.is_fixed(slot)) return immovable;
     if (places_[slot] != none) return places_[slot];
     const auto& [inverse_mass, root] = heap_.responses[slot];
     const Twist& velocity = heap_.velocities[slot];

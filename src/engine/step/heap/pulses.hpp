@@ -33,7 +33,7 @@ public:
     void allow(double work) { work_left_ = work; }
 
     /// Resolves those of `arrivals` that are impacts within `substep`, and all that follows.
-    void run(std::span<const std::uint32_t> arrivals, double substep, Account& account,
+    void run(std::span<const std::uint32_t> arrivals, double time, double substep, Account& account,
              std::vector<HeapRow>& rows);
 
     /// The slots whose velocities the last run changed.
@@ -50,7 +50,7 @@ private:
     };
 
     void list_contacts_by_slot();
-    void load_if_closing(std::uint32_t index, double substep);
+    void load_if_closing(std::uint32_t index, double time, double substep);
     std::uint32_t load_body(std::uint32_t slot);
     void apply_round();
     void strike(std::uint32_t slot, Vec3 impulse, Vec3 arm);
@@ -61,6 +61,7 @@ private:
     HeapState& heap_;
     ImpactResolver resolver_;
     Cluster cluster_;
+    std::vector<ThermalContact> thermal_;
     double work_left_ = 0;
 
     std::vector<std::uint32_t> starts_;  ///< by slot, into `adjacent_`; empty until it is needed

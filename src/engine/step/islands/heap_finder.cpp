@@ -77,9 +77,10 @@ void HeapFinder::find_near(BodyIndex index, std::vector<NearPair>& found) const 
         const Reach& b = pair.a == index ? other : own;
 
         // Either body may be stopped dead while the other comes on.
-        const double margin = tuning::near_gap * pair.size + a.slack + b.slack +
-                              std::max(0.0, pair.narrowing(-a.move)) +
-                              std::max(0.0, pair.narrowing(b.move));
+        const double margin =
+            tuning::near_gap * pair.size + a.slack + b.slack +
+            std::max(0.0, pair.narrowing(-a.move)) + std::max(0.0, pair.narrowing(b.move)) +
+            (clock_.end - clock_.now) * world_.tilt_speed(pair, clock_.now, clock_.end);
         if (pair.lasting || least_gap(pair, a, b) <= margin)
             found.push_back({edge.pair, pair.a, pair.b, margin});
     }

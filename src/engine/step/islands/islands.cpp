@@ -29,9 +29,7 @@ void Islands::reset() {
     is_in_hand_.assign(world_.bodies.size(), 0);
     is_listed_.assign(world_.body_count, 0);
     awake_count_ = 0;
-    for (BodyIndex index = 0; index < world_.body_count; ++index) {
-        if (world_.bodies[index].is_awake()) count_in(index);
-    }
+    for (const BodyIndex index : world_.present) count_in(index);
 }
 
 void Islands::count_in(BodyIndex index) {
@@ -48,6 +46,8 @@ void Islands::take(BodyIndex index) {
 
     const IslandIndex place = body.island;
     Island& island = islands_[place];
+    for (const BodyIndex member : island.bodies)
+        world_.settle_driven_beside(world_.bodies[member], clock_.now);
     switch (island.method) {
         case Method::direct: close_direct(island, 0); break;
         case Method::heap:
@@ -68,6 +68,7 @@ void Islands::take(BodyIndex index) {
 void Islands::hold(BodyIndex index) {
     Body& body = world_.bodies[index];
     world_.settle(body, clock_.now);
+    world_.settle_driven_beside(body, clock_.now);
     ++body.stamp;
     if (body.role == Role::asleep) {
         body.role = Role::awake;
@@ -220,7 +221,7 @@ void Islands::report_rows(Heap& heap, double until) {
 }
 
 State Islands::state_of(const Body& body) const {
-    if (!body.is_awake()) return body.path.from;
+    if (!body.is_under_way()) return body.path.from;
     if (body.path.is_chord) return islands_[body.island].heap->state_at(body, clock_.now);
     return body.path.state_at(clock_.now, *body.properties);
 }
@@ -242,10 +243,12 @@ void Islands::show_open_accounts() const {
         switch (island.method) {
             case Method::direct:
                 ledger_.show_lost(std::max(0.0, island.interval.lost_by(clock_.now)));
+                ledger_.show_work(island.interval.supplied_by(clock_.now));
                 for_each_steady_load(island, show_load);
                 break;
             case Method::heap:
                 ledger_.show_lost(island.heap->lost_by(clock_.now));
+                ledger_.show_work(island.heap->work_by(clock_.now));
                 for (const Load& load : island.heap->loads())
                     show_load(load.on, load.impulse_by(clock_.now));
                 break;

@@ -138,8 +138,8 @@ void Planner::log_new_contacts(const Island& island) {
         if (pair.logged) continue;
 
         // Neighbours that merely touch are left with a trace of force by the solve's tolerance.
-        const double speeds = world_.bodies[pair.a].surface_speed() +
-                              world_.bodies[pair.b].surface_speed() + world_.gravity * clock_.end;
+        const double speeds = world_.bodies[pair.a].surface_speed() + world_.speed_of_b(pair) +
+                              world_.gravity * clock_.end;
         if (pair.manifold->force() * clock_.end * world_.mobility(pair) <=
             tuning::solver_noise * speeds)
             continue;

@@ -3,6 +3,17 @@
 #include "carom/model/contact.hpp"
 
 namespace carom::step {
+namespace {
+
+bool touches_driven(const World& world, const Body& body) {
+    return !world.driven.empty() && std::ranges::any_of(body.edges, [&](Edge edge) {
+        const Pair& pair = world.pairs[edge.pair];
+        return world.bodies[edge.other].is_driven() && !pair.is_pocket &&
+               (pair.lasting || world.least_gap(pair) <= pair.slop());
+    });
+}
+
+}  // namespace
 
 bool has_stopped(const World& world, const Body& body) {
     const State& state = body.path.from;
@@ -14,6 +25,10 @@ bool has_stopped(const World& world, const Body& body) {
 bool Sleep::is_still(const World& world, BodyIndex index, double time,
                      const tuning::Stillness& rule) {
     const Body& body = world.bodies[index];
+    if (touches_driven(world, body)) {
+        disturb(index);
+        return false;
+    }
     if (world.gravity == 0) return has_stopped(world, body);
 
     const State& state = body.path.from;

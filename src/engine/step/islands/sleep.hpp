@@ -6,7 +6,8 @@
 
 namespace carom::step {
 
-/// Tells which bodies are still enough to sleep: slow, and under balanced forces.
+/// Tells which bodies are still enough to sleep: slow, under balanced forces, and clear of all that
+/// is driven.
 ///
 /// It takes a body's mean velocity over each fall time, so that a trembling one may sleep and a
 /// creeping one may not. Both that and its change from one fall time to the next must be small.

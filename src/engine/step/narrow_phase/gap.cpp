@@ -41,7 +41,7 @@ bool has_corners(const Proxy& proxy) {
 }
 
 Gap gap_to_plane(const PosedPair& shapes) {
-    const Vec3 normal = -shapes.b.axis;
+    const Vec3 normal = -shapes.axis_b();
     const Vec3 point = farthest(shapes.a, shapes.rotation_a, normal);
     return {dot(normal, shapes.offset - point), normal, point};
 }
@@ -124,11 +124,16 @@ Gap gap_after(const PosedPair& shapes, Vec3 move) {
     return gap_of_convex(moved, {}, 0, infinity, Care::quick);
 }
 
-Gap gap_of_bounds(double radius, const Proxy& b, Vec3 offset, Vec3 guess) {
+Gap gap_of_bounds(double radius, const Proxy& b, const Mat3& rotation_b, Vec3 offset, Vec3 guess) {
     switch (b.type) {
-        case ShapeType::plane: return {-dot(b.axis, offset) - radius, -b.axis, -radius * b.axis};
+        case ShapeType::sink: radius = 0; [[fallthrough]];  // it takes a body by its centre
+        case ShapeType::plane: {
+            const Vec3 normal = -(rotation_b * b.axis);
+            return {dot(normal, offset) - radius, normal, radius * normal};
+        }
         case ShapeType::segment:
-            return gap_of_spheres(radius, way_to_segment(horizontal(offset), b.axis), 0, guess);
+            return gap_of_spheres(radius, way_to_segment(horizontal(offset), rotation_b * b.axis),
+                                  0, guess);
         case ShapeType::circle: {
             const Gap out = gap_of_spheres(0, -offset, 0, guess);
             return {b.radius - radius - out.width, out.normal, radius * out.normal};
@@ -154,9 +159,10 @@ Gap gap_between(const PosedPair& shapes, Vec3 guess, double limit, Care care) {
         case ShapeType::plane:
             if (!is_ball) return gap_to_plane(shapes);
             break;
-        case ShapeType::pocket: break;
+        case ShapeType::pocket:
+        case ShapeType::sink: break;
     }
-    return gap_of_bounds(shapes.a.radius, shapes.b, shapes.offset, guess);
+    return gap_of_bounds(shapes.a.radius, shapes.b, shapes.rotation_b, shapes.offset, guess);
 }
 
 void outermost_points(const PosedPair& shapes, std::vector<Vec3>& points) {

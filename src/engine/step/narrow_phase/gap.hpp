@@ -16,6 +16,7 @@ struct PosedPair {
     Vec3 offset;  ///< to b's centre
 
     [[nodiscard]] double size() const { return std::min(a.size, b.size); }
+    [[nodiscard]] Vec3 axis_b() const { return rotation_b * b.axis; }
     [[nodiscard]] Pose pose_a() const { return a.placed({}, rotation_a); }
     [[nodiscard]] Pose pose_b() const {
         return b.placed(b.type == ShapeType::segment ? horizontal(offset) : offset, rotation_b);
@@ -40,7 +41,8 @@ enum class Care : std::uint8_t { quick, exact };
 
 /// The gap between a sphere and b, whose centre is at `offset`. A convex part counts as its
 /// bounding sphere, so this is exact for balls and walls, and otherwise a lower bound.
-[[nodiscard]] Gap gap_of_bounds(double radius, const Proxy& b, Vec3 offset, Vec3 guess = unit_x);
+[[nodiscard]] Gap gap_of_bounds(double radius, const Proxy& b, const Mat3& rotation_b, Vec3 offset,
+                                Vec3 guess = unit_x);
 
 /// The gap between the shadows of two bodies, or a body and a segment, on a unit vector.
 [[nodiscard]] double gap_along(const PosedPair& shapes, Vec3 direction);

@@ -239,7 +239,8 @@ FollowedPoints follow(const Manifold& manifold, const PosedPair& later, Vec3 nor
         for (int place = 0; place < manifold.count; ++place)
             followed.points[place] = world_point(manifold.points[place], later, along);
     };
-    // Corners and balls on a plane are where they were on the body, and the normal stays.
+    // Corners and balls on a plane are where they were on the body, and the normal is the plane's.
+    if (later.b.type == ShapeType::plane) normal = -later.axis_b();
     const bool curved = is_curved(later.a) || is_curved(later.b);
     const bool is_fixed =
         moved <= tuning::negligible_move || (later.b.type == ShapeType::plane && !curved);

@@ -11,7 +11,7 @@ struct Placement {
 
     Placement(const Body& body, double time) : rotation(body.rotation) {
         const Path& path = body.path;
-        if (body.properties->turn_radius == 0 || !body.is_awake()) {
+        if (!body.is_driven() && (body.properties->turn_radius == 0 || !body.is_awake())) {
             position = path.position_at(time);
             return;
         }
@@ -29,10 +29,12 @@ public:
           pair_(pair),
           a_(world.bodies[pair.a]),
           b_(world.bodies[pair.b]),
-          end_(end) {}
+          end_(end),
+          turn_speed_of_b_(b_.turn_speed) {}
 
     std::optional<Touchdown> from(double now) {
         end_ = std::min({end_, a_.planned_until, b_.planned_until});
+        turn_speed_of_b_ += world_.tilt_speed(pair_, now, end_);
         if (pair_.lasting) {
             const std::optional<Touchdown> landing = landing_from(now);
             if (landing) end_ = landing->time;
@@ -47,12 +49,11 @@ public:
         arrival_ = world_.gap_within(pair_, tuning::arrival_gap);
         noise_ = speed_noise(world_, pair_,
                              length(a_.path.velocity_at(now)) + length(b_.path.velocity_at(now)) +
-                                 a_.turn_speed + b_.turn_speed);
+                                 a_.turn_speed + turn_speed_of_b_);
         const Probe first = probe(now, pair_.normal);
         pair_.gap = first.gap;
         pair_.normal = first.normal;
-        pair_.apart = apart;
-        pair_.turn_travel = a_.turn_travel_at(now) + b_.turn_travel_at(now);
+        pair_.note_pose(apart, a_.turn_travel_at(now) + b_.turn_travel_at(now));
         pair_.has_points = false;
         if (first.gap > tuning::parting_gap * pair_.size) pair_.logged = false;
         return advance(first);
@@ -87,9 +88,24 @@ private:
         return b_.path.acceleration_at(time) - a_.path.acceleration_at(time);
     }
 
+    [[nodiscard]] Vec3 steady_acceleration_at(double time) const {
+        return b_.path.steady_acceleration_at(time) - a_.path.steady_acceleration_at(time);
+    }
+
+    /// A bound on the size of the acceleration from then on.
+    [[nodiscard]] double peak_acceleration(double time) const {
+        return length(steady_acceleration_at(time)) + b_.path.unsteady_acceleration();
+    }
+
+    /// The longest time in which no swing or turn of a driven b can come and go unseen.
+    [[nodiscard]] double longest_span() const {
+        const bool swings = b_.is_driven() && b_.path.driven->sweeps() && b_.path.driven->pace > 0;
+        return swings ? tuning::longest_phase / b_.path.driven->pace : infinity;
+    }
+
     /// A bound on the speed of one surface past the other.
     [[nodiscard]] double surface_speed_at(double time) const {
-        return length(velocity_at(time)) + a_.turn_speed + b_.turn_speed;
+        return length(velocity_at(time)) + a_.turn_speed + turn_speed_of_b_;
     }
 
     /// How long a gap of `room` along a fixed normal is sure to last.
@@ -98,9 +114,10 @@ private:
             return pair_.is_circle ? length(move) : -dot(normal, move);
         };
         // Under drag an acceleration fades, so one that opens the gap cannot be counted on.
-        const double pressing = narrowing(acceleration_at(time));
-        return time_to_cover(room, narrowing(velocity_at(time)) + a_.turn_speed + b_.turn_speed,
-                             world_.scene->drag > 0 ? std::max(pressing, 0.0) : pressing);
+        const double pressing = narrowing(steady_acceleration_at(time));
+        return time_to_cover(room, narrowing(velocity_at(time)) + a_.turn_speed + turn_speed_of_b_,
+                             (world_.scene->drag > 0 ? std::max(pressing, 0.0) : pressing) +
+                                 b_.path.unsteady_acceleration());
     }
 
     /// The time to the next probe if the nearest points keep their pace.
@@ -108,8 +125,9 @@ private:
         const Vec3 acceleration = acceleration_at(at.time);
         const double speed = surface_speed_at(at.time);
         return std::min(
-            time_to_cover(room, at.closing, -dot(at.normal, acceleration)),
-            time_to_cover(tuning::boldest_step * pair_.size, speed, length(acceleration)));
+            {time_to_cover(room, at.closing, -dot(at.normal, acceleration)),
+             time_to_cover(tuning::boldest_step * pair_.size, speed, length(acceleration)),
+             longest_span()});
     }
 
     [[nodiscard]] Probe probe(double time, Vec3 guess, double limit = 0) const {
@@ -118,8 +136,8 @@ private:
         const PosedPair shapes = posed(a, b);
         const Vec3 velocity = velocity_at(time);
         const double left = std::max(0.0, end_ - time);
-        const double reach = left * (length(velocity) + a_.turn_speed + b_.turn_speed +
-                                     left / 2 * length(acceleration_at(time)));
+        const double reach = left * (length(velocity) + a_.turn_speed + turn_speed_of_b_ +
+                                     left / 2 * peak_acceleration(time));
         const Gap gap = gap_between(shapes, guess, reach + limit + pair_.slop(), Care::exact);
         const Vec3 slip =
             cross(a.spin, gap.point) - cross(b.spin, gap.point - shapes.offset) - velocity;
@@ -224,7 +242,7 @@ private:
     [[nodiscard]] std::optional<Touchdown> sinking_from(double now) const {
         const double depth = tuning::unseen_sinking * pair_.size;
         const double speed =
-            a_.turn_speed + b_.turn_speed + (pair_.is_circle ? length(velocity_at(now)) : 0);
+            a_.turn_speed + turn_speed_of_b_ + (pair_.is_circle ? length(velocity_at(now)) : 0);
         const double level = std::min(pair_.gap, 0.0) - depth;
         if (speed * (end_ - now) <= depth || probe(end_, pair_.normal).gap >= level)
             return std::nullopt;
@@ -243,6 +261,7 @@ private:
     const Body& a_;
     const Body& b_;
     double end_;
+    double turn_speed_of_b_;
     double arrival_ = 0;  ///< the gap that counts as touching
     double noise_ = 0;    ///< the speed that counts as none
 };

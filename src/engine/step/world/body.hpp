@@ -14,8 +14,8 @@ using IslandIndex = std::uint32_t;
 inline constexpr IslandIndex no_island = std::numeric_limits<IslandIndex>::max();
 
 enum class Role : std::uint8_t {
-    fixed,  ///< a static body or a piece of wall
-    pocketed,
+    fixed,     ///< a static body or a piece of wall, which may be driven
+    pocketed,  ///< or waiting in a source
     asleep,
     awake,
 };
@@ -43,7 +43,7 @@ struct Body {
     Mat3 rotation = identity;  ///< at the start of the path
     Path path;
     double planned_until = infinity;  ///< when its island's forces run out
-    std::vector<Edge> edges;          ///< not kept for a fixed one
+    std::vector<Edge> edges;          ///< not kept for a fixed one, unless it is driven
     double passed_speed = 0;  ///< the closing speed that the law let pass in its last impact
 
     // Up to the start of the path.
@@ -57,6 +57,10 @@ struct Body {
 
     [[nodiscard]] bool moves() const { return role != Role::fixed; }
     [[nodiscard]] bool is_awake() const { return role == Role::awake; }
+    [[nodiscard]] bool is_driven() const { return path.driven != nullptr; }
+
+    /// Whether its path goes anywhere, be it free or driven.
+    [[nodiscard]] bool is_under_way() const { return is_awake() || is_driven(); }
 
     [[nodiscard]] double turn_travel_at(double time) const {
         return turn_travel + turn_speed * (time - path.start);

@@ -25,7 +25,8 @@ struct Pair {
     bool logged : 1 = false;      ///< this contact has its row in the log
     bool has_points : 1 = false;  ///< the manifold is from the last measurement
     bool is_circle : 1 = false;   ///< b is a circle wall, with a inside
-    bool is_pocket : 1 = false;   ///< b is a pocket
+    bool is_pocket : 1 = false;   ///< b is a pocket or a sink
+    bool is_tilting : 1 = false;  ///< b is a plane whose normal turns
 
     double gap = 0;
     double turn_travel = 0;  ///< of both, when measured
@@ -35,6 +36,13 @@ struct Pair {
     std::unique_ptr<Manifold> manifold;
 
     [[nodiscard]] double slop() const { return tuning::contact_slop * size; }
+
+    /// Notes where the bodies were for a measurement. A tilting plane has no bound on its speed,
+    /// so a measurement of it says nothing of any later time.
+    void note_pose(Vec3 apart_now, double turn_travel_now) {
+        apart = apart_now;
+        turn_travel = is_tilting ? -infinity : turn_travel_now;
+    }
 
     /// The most that moving b by `move` can narrow the gap. The normal is that of a plane between
     /// the two; a circle wall has no such plane.

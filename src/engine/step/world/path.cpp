@@ -77,6 +77,7 @@ void spin_freely(const BodyProperties& body, double time, Quaternion& orientatio
 }
 
 State Path::state_at(double time, const BodyProperties& body) const {
+    if (driven != nullptr) return driven->state_at(time);
     const double span = time - start;
     if (span == 0) return from;
     State state{position_at(time), velocity_at(time), from.spin, from.orientation};

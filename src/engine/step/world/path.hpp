@@ -1,16 +1,8 @@
 #pragma once
 
-#include "carom/engine/step/world/proxy.hpp"
-#include "carom/math/rotation.hpp"
+#include "carom/engine/step/world/driven_path.hpp"
 
 namespace carom::step {
-
-struct State {
-    Vec3 position;  ///< of the centre of mass, never wrapped
-    Vec3 velocity;
-    Vec3 spin;
-    Quaternion orientation;
-};
 
 /// The solution of dv/dt = a - k v over a time t:
 ///     v = fade v0 + coast a,    x = x0 + coast v0 + fall a,
@@ -46,6 +38,8 @@ void spin_freely(const BodyProperties& body, double time, Quaternion& orientatio
 ///
 /// The forces in a heap change many times in a step. There the path is only a *chord*, which goes
 /// evenly from the first pose to the last and serves to predict impacts from outside.
+///
+/// A driven thing follows `driven` instead, and `from` is where that has it at `start`.
 struct Path {
     State from;
     double start = 0;
@@ -53,20 +47,32 @@ struct Path {
     bool is_chord = false;
     Vec3 acceleration;          ///< besides that of drag
     Vec3 angular_acceleration;  ///< besides that of wobbling
+    const DrivenPath* driven = nullptr;
 
     [[nodiscard]] Vec3 position_at(double time) const {
+        if (driven != nullptr) return driven->state_at(time).position;
         const Flight by = flight(drag, time - start);
         return from.position + (by.coast * from.velocity + by.fall * acceleration);
     }
 
     [[nodiscard]] Vec3 velocity_at(double time) const {
+        if (driven != nullptr) return driven->state_at(time).velocity;
         const Flight by = flight(drag, time - start);
         return by.fade * from.velocity + by.coast * acceleration;
     }
 
-    /// With drag. Later ones point the same way and are no larger.
+    /// With drag.
     [[nodiscard]] Vec3 acceleration_at(double time) const {
+        return driven != nullptr ? driven->acceleration_at(time) : steady_acceleration_at(time);
+    }
+
+    /// The acceleration in two parts, for bounds on what is to come. Later values of the steady
+    /// part point the same way and are no larger. Of the rest, only the greatest size is known.
+    [[nodiscard]] Vec3 steady_acceleration_at(double time) const {
         return drag == 0 ? acceleration : acceleration - drag * velocity_at(time);
+    }
+    [[nodiscard]] double unsteady_acceleration() const {
+        return driven != nullptr ? driven->peak_acceleration : 0;
     }
 
     [[nodiscard]] State state_at(double time, const BodyProperties& body) const;

@@ -92,14 +92,18 @@ struct Shaper {
         const Vec3 up = dimensions == 3 ? half_height * unit_z : Vec3{};
         place(ShapeType::segment, horizontal(segment.from) + half, length(half));
         proxy.axis = half;
+        if (body.drive != nullptr) body.turn_radius = length(half);
         proxy.convex.emplace(shapes::Hull{{half + up, half - up, -half + up, -half - up}},
                              dimensions);
     }
 
     void operator()(const colliders::Plane& plane) const {
-        place(ShapeType::plane, plane.point, 0);
-        proxy.axis = plane.normal;
+        place_half_space(ShapeType::plane, plane.point, plane.normal);
         proxy.thickness = infinity;
+    }
+
+    void operator()(const colliders::Sink& sink) const {
+        place_half_space(ShapeType::sink, sink.point, sink.normal);
     }
 
     void operator()(const colliders::Circle& circle) const {
@@ -115,14 +119,19 @@ struct Shaper {
         throw std::logic_error("only a table has jaws, and the step solver takes no table");
     }
 
-    void operator()(const colliders::Sink& /*wall*/) const {
-        throw std::logic_error("no proxy for this wall");
-    }
     void operator()(const colliders::Arc& /*wall*/) const {
         throw std::logic_error("no proxy for this wall");
     }
     void operator()(const colliders::Mesh& /*wall*/) const {
         throw std::logic_error("no proxy for this wall");
+    }
+
+    /// One that turns is placed by its point nearest to the centre of the turn, which moves least.
+    void place_half_space(ShapeType type, Vec3 point, Vec3 normal) const {
+        if (body.drive != nullptr && body.drive->turns())
+            point += tangential(body.drive->center - point, normal);
+        place(type, point, 0);
+        proxy.axis = normal;
     }
 
     void place(ShapeType type, Vec3 center, double radius) const {
@@ -168,8 +177,12 @@ void make_proxies(const Scene& scene, std::vector<BodyProperties>& bodies,
     const auto add = [&](BodyProperties body, std::span<const Collider> colliders) {
         body.first_proxy = proxies.size();
         for (const Collider& collider : colliders) {
-            Proxy proxy{.size = body.size, .material = collider.material, .drive = collider.drive};
-            if (collider.owner.type == ColliderOwner::Type::wall) proxy.wall = collider.owner.index;
+            Proxy proxy{.size = body.size, .material = collider.material};
+            body.drive = collider.drive;
+            if (collider.owner.type == ColliderOwner::Type::wall) {
+                proxy.wall = collider.owner.index;
+                proxy.temperature = scene.walls[*proxy.wall].temperature;
+            }
             std::visit(Shaper{proxy, body, scene.dimensions(), half_height}, collider.shape);
             proxies.push_back(std::move(proxy));
         }

@@ -8,7 +8,7 @@
 
 namespace carom::step {
 
-enum class ShapeType : std::uint8_t { ball, convex, plane, segment, circle, pocket };
+enum class ShapeType : std::uint8_t { ball, convex, plane, segment, circle, pocket, sink };
 
 using ProxyIndex = std::uint32_t;
 
@@ -24,11 +24,15 @@ struct Proxy {
 
     std::optional<Convex> convex;  ///< of a convex part or a segment
     Pose pose;                     ///< of `convex`, in its body's axes
-    Vec3 axis;                     ///< a plane's normal; from a segment's middle to its end
+    Vec3 axis;  ///< a plane's or a sink's normal; from a segment's middle to its end
 
     ColliderMaterial material;
-    const Drive* drive = nullptr;
     std::optional<WallIndex> wall;
+    std::optional<double> temperature;  ///< of a thermal wall
+
+    [[nodiscard]] bool is_half_space() const {
+        return type == ShapeType::plane || type == ShapeType::sink;
+    }
 
     /// Where `convex` is, with its body at this centre and rotation.
     [[nodiscard]] Pose placed(Vec3 center, const Mat3& rotation) const {
@@ -52,6 +56,7 @@ struct BodyProperties {
 
     ProxyIndex first_proxy = 0;
     ProxyIndex end_proxy = 0;
+    const Drive* drive = nullptr;
 };
 
 /// Replaces `bodies` with the scene's kinds of body, in their order, and then each piece of wall.

@@ -3,6 +3,17 @@
 #include "carom/model/contact.hpp"
 
 namespace carom::step {
+namespace {
+
+void drive(Body& body, double time) {
+    Path& path = body.path;
+    path.from = path.driven->state_at(time);
+    path.start = time;
+    body.rotation = to_matrix(path.from.orientation);
+    body.turn_travel = path.driven->turn_travel_at(time);
+}
+
+}  // namespace
 
 void World::reset(const Scene& start) {
     scene = &start;
@@ -10,6 +21,7 @@ void World::reset(const Scene& start) {
     body_count = start.body_count();
     make_proxies(start, properties, proxies);
     pairs.clear();
+    present.clear();
     bodies.resize(body_count + (properties.size() - start.kinds.size()));
 
     for (BodyIndex index = 0; index < bodies.size(); ++index) {
@@ -25,15 +37,51 @@ void World::reset(const Scene& start) {
         BodyState state = start.initial_state(index);
         state.position = start.space.wrap(state.position);
         place(body, state, 0);
-        if (state.pocket) halt(body, Role::pocketed);
+        if (state.pocket || state.motion == Motion::waiting) halt(body, Role::pocketed);
+        if (body.is_awake()) present.push_back(index);
     }
+    find_driven();
+    begin_step(start.settings.start_time, 0);
+}
+
+void World::find_driven() {
+    driven.clear();
+    driven_paths.clear();
+    for (BodyIndex index = 0; index < bodies.size(); ++index) {
+        const BodyProperties& own = *bodies[index].properties;
+        if (own.drive == nullptr || bodies[index].moves()) continue;
+        driven.push_back(index);
+        driven_paths.emplace_back(own, proxies[own.first_proxy], bodies[index].path.from);
+    }
+    has_sweeping = std::ranges::any_of(driven_paths, &DrivenPath::sweeps);
+    for (std::size_t place = 0; place < driven.size(); ++place) {
+        bodies[driven[place]].path.driven = &driven_paths[place];
+        bodies[driven[place]].turn_speed = driven_paths[place].turn_speed;
+    }
+}
+
+void World::begin_step(double time, double now) {
+    origin = time;
+    for (DrivenPath& path : driven_paths) path.begin_step(time - scene->settings.start_time);
+    for (const BodyIndex index : driven) drive(bodies[index], now);
+}
+
+void World::settle_driven_beside(const Body& body, double time) {
+    if (driven.empty()) return;
+    for (const Edge edge : body.edges) {
+        if (bodies[edge.other].is_driven()) settle(bodies[edge.other], time);
+    }
+}
+
+void World::settle_driven(double time) {
+    for (const BodyIndex index : driven) settle(bodies[index], time);
 }
 
 void World::place(Body& body, const BodyState& state, double time) const {
     body.rotation = to_matrix(state.orientation);
     body.passed_speed = 0;
-    const Vec3 origin = state.position + product_by_axis(state.wraps, scene->space.period);
-    body.path = {.from = {origin + body.rotation * body.properties->center, state.velocity,
+    const Vec3 anchor = state.position + product_by_axis(state.wraps, scene->space.period);
+    body.path = {.from = {anchor + body.rotation * body.properties->center, state.velocity,
                           state.spin, state.orientation},
                  .start = time};
     body.properties->inverse_mass > 0 ? let_fly(body) : halt(body, Role::fixed);
@@ -50,6 +98,8 @@ void World::settle(Body& body, double time) const {
             body.rotation = to_matrix(state.orientation);
         body.turn_travel = body.turn_travel_at(time);
         path.from = state;
+    } else if (body.is_driven() && time != path.start) {
+        drive(body, time);
     }
     path.start = time;
 }
@@ -95,8 +145,7 @@ void World::keep_gap(Pair& pair, const Gap& gap, double limit) const {
     const Body& b = bodies[pair.b];
     pair.gap = gap.width;
     pair.normal = gap.normal;
-    pair.apart = b.path.from.position - a.path.from.position;
-    pair.turn_travel = a.turn_travel + b.turn_travel;
+    pair.note_pose(b.path.from.position - a.path.from.position, a.turn_travel + b.turn_travel);
     pair.has_points = gap.width <= limit && !pair.is_pocket;
     if (gap.width > tuning::parting_gap * pair.size) pair.logged = false;
     if (pair.has_points) {
@@ -113,6 +162,27 @@ void World::refresh(Pair& pair) const {
     const bool unmoved = pair.turn_travel == a.turn_travel + b.turn_travel &&
                          pair.apart == b.path.from.position - a.path.from.position;
     if (!pair.has_points || !unmoved) measure(pair, infinity, Care::exact);
+}
+
+double World::driven_speed(const Pair& pair) const {
+    const Body& a = bodies[pair.a];
+    const Path& path = bodies[pair.b].path;
+    const Vec3 arm = a.path.from.position - path.from.position - pair.shift;
+    return length(path.from.velocity + cross(path.from.spin, arm)) +
+           length(path.from.spin) * a.properties->radius +
+           length(path.driven->belt_at(pair.normal, path.start));
+}
+
+double World::tilt_speed(const Pair& pair, double now, double end) const {
+    if (!pair.is_tilting) return 0;
+    const Path& a = bodies[pair.a].path;
+    const Path& b = bodies[pair.b].path;
+    const double span = end - now;
+    const double acceleration = length(a.acceleration_at(now)) + b.unsteady_acceleration();
+    const double farthest =
+        length(a.position_at(now) - b.position_at(now)) + bodies[pair.a].properties->radius +
+        span * (length(a.velocity_at(now) - b.velocity_at(now)) + span / 2 * acceleration);
+    return b.driven->tilt_rate * farthest;
 }
 
 double World::gap_within(const Pair& pair, double share) const {

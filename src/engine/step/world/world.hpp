@@ -19,6 +19,14 @@ struct World {
     std::vector<Proxy> proxies;
     std::vector<Body> bodies;  ///< the scene's, and then the pieces of wall
     LargeArray<Pair> pairs;
+
+    /// The bodies that can move and are in the scene, in ascending order.
+    std::vector<BodyIndex> present;
+
+    std::vector<BodyIndex> driven;  ///< bodies and pieces of wall
+    std::vector<DrivenPath> driven_paths;
+    bool has_sweeping = false;  ///< the shape of some driven thing goes somewhere
+    double origin = 0;          ///< the time at which the step began
     BodyIndex body_count = 0;
     double gravity = 0;  ///< its strength
     std::uint64_t searches = 0;
@@ -33,6 +41,17 @@ struct World {
 
     /// Moves the start of a body's path along it.
     void settle(Body& body, double time) const;
+
+    /// Makes the times of paths count from `time`, and settles what is driven at `now` after it.
+    void begin_step(double time, double now);
+
+    /// Settles the driven things that a body is paired with, or all of them. They are settled only
+    /// as they are needed, so that an event costs nothing for those far from it.
+    void settle_driven_beside(const Body& body, double time);
+    void settle_driven(double time);
+
+    /// The time in the run at which a body is settled.
+    [[nodiscard]] double time_of(const Body& body) const { return origin + body.path.start; }
 
     /// Wakes a settled body, and takes the contact forces off it.
     void let_fly(Body& body) const;
@@ -77,12 +96,28 @@ struct World {
                               a.turn_travel + b.turn_travel);
     }
 
+    /// The path of a pair's b if that is driven, or null.
+    [[nodiscard]] const DrivenPath* driver_of(const Pair& pair) const {
+        return bodies[pair.b].path.driven;
+    }
+
     /// The velocity of b's surface at a contact point.
     [[nodiscard]] Vec3 surface_velocity(const Pair& pair, const WorldPoint& point) const {
-        const Body& b = bodies[pair.b];
-        const State& state = b.path.from;
-        return b.moves() ? state.velocity + cross(state.spin, point.arm_b) : Vec3{};
+        const Path& path = bodies[pair.b].path;
+        const Vec3 rigid = path.from.velocity + cross(path.from.spin, point.arm_b);
+        return path.driven == nullptr ? rigid
+                                      : rigid + path.driven->belt_at(point.normal, path.start);
     }
+
+    /// A bound on the speed of b's surface where a may touch it.
+    [[nodiscard]] double speed_of_b(const Pair& pair) const {
+        return bodies[pair.b].is_driven() ? driven_speed(pair) : bodies[pair.b].surface_speed();
+    }
+    [[nodiscard]] double driven_speed(const Pair& pair) const;
+
+    /// A bound on the speed that tilting gives a plane near a, from `now` to `end`. The bodies need
+    /// not be settled.
+    [[nodiscard]] double tilt_speed(const Pair& pair, double now, double end) const;
 
     /// The velocity of a's surface relative to b's.
     [[nodiscard]] Vec3 slip(const Pair& pair, const WorldPoint& point) const {
@@ -105,6 +140,10 @@ struct World {
                                      const WorldPoint& point) const {
         return friction.fitted ? friction.at(length(tangential(slip(pair, point), point.normal)))
                                : friction.coefficient;
+    }
+
+    [[nodiscard]] bool is_thermal(const Pair& pair) const {
+        return proxies[pair.proxy_b].temperature.has_value();
     }
 
     /// Whether either body is other than a ball, so that the pair is measured by iteration.
@@ -138,6 +177,9 @@ struct World {
         return body.kinetic_energy() -
                body.properties->mass * dot(scene->gravity, body.path.from.position);
     }
+
+private:
+    void find_driven();
 };
 
 }  // namespace carom::step
