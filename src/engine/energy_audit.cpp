@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "carom/engine/event/hops.hpp"
+#include "carom/engine/totals.hpp"
+#include "carom/geometry/triangle_mesh.hpp"
 #include "carom/math/portable.hpp"
 #include "carom/model/collider.hpp"
 #include "carom/model/contact.hpp"
@@ -45,8 +47,9 @@ double lowest_point(const ColliderShape& shape, Vec3 up, Vec3 from) {
                    [&](const colliders::Jaw& jaw) { return bottom(jaw); },
                    [&](const colliders::Sink& sink) { return foot(sink); },
                    [&](const colliders::Arc& arc) { return bottom(arc) + from.z * up.z; },
-                   [](const colliders::Mesh&) -> double {
-                       throw std::logic_error("no scenario writes a mesh wall");
+                   [&](const colliders::Mesh& mesh) {
+                       const Vec3 down = transpose_times(mesh.pose.rotation, -up);
+                       return dot(mesh.pose.to_world(mesh.mesh->support(down)), up);
                    },
                    [](const colliders::Ball&) -> double { not_of_a_wall(); },
                    [](const colliders::ConvexPart&) -> double { not_of_a_wall(); }},
@@ -65,6 +68,8 @@ EnergyAudit::EnergyAudit(const Scene& scene, const Totals& initial)
         const Vec3 position = scene.bodies.positions[body];
         lowest = std::min(lowest, dot(position, up) - kind.radius);
         if (kind.is_static) continue;
+        if (scene.source_of(body) != nullptr)
+            entry_energy_ += kinetic_energy_of(scene, body, scene.entry_state(body));
         mass_ += kind.mass;
         moment += kind.mass * position;
         largest_radius_ = std::max(largest_radius_, kind.radius);
@@ -82,7 +87,8 @@ EnergyAudit::EnergyAudit(const Scene& scene, const Totals& initial)
 
 /// Where there is no floor, bodies fall past the lowest point, and have more than was foreseen.
 double EnergyAudit::energy_in_play(const Totals& now, const Tally& tally) const {
-    const double foreseen = initial_.kinetic + fall_energy_ + std::max(tally.supplied, tally.work);
+    const double foreseen =
+        initial_.kinetic + entry_energy_ + fall_energy_ + std::max(tally.supplied, tally.work);
     return std::max(foreseen, now.kinetic + tally.lost);
 }
 

@@ -34,6 +34,7 @@ private:
     double mass_ = 0;            ///< of all that can move
     double largest_radius_ = 0;  ///< likewise
     double reach_ = 0;           ///< the largest coordinate at the start
+    double entry_energy_ = 0;    ///< the kinetic energy that sources will bring
     double fall_energy_ = 0;     ///< that gravity would give on the way to the scene's lowest point
 };
 

@@ -61,6 +61,9 @@ public:
             if (member.wants.motion_changes) member.observer->on_motion_change(body, state);
         }
     }
+    void on_entry(BodyIndex body, const Snapshot& state) override {
+        for (const Member& member : members_) member.observer->on_entry(body, state);
+    }
     void on_end(const Summary& summary, const Snapshot& state) override {
         for (const Member& member : members_) member.observer->on_end(summary, state);
     }

@@ -4,6 +4,7 @@
 
 #include "carom/engine/agenda.hpp"
 #include "carom/engine/energy_audit.hpp"
+#include "carom/engine/feeder.hpp"
 #include "carom/engine/frame_clock.hpp"
 #include "carom/engine/observer_list.hpp"
 #include "carom/engine/shot_recorder.hpp"
@@ -24,7 +25,7 @@ std::optional<double> virial_pressure(const Scene& scene, const Tally& tally, do
     return (2 * tally.kinetic_integral + tally.virial) / (scene.dimensions() * volume * elapsed);
 }
 
-/// One run: it merges the solver's progress with the actions and the frames.
+/// One run: it merges the solver's progress with the sources, the actions and the frames.
 class Timeline {
 public:
     Timeline(const Scene& scene, Solver& solver, ObserverList& observers, const Shot* shot)
@@ -33,6 +34,7 @@ public:
           observers_(observers),
           shot_(shot),
           agenda_(scene.actions),
+          feeder_(solver, &observers),
           start_(scene.settings.start_time),
           end_(*scene.settings.duration == until_rest
                    ? until_rest
@@ -71,7 +73,7 @@ public:
 
 private:
     [[nodiscard]] bool starts_at_rest() const {
-        if (!scene_.table && scene_.gravity != Vec3{}) return false;
+        if ((!scene_.table && scene_.gravity != Vec3{}) || feeder_.expects_more()) return false;
         for (BodyIndex index = 0; index < scene_.body_count(); ++index) {
             const BodyState body = solver_.body(index);
             if (body.velocity != Vec3{} || body.spin != Vec3{}) return false;
@@ -87,6 +89,7 @@ private:
         if (const auto* strike = std::get_if<actions::Strike>(&action.what))
             warn_of_stroke(*strike, solver_, warnings_);
         observers_.on_action(action, solver_);
+        feeder_.look_again();
         if (agenda_.next_time() > solver_.time()) teleports_.require_room(solver_);
     }
 
@@ -95,13 +98,21 @@ private:
             const double frame = frames_ ? (*frames_)[frame_count_] : infinity;
             const double action = agenda_.next_time();
             const double moment = std::max(observers_.next_moment(), solver_.time());
-            const double target = std::min({frame, action, moment, end_});
+            const double entry = feeder_.next_time();
+            const double target = std::min({frame, action, moment, entry, end_});
             const bool wants_rest = agenda_.is_empty() ? end_ == until_rest : agenda_.awaits_rest();
 
-            const Stop stop = solver_.advance_to(target, wants_rest);
-            if (stop == Stop::max_collisions || (stop == Stop::rest && agenda_.is_empty()))
+            const Stop stop = solver_.advance_to(target, wants_rest && !feeder_.expects_more());
+            if (stop == Stop::max_collisions) return stop;
+            if (stop == Stop::rest && feeder_.feed_at_rest()) continue;
+            if (stop == Stop::rest && agenda_.is_empty()) {
+                for (std::string& warning : feeder_.blockage_warnings())
+                    warnings_.push_back(std::move(warning));
                 return stop;
-            if (stop == Stop::rest || target == action) {
+            }
+            if (stop != Stop::rest && target == entry && entry < infinity) {
+                feeder_.feed();
+            } else if (stop == Stop::rest || target == action) {
                 act(stop == Stop::rest);
             } else if (target == moment && moment < infinity) {
                 observers_.on_moment(solver_);
@@ -137,6 +148,7 @@ private:
     ObserverList& observers_;
     const Shot* shot_;  ///< kept up by one of the observers; null without a strike
     Agenda agenda_;
+    Feeder feeder_;
     double start_;
     double end_;
     std::optional<FrameClock> frames_;
@@ -157,7 +169,9 @@ Summary Simulation::run(const Scene& scene, std::span<Observer* const> observers
     ObserverList audience(observers);
     std::optional<ShotRecorder> recorder;
     if (ShotRecorder::applies_to(scene)) audience.add(recorder.emplace());
+    solver_->drop_roll();
     solver_->reset(scene, audience.is_empty() ? nullptr : &audience);
+    solver_->start_roll();
     return Timeline(scene, *solver_, audience, recorder ? &recorder->shot() : nullptr).run();
 }
 

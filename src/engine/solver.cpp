@@ -11,8 +11,18 @@
 namespace carom {
 namespace {
 
-BodyState body_in_play(const Solver& solver, BodyIndex index, const char* purpose) {
+BodyState appeared_body(const Solver& solver, BodyIndex index, const char* purpose) {
     BodyState state = solver.body(index);
+    if (state.motion == Motion::waiting) {
+        throw RunError("at t = " + number_text(solver.time()) + ", body \"" +
+                       solver.scene().bodies.ids[index] +
+                       "\" still waits in its source and cannot be " + purpose);
+    }
+    return state;
+}
+
+BodyState body_in_play(const Solver& solver, BodyIndex index, const char* purpose) {
+    BodyState state = appeared_body(solver, index, purpose);
     if (state.pocket) {
         throw RunError("at t = " + number_text(solver.time()) + ", body \"" +
                        solver.scene().bodies.ids[index] + "\" is in a pocket and cannot be " +
@@ -46,11 +56,12 @@ double perform(const actions::Strike& strike, Solver& solver) {
 }
 
 double perform(const actions::Set& set, Solver& solver) {
-    BodyState state =
-        set.position ? solver.body(set.body) : body_in_play(solver, set.body, "moved");
+    BodyState state = set.position ? appeared_body(solver, set.body, "moved")
+                                   : body_in_play(solver, set.body, "moved");
     if (set.position) {
         state.position = *set.position;
         state.wraps = {};
+        if (state.pocket) solver.enroll(set.body);
         state.pocket.reset();
         state.motion = Motion::moving;
     }
@@ -62,9 +73,11 @@ double perform(const actions::Set& set, Solver& solver) {
 /// Spin is scaled too, so that what was rolling still rolls.
 double perform(const actions::ScaleSpeed& scale, Solver& solver) {
     double work = 0;
-    for (BodyIndex index = 0; index < solver.scene().body_count(); ++index) {
+    for (const BodyIndex index : solver.present()) {
         BodyState state = solver.body(index);
-        if (state.pocket || (state.velocity == Vec3{} && state.spin == Vec3{})) continue;
+        if (state.pocket || solver.scene().kind_of(index).is_static ||
+            (state.velocity == Vec3{} && state.spin == Vec3{}))
+            continue;
         state.velocity *= scale.factor;
         state.spin *= scale.factor;
         work += change_body(solver, index, state);

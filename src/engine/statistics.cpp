@@ -52,6 +52,10 @@ void Statistics::on_motion_change(BodyIndex body, const Snapshot& state) {
     time_output([&] { outputs_.on_motion_change(body, state); });
 }
 
+void Statistics::on_entry(BodyIndex body, const Snapshot& state) {
+    time_output([&] { outputs_.on_entry(body, state); });
+}
+
 void Statistics::on_end(const Summary& summary, const Snapshot& state) {
     ended_ = Clock::now();
     events_ = summary.tally.events;

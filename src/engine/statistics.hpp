@@ -24,6 +24,7 @@ public:
     void on_impact(std::span<const Collision> collisions, const Snapshot& state) override;
     void on_action(const Action& action, const Snapshot& state) override;
     void on_motion_change(BodyIndex body, const Snapshot& state) override;
+    void on_entry(BodyIndex body, const Snapshot& state) override;
     void on_end(const Summary& summary, const Snapshot& state) override;
 
     /// Some lines for people, once the run has ended. Time since then counts as output.

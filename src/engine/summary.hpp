@@ -79,7 +79,7 @@ struct Summary {
     double energy_error = 0;  ///< final - initial - work + lost: what the solver made or destroyed
     double energy_error_bound = 0;  ///< an error past this, either way, is a fault
 
-    std::vector<std::string> warnings{};  ///< about strokes that could not be played as given
+    std::vector<std::string> warnings{};  ///< about strokes and sources that could not act as given
 };
 
 /// Sixteen hexadecimal digits.

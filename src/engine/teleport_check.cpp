@@ -29,9 +29,10 @@ bool TeleportCheck::any_moved_body_overlaps(const Solver& solver) {
 void TeleportCheck::require_room(const Solver& solver) {
     if (before_.empty()) return;
     if (!inspector_) inspector_.emplace(solver.scene());
+    inspector_->move_walls(solver.time());
     if (any_moved_body_overlaps(solver)) {
-        for (BodyIndex body = 0; body < solver.scene().body_count(); ++body)
-            inspector_->move(body, solver.body(body));
+        for (const BodyIndex body : inspector_->bodies()) inspector_->move(body, solver.body(body));
+        for (const BodyIndex body : solver.present()) inspector_->move(body, solver.body(body));
         for (const auto& [body, state] : before_) inspector_->move(body, state);
         const double depth_before = inspector_->find_overlap({}).value_or(Inspector::Fault{}).depth;
         for (const auto& [body, state] : before_) inspector_->move(body, solver.body(body));

@@ -45,6 +45,12 @@ double energy_of(const Scene& scene, BodyIndex body, const BodyState& state) {
     return totals.energy();
 }
 
+double kinetic_energy_of(const Scene& scene, BodyIndex body, const BodyState& state) {
+    Totals totals;
+    add_body(scene, scene.kind_of(body), state, totals);
+    return totals.kinetic;
+}
+
 std::uint64_t digest_of(const Snapshot& state) {
     const Scene& scene = state.scene();
     Digest digest;

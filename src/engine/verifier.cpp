@@ -46,7 +46,7 @@ constexpr std::uint64_t events_per_body_and_check = 2;
 /// Whether every push from outside shows in the log. The step solver logs a lasting one only once,
 /// and a squeeze is logged late.
 bool outside_forces_are_logged(const Scene& scene) {
-    if (scene.table || scene.drag > 0) return false;
+    if (scene.table || scene.drag > 0 || scene.has_drives()) return false;
     if (scene.settings.solver == SolverKind::event && scene.gravity == Vec3{} &&
         !scene.has_real_stiffness())
         return true;
@@ -59,6 +59,9 @@ bool outside_forces_are_logged(const Scene& scene) {
 void Verifier::on_start(const Snapshot& state) {
     given_overlap_ = 0;
     most_lost_ = 0;
+    logs_outside_forces_ = outside_forces_are_logged(state.scene());
+    inspector_.emplace(state.scene());
+    for (const BodyIndex body : state.present()) inspector_->move(body, state.body(body));
     accept_state(state);
     audit_.emplace(state.scene(), last_);
 }
@@ -66,6 +69,8 @@ void Verifier::on_start(const Snapshot& state) {
 void Verifier::on_action(const Action& action, const Snapshot& state) {
     if (!audit_) return;  // `on_start` is still to come
     const auto* set = std::get_if<actions::Set>(&action.what);
+    if (set != nullptr)
+        inspector_->move(set->body, state.body(set->body));  // it may be back in play
     if ((set != nullptr && set->position) || is_check_affordable(state)) {
         accept_state(state);
     } else {
@@ -73,10 +78,16 @@ void Verifier::on_action(const Action& action, const Snapshot& state) {
     }
 }
 
+void Verifier::on_entry(BodyIndex body, const Snapshot& state) {
+    inspector_->move(body, state.body(body));
+    ++last_count_;
+    is_isolated_ = false;
+}
+
 /// Takes the overlaps, the enclosures and the momentum as given. The energy account runs on.
 void Verifier::accept_state(const Snapshot& state) {
     last_events_ = state.tally().events;
-    inspector_.emplace(state.scene());
+    inspector_->forget_enclosures();
     look_at_bodies(state);
     if (const auto overlap = inspector_->find_overlap({given_overlap_}))
         given_overlap_ = overlap->depth;
@@ -84,7 +95,7 @@ void Verifier::accept_state(const Snapshot& state) {
     last_ = totals_of(state);
     last_time_ = state.time();
     energy_scale_ = last_.kinetic + std::abs(last_.potential);
-    is_isolated_ = outside_forces_are_logged(state.scene());
+    is_isolated_ = logs_outside_forces_;
 }
 
 void Verifier::on_impact(std::span<const Collision> collisions, const Snapshot& state) {
@@ -101,8 +112,8 @@ void Verifier::on_impact(std::span<const Collision> collisions, const Snapshot& 
 
 bool Verifier::is_check_affordable(const Snapshot& state) const {
     const Scene& scene = state.scene();
-    return scene.body_count() <= few_bodies || scene.settings.solver == SolverKind::step ||
-           state.tally().events - last_events_ >= events_per_body_and_check * scene.body_count();
+    return last_count_ <= few_bodies || scene.settings.solver == SolverKind::step ||
+           state.tally().events - last_events_ >= events_per_body_and_check * last_count_;
 }
 
 void Verifier::on_frame(const Snapshot& state) {
@@ -125,20 +136,23 @@ void Verifier::check(const Snapshot& state) {
     if (is_isolated_) check_momentum(state, totals);
     last_ = totals;
     last_time_ = state.time();
-    is_isolated_ = outside_forces_are_logged(state.scene());
+    is_isolated_ = logs_outside_forces_;
 }
 
 void Verifier::look_at_bodies(const Snapshot& state) {
     const Scene& scene = state.scene();
     mass_ = reach_ = 0;
-    for (BodyIndex index = 0; index < scene.body_count(); ++index) {
+    inspector_->move_walls(state.time());
+    const std::vector<BodyIndex> bodies = inspector_->bodies();
+    last_count_ = bodies.size();
+    for (const BodyIndex index : bodies) {
         const BodyState body = state.body(index);
         if (!is_finite(body.position) || !is_finite(body.velocity) || !is_finite(body.spin) ||
             !std::isfinite(body.orientation.w)) {
             fail_at(state, "the state of \"" + scene.bodies.ids[index] + "\" is not finite");
         }
         inspector_->move(index, body);
-        if (scene.kind_of(index).is_static || body.pocket) continue;
+        if (scene.kind_of(index).is_static || !body.is_in_play()) continue;
         mass_ += scene.kind_of(index).mass;
         reach_ = std::max(reach_, largest_magnitude(body.position) + scene.kind_of(index).radius);
     }

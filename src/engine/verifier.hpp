@@ -26,6 +26,7 @@ public:
     void on_frame(const Snapshot& state) override;
     void on_impact(std::span<const Collision> collisions, const Snapshot& state) override;
     void on_action(const Action& action, const Snapshot& state) override;
+    void on_entry(BodyIndex body, const Snapshot& state) override;
     void on_end(const Summary& summary, const Snapshot& state) override;
 
 private:
@@ -41,11 +42,14 @@ private:
     std::optional<EnergyAudit> audit_;  ///< from the start of a run to its end
     double given_overlap_ = 0;  ///< the deepest that the scenario or an action has put there
     double most_lost_ = 0;
-    double energy_scale_ = 0;   ///< the most so far, which sets the scale of the momentum
-    double mass_ = 0;           ///< of all that moves
-    double reach_ = 0;          ///< the largest coordinate of any body
+    double energy_scale_ = 0;  ///< the most so far, which sets the scale of the momentum
+    double mass_ = 0;          ///< of all that moves
+    double reach_ = 0;         ///< the largest coordinate of any body
+    bool logs_outside_forces_ = false;
     bool is_isolated_ = false;  ///< nothing but gravity has acted from outside since the last frame
     std::uint64_t last_events_ = 0;
+    std::size_t last_count_ =
+        0;  ///< of the bodies in play at the last look, and those let in since
     Totals last_;
     double last_time_ = 0;
 };

@@ -10,6 +10,7 @@
 #include "carom/model/action.hpp"
 #include "carom/model/expectation.hpp"
 #include "carom/model/material.hpp"
+#include "carom/model/orientation_spec.hpp"
 #include "carom/model/rare.hpp"
 #include "carom/model/settings.hpp"
 #include "carom/model/table.hpp"
@@ -25,19 +26,6 @@
 ///                        {.id = "target", .position = {0, 0}, .color = "red"}};
 ///     const Scene scene = build_scene(scenario);
 namespace carom {
-
-struct AxisAngle {
-    VectorSpec axis;
-    double angle_deg = 0;
-};
-
-/// `"orientation": "random"`.
-struct RandomOrientation {};
-
-using OrientationSpec = std::variant<Quaternion, AxisAngle, RandomOrientation>;
-
-/// `"angle_deg": "random"`.
-inline constexpr double random_angle = infinity;
 
 /// One body, or the keys that `defaults` or a layout gives to many.
 struct BodySpec {

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "carom/geometry/space.hpp"
 #include "carom/math/random.hpp"
 #include "carom/model/body.hpp"
 
@@ -44,6 +45,11 @@ struct Source {
     [[nodiscard]] double due_time(BodyIndex body) const {
         return start_time + static_cast<double>(spent + (body - first)) / rate;
     }
+
+    /// A position for a body, drawn uniformly from those at which it lies within the region. Along
+    /// an axis where it cannot, it is in the middle.
+    [[nodiscard]] Vec3 draw_place(const BodyKind& kind, Quaternion orientation, const Space& space,
+                                  Random& random) const;
 
     enum class Choice : std::uint8_t { size, turn, place };
 

@@ -8,16 +8,16 @@
 #include <variant>
 #include <vector>
 
+#include "carom/geometry/mesh_shape.hpp"
 #include "carom/geometry/pose.hpp"
 #include "carom/math/vector.hpp"
 #include "carom/model/drive.hpp"
 #include "carom/model/material.hpp"
+#include "carom/model/orientation_spec.hpp"
 #include "carom/model/vector_spec.hpp"
 
 // Walls as a Scenario writes them.
 namespace carom {
-
-class TriangleMesh;
 
 struct PlaneSpec {
     VectorSpec point;
@@ -51,8 +51,15 @@ struct ArcSpec {
     std::optional<double> to_deg;
 };
 
+struct MeshSpec {
+    shapes::Mesh mesh;
+    VectorSpec position;
+    std::optional<OrientationSpec> orientation;
+    VectorSpec scale;  ///< a lone number scales every axis
+};
+
 using WallTypeSpec =
-    std::variant<PlaneSpec, PolylineSpec, CircleSpec, PocketSpec, SinkSpec, ArcSpec>;
+    std::variant<PlaneSpec, PolylineSpec, CircleSpec, PocketSpec, SinkSpec, ArcSpec, MeshSpec>;
 
 struct WallSpec {
     std::string id;  ///< if empty: wall0, wall1, ... by index

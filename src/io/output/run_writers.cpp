@@ -37,14 +37,16 @@ public:
         move_to(state.time());
         struck_.clear();
         has_frame_ = true;
-        options_.for_each_body(scene_, [&](BodyIndex body) { write_body(body, state.body(body)); });
+        for (const BodyIndex body : options_.rows_of(state)) write_body(body, state.body(body));
     }
 
     void on_impact(std::span<const Collision> collisions, const Snapshot& state) override {
         if (!options_.frames_at_collisions) return;
         move_to(state.time());
         const auto note = [&](BodyIndex body) {
-            if (!has_frame_ && options_.includes(body)) struck_[body] = state.body(body);
+            if (has_frame_ || !options_.includes(body)) return;
+            const BodyState& now = struck_[body] = state.body(body);
+            if (!is_present(scene_, now)) struck_.erase(body);
         };
         for (const Collision& collision : collisions) {
             note(collision.a);
@@ -154,6 +156,15 @@ void write_final_document(const Summary& summary, const Snapshot& state, OutputF
 }
 
 }  // namespace
+
+BodyList TrajectoryOptions::rows_of(const Snapshot& state) const {
+    if (bodies.empty()) return state.present();
+    std::vector<BodyIndex> present;
+    for (const BodyIndex body : bodies) {
+        if (is_present(state.scene(), state.body(body))) present.push_back(body);
+    }
+    return BodyList(std::move(present));
+}
 
 std::unique_ptr<Observer> trajectory_writer(const Scene& scene, OutputFile& file, Format format,
                                             TrajectoryOptions options) {

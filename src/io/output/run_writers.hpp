@@ -31,12 +31,8 @@ struct TrajectoryOptions {
         return includes(pair.a) || (pair.kind == CollisionKind::body && includes(pair.b));
     }
 
-    template <class Visit>
-    void for_each_body(const Scene& scene, Visit visit) const {
-        const std::size_t count = bodies.empty() ? scene.body_count() : bodies.size();
-        for (BodyIndex place = 0; place < count; ++place)
-            visit(bodies.empty() ? place : bodies[place]);
-    }
+    /// Those of the chosen bodies that have a row now.
+    [[nodiscard]] BodyList rows_of(const Snapshot& state) const;
 };
 
 // Each of these observers writes one run to a file, which the caller commits afterwards.

@@ -72,20 +72,21 @@ std::string xyz_comment(const Scene& scene, std::span<const Field> fields) {
 class XyzWriter final : public Observer {
 public:
     XyzWriter(const Scene& scene, OutputFile& file, TrajectoryOptions options)
-        : scene_(scene), file_(file), options_(std::move(options)) {
-        const std::size_t count =
-            options_.bodies.empty() ? scene.body_count() : options_.bodies.size();
-        heading_ = std::to_string(count) + '\n' + xyz_comment(scene, options_.fields);
-    }
+        : scene_(scene),
+          file_(file),
+          options_(std::move(options)),
+          comment_(xyz_comment(scene, options_.fields)) {}
 
     [[nodiscard]] Interests interests() const override { return options_.interests(); }
 
     void on_frame(const Snapshot& state) override {
-        file_.write(heading_ + frame_time_text(state.time()) + '\n');
-        options_.for_each_body(scene_, [&](BodyIndex body) { write_body(body, state.body(body)); });
+        const BodyList bodies = options_.rows_of(state);
+        file_.write(std::to_string(bodies.size()) + '\n' + comment_ +
+                    frame_time_text(state.time()) + '\n');
+        for (const BodyIndex body : bodies) write_body(body, state.body(body));
     }
 
-    /// Every frame lists the same bodies, so an impact gets a whole one.
+    /// Every frame lists all the bodies present, so an impact gets a whole one.
     void on_impact(std::span<const Collision> collisions, const Snapshot& state) override {
         if (options_.frames_at_collisions && !collisions.empty()) on_frame(state);
     }
@@ -123,7 +124,7 @@ private:
     const Scene& scene_;
     OutputFile& file_;
     TrajectoryOptions options_;
-    std::string heading_;
+    std::string comment_;
     std::string line_;
 };
 

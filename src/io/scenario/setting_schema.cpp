@@ -1,3 +1,4 @@
+#include "carom/io/scenario/mesh_schema.hpp"
 #include "carom/io/scenario/motion_schema.hpp"
 #include "carom/io/scenario/object_schema.hpp"
 #include "carom/io/scenario/restitution_schema.hpp"
@@ -74,6 +75,18 @@ Type<WallSpec> arc_wall() {
              Need::required)});
 }
 
+Type<WallSpec> mesh_wall() {
+    Keys<MeshSpec> keys = mesh_keys(&MeshSpec::mesh);
+    keys.insert(keys.end(), {key("position", &MeshSpec::position, vector(),
+                                 "Of the mesh's origin; 0 by default."),
+                             key("orientation", &MeshSpec::orientation, orientation(),
+                                 "How it is turned: [w, x, y, z], or an axis and an angle."),
+                             key("scale", &MeshSpec::scale, vector_or_number(),
+                                 "One factor, or one for each of its own axes.")});
+    return type<WallSpec, MeshSpec>("mesh", "Triangles of no thickness, solid from both sides.",
+                                    keys);
+}
+
 SchemaOf<WallSpec> wall() {
     return typed<WallSpec>(
         {flat_wall<PlaneSpec>("plane", "A flat wall without end."),
@@ -85,7 +98,7 @@ SchemaOf<WallSpec> wall() {
          round_wall<PocketSpec>("pocket", "Takes a body whose centre enters it."),
          flat_wall<SinkSpec>("sink",
                              "Takes a body whose centre crosses it, which has no more rows."),
-         arc_wall()},
+         arc_wall(), mesh_wall()},
         with_surface_keys(with_material_keys<WallSpec>(
             {key("id", &WallSpec::id, id(), "Its name in logs; by default wall0, wall1, ..."),
              key("temperature", &WallSpec::temperature, positive(), about_thermal)})));

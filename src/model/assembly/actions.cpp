@@ -2,7 +2,7 @@
 
 #include "carom/model/assembly/aim.hpp"
 #include "carom/model/assembly/body_maker.hpp"
-#include "carom/model/assembly/clearance.hpp"
+#include "carom/model/assembly/probes.hpp"
 #include "carom/model/assembly/walls.hpp"
 #include "carom/model/presets.hpp"
 

@@ -1,8 +1,6 @@
 #include "carom/model/assembly/clearance.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <stdexcept>
 
 #include "carom/geometry/query.hpp"
 #include "carom/geometry/shapes/outermost.hpp"
@@ -13,8 +11,9 @@
 namespace carom::assembly {
 namespace {
 
-/// Up to this many bodies or segments, testing each is quicker than a grid.
-constexpr std::size_t most_without_grid = 48;
+/// A chord stands for an arc if it strays by at most this share of a body's radius: a tenth of the
+/// overlap that counts as touching.
+constexpr double chord_error = typed_overlap / 10;
 
 Quaternion orientation_of(const Scene& scene, BodyIndex body) {
     return scene.bodies.orientations.empty() ? Quaternion{} : scene.bodies.orientations[body];
@@ -113,11 +112,49 @@ Overlap segment_overlap(const Scene& scene, BodyIndex body, const colliders::Seg
     return convex_overlap(scene, body, {sheet, pose, 0});
 }
 
-Overlap arc_overlap(const Scene& scene, BodyIndex body, const colliders::Arc& arc) {
+/// A ball is measured exactly. Any other body meets chords, which are halved wherever it is near.
+Overlap arc_overlap(const Scene& scene, BodyIndex body, const colliders::Arc& arc, double reach) {
+    const BodyKind& kind = scene.kind_of(body);
     const Vec3 center = horizontal(center_of(scene, body));
     const Vec3 offset = center - arc.nearest_to(center);
-    return {(scene.kind_of(body).is_ball() ? scene.kind_of(body).radius : 0) - length(offset),
-            unit(offset == Vec3{} ? arc.center - center : offset)};
+    const double depth = kind.radius - length(offset);
+    if (kind.is_ball() || depth <= -reach || kind.radius == 0)
+        return {depth, unit(offset == Vec3{} ? arc.center - center : offset)};
+
+    // 1 - cos(x) is at most x^2 / 2.
+    const double sagitta = arc.radius * square(arc.sweep) / 8;
+    if (sagitta <= chord_error * std::min(kind.radius, arc.radius))
+        return segment_overlap(scene, body, {arc.ends()[0], arc.ends()[1]}, reach);
+    const auto [from, to] = arc.ends_deg;
+    const auto part = [&](double low, double high) {
+        return arc_overlap(scene, body, colliders::Arc::between(arc.center, arc.radius, low, high),
+                           reach);
+    };
+    const Overlap first = part(from, (from + to) / 2);
+    const Overlap second = part((from + to) / 2, to);
+    return first.depth >= second.depth ? first : second;
+}
+
+}  // namespace
+
+Overlap overlap_of(const Scene& scene, BodyIndex body, BodyIndex other, double reach) {
+    const BodyKind& kind = scene.kind_of(body);
+    const BodyKind& other_kind = scene.kind_of(other);
+    if (!collide(kind.material.named, other_kind.material.named)) return {-infinity, {}};
+    const Vec3 direct = center_of(scene, body) - center_of(scene, other);
+    const Vec3 offset = scene.space.shortest(direct);
+    const double depth = kind.radius + other_kind.radius - length(offset);
+    if (depth <= -reach) return {depth, {}};
+
+    if (!kind.is_ball() || !other_kind.is_ball()) {
+        return deepest_of(scene, other, [&](PlacedCollider image) {
+            image.pose.position += direct - offset;
+            return convex_overlap(scene, body, image);
+        });
+    }
+    const Vec3 normal = unit(scene.table ? horizontal(offset) : offset);
+    if (normal != Vec3{}) return {depth, normal};
+    return {depth, Random(body, other).direction(scene.free_axes())};  // any way is as good
 }
 
 Overlap wall_overlap(const Scene& scene, BodyIndex body, const ColliderShape& shape, double reach) {
@@ -135,39 +172,18 @@ Overlap wall_overlap(const Scene& scene, BodyIndex body, const ColliderShape& sh
             [](const colliders::Sink& /*is not solid*/) {
                 return Overlap{-infinity, {}};
             },
-            [&](const colliders::Arc& arc) { return arc_overlap(scene, body, arc); },
-            [](const colliders::Mesh&) -> Overlap {
-                throw std::logic_error("no scenario writes a mesh wall");
+            [&](const colliders::Arc& arc) { return arc_overlap(scene, body, arc, reach); },
+            [](const colliders::Mesh&) {
+                return Overlap{-infinity, {}};
             },
             [](const colliders::Ball& /*of a body*/) -> Overlap { not_of_a_wall(); },
             [](const colliders::ConvexPart& /*of a body*/) -> Overlap { not_of_a_wall(); }},
         shape);
 }
 
-bool is_well_inside(const Table& table, Vec3 center, double margin) {
-    return center.x >= margin && center.x <= table.length - margin && center.y >= margin &&
-           center.y <= table.width - margin;
-}
-
-}  // namespace
-
-Overlap overlap_of(const Scene& scene, BodyIndex body, BodyIndex other, double reach) {
-    const BodyKind& kind = scene.kind_of(body);
-    const BodyKind& other_kind = scene.kind_of(other);
-    const Vec3 direct = center_of(scene, body) - center_of(scene, other);
-    const Vec3 offset = scene.space.shortest(direct);
-    const double depth = kind.radius + other_kind.radius - length(offset);
-    if (depth <= -reach) return {depth, {}};
-
-    if (!kind.is_ball() || !other_kind.is_ball()) {
-        return deepest_of(scene, other, [&](PlacedCollider image) {
-            image.pose.position += direct - offset;
-            return convex_overlap(scene, body, image);
-        });
-    }
-    const Vec3 normal = unit(scene.table ? horizontal(offset) : offset);
-    if (normal != Vec3{}) return {depth, normal};
-    return {depth, Random(body, other).direction(scene.free_axes())};  // any way is as good
+bool collide(const NamedMaterial* a, const NamedMaterial* b) {
+    const PairRule* rule = a != nullptr ? a->rule_for(b) : nullptr;
+    return rule == nullptr || rule->collide;
 }
 
 double allowed_overlap(double radius, double other_radius, Vec3 position) {
@@ -202,131 +218,13 @@ std::optional<Box> room_for(const Scene& scene, BodyIndex body, const Box& regio
     return room;
 }
 
-bool takes(const Scene& scene, const Wall& wall, Vec3 position) {
-    if (const auto* sink = std::get_if<walls::Sink>(&wall.shape))
+bool takes(const Scene& scene, const WallShape& wall, Vec3 position) {
+    if (const auto* sink = std::get_if<walls::Sink>(&wall))
         return dot(position - sink->point, sink->normal) <= 0;
-    const auto* pocket = std::get_if<walls::Pocket>(&wall.shape);
+    const auto* pocket = std::get_if<walls::Pocket>(&wall);
     if (pocket == nullptr) return false;
     const Vec3 offset = position - pocket->center;
     return length_squared(scene.table ? horizontal(offset) : offset) <= square(pocket->radius);
-}
-
-BroadPhase::BroadPhase(const Scene& scene, const BodySet& absent, const std::optional<Box>& region)
-    : scene_(scene), centers_(scene_.body_count()) {
-    if (scene_.body_count() <= most_without_grid) {
-        all_.reserve(scene_.body_count());
-        return;
-    }
-    Grid::Plan plan{.space = scene_.space};
-    for (BodyIndex body = 0; body < scene_.body_count(); ++body) {
-        const double radius = scene_.kind_of(body).radius;
-        if (!absent.contains(body)) {
-            plan.include(scene_.space.wrap(center_of(scene_, body)), radius);
-        } else if (region) {
-            plan.include(body % 2 == 0 ? region->min : region->max, radius);
-        }
-    }
-    grid_.emplace().reset(plan);
-}
-
-void BroadPhase::insert(BodyIndex body) {
-    centers_[body] = scene_.space.wrap(center_of(scene_, body));
-    if (grid_) {
-        grid_->insert(body, centers_[body], scene_.kind_of(body).radius);
-    } else {
-        all_.push_back(body);
-    }
-}
-
-const std::vector<BodyIndex>& BroadPhase::near(BodyIndex body, double reach) {
-    const Vec3 center = scene_.space.wrap(center_of(scene_, body));
-    const double radius = scene_.kind_of(body).radius + reach;
-    if (grid_) grid_->find_near(center, radius, all_);
-
-    found_.clear();
-    for (const BodyIndex other : all_) {
-        const double apart = length_squared(scene_.space.shortest(center - centers_[other]));
-        if (apart < square(radius + scene_.kind_of(other).radius)) found_.push_back(other);
-    }
-    std::sort(found_.begin(), found_.end());
-    return found_;
-}
-
-WallProbe::WallProbe(const Scene& scene)
-    : scene_(scene),
-      only_table_walls_(scene_.table && !scene_.walls.empty() &&
-                        scene_.walls.front().source == WallSource::table) {}
-
-const std::vector<WallOverlap>& WallProbe::overlaps_of(BodyIndex body, double reach) {
-    found_.clear();
-    const Vec3 position = scene_.bodies.positions[body];
-    const double radius = scene_.kind_of(body).radius;
-    if (only_table_walls_ && is_well_inside(*scene_.table, position, radius + reach)) return found_;
-
-    if (!is_prepared_) prepare();
-    if (grid_) {
-        grid_->find_near(horizontal(center_of(scene_, body)), radius + reach, near_);
-        std::sort(near_.begin(), near_.end());
-    }
-    const auto probe = [&](const ColliderShape& shape, WallIndex wall) {
-        Overlap overlap = wall_overlap(scene_, body, shape, reach);
-        if (scene_.balls_fly() && scene_.walls[wall].is_cushion()) {
-            // The cushion is no upright wall, but an edge at the height of its nose.
-            const double beside = std::max(radius - overlap.depth, 0.0);
-            overlap.depth = radius - length({beside, position.z - scene_.table->cushion.height, 0});
-        }
-        if (overlap.depth <= -reach) return;
-        if (found_.empty() || found_.back().wall != wall) {
-            found_.push_back({overlap, wall, is_one_sided(shape)});
-        } else if (overlap.depth > found_.back().depth) {
-            found_.back() = {overlap, wall, is_one_sided(shape)};
-        }
-    };
-    for (const Collider& collider : others_) probe(collider.shape, collider.owner.index);
-    for (const std::uint32_t index : near_) {
-        const auto& [from, to, wall] = segments_[index];
-        probe(colliders::Segment{from, to}, wall);
-    }
-    return found_;
-}
-
-void WallProbe::prepare() {
-    is_prepared_ = true;
-    // Walls repeat with a periodic box, so a body near its edge can lie on an image.
-    std::vector<Vec3> shifts{Vec3{}};
-    for (const Vec3 period : {scene_.space.period.x * unit_x, scene_.space.period.y * unit_y}) {
-        if (period == Vec3{}) continue;
-        for (const Vec3 shift : std::vector(shifts))
-            shifts.insert(shifts.end(), {shift - period, shift + period});
-    }
-    std::vector<Collider> colliders;
-    add_wall_colliders(scene_, colliders);
-    for (const Collider& collider : colliders) {
-        const auto* segment = std::get_if<colliders::Segment>(&collider.shape);
-        if (segment == nullptr) {
-            others_.push_back(collider);
-            continue;
-        }
-        for (const Vec3 shift : shifts) {
-            segments_.push_back({segment->from + shift, segment->to + shift, collider.owner.index});
-        }
-    }
-    if (segments_.size() <= most_without_grid) {
-        near_.resize(segments_.size());
-        std::iota(near_.begin(), near_.end(), 0);
-        return;
-    }
-
-    Grid::Plan plan{.space = {.dimensions = 2}};
-    for (const auto& [from, to, wall] : segments_)
-        plan.include((from + to) / 2, length(to - from) / 2);
-    const auto smallest = std::ranges::min_element(scene_.kinds, {}, &BodyKind::radius);
-    plan.smallest_radius = std::max(plan.smallest_radius, smallest->radius);  // of the searches
-    grid_.emplace().reset(plan);
-    for (std::uint32_t i = 0; i < segments_.size(); ++i) {
-        const auto& [from, to, wall] = segments_[i];
-        grid_->insert(i, (from + to) / 2, length(to - from) / 2);
-    }
 }
 
 }  // namespace carom::assembly

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "carom/model/assembly/clearance.hpp"
+#include "carom/model/assembly/probes.hpp"
 #include "carom/model/assembly/relaxation.hpp"
 #include "carom/model/assembly/walls.hpp"
 #include "carom/model/limits.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "carom/model/assembly/clearance.hpp"
+#include "carom/model/assembly/probes.hpp"
 
 namespace carom::assembly {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "carom/model/assembly/clearance.hpp"
 #include "carom/model/assembly/layouts.hpp"
+#include "carom/model/assembly/probes.hpp"
 #include "carom/model/assembly/relaxation.hpp"
 
 // The random layout. Bodies are dropped one by one where there is room, the largest first. That
@@ -47,11 +47,6 @@ void add_sized_balls(const LayoutJob& job, const RandomSpec& random, Body body) 
     }
 }
 
-bool in_a_pocket(const Scene& scene, Vec3 position) {
-    return std::any_of(scene.walls.begin(), scene.walls.end(),
-                       [&](const Wall& wall) { return takes(scene, wall, position); });
-}
-
 class Dropper {
 public:
     Dropper(const LayoutJob& job, const Box& region)
@@ -77,7 +72,7 @@ public:
             for (int axis = 0; axis < draft_.scene.free_axes(); ++axis) {
                 position[axis] = random_.uniform(room->min[axis], room->max[axis]);
             }
-            if (!walls_.overlaps_of(body).empty() || in_a_pocket(draft_.scene, position)) continue;
+            if (!walls_.overlaps_of(body).empty() || walls_.taker_of(body)) continue;
             const bool clear = !overlaps_others(body);
             if (!clear && --tries_among_bodies > 0) continue;
             placed_.insert(body);
@@ -148,7 +143,8 @@ void add_layout(const LayoutJob& job, const RandomSpec& random, const Body& body
                                       : volume_of(draft.scene.kinds[body.kind], axes);
     const double packing = count * each / volume_of(*region_of(job, random.region), axes);
     constexpr double typing_slack = 0.001;  // a box sized for the limit has rounded sides
-    if (packing > densest_packing(axes) + typing_slack) {
+    const NamedMaterial* material = draft.scene.kinds[body.kind].material.named;
+    if (packing > densest_packing(axes) + typing_slack && collide(material, material)) {
         refuse_packing(job, count, packing);
         return;
     }

@@ -18,6 +18,7 @@ struct Traits {
     bool lossy = false;            ///< something has friction or a restitution below 1
     bool resists_turning = false;  ///< something has rolling or spinning friction
     bool elastic = false;          ///< a body has a young_modulus
+    bool has_mesh_wall = false;
 
     /// There is a belt, or something moves by its `motion` that is not a plane that only shifts.
     bool driven_past_pistons = false;

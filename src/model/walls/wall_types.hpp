@@ -68,10 +68,18 @@ Arc moved(const Arc& arc, const Drive& drive, double t);
 WallTypeSpec spec_of(const Arc& arc, int dimensions);
 DimensionHint dimension_hint(const ArcSpec& arc);
 
+std::optional<WallShape> build(const MeshSpec& mesh, Draft& draft, const KeyPath& path);
 void cut(const Mesh& mesh, const AddCollider& add);
 inline Vec3 center_of(const Mesh& mesh) { return mesh.pose.position; }
 Mesh moved(const Mesh& mesh, const Drive& drive, double t);
 WallTypeSpec spec_of(const Mesh& mesh, int dimensions);
+DimensionHint dimension_hint(const MeshSpec& mesh);
+
+/// `shape`, moved without turning.
+WallShape shifted(const WallShape& shape, Vec3 offset);
+
+/// Where a wall is a time `t` after the start, less the whole periods of space that it has gone.
+WallShape wrapped_shape_at(const Wall& wall, double t, const Space& space);
 
 // Only a table makes jaws, so no scenario writes one.
 void cut(const Jaw& jaw, const AddCollider& add);
