@@ -9,6 +9,7 @@ void ContinuousStepper::reset(const Scene& scene, Observer* observer) {
     planner_.reset();
     islands_.reset();
     meeting_.reset();
+    crush_watch_.reset();
     predictor_.clear();
 }
 
@@ -96,6 +97,7 @@ void ContinuousStepper::touch(const Event& event) {
         // Bodies that an impact wakes are announced by its rows.
         const std::span<Collision> rows = meeting_.resolve(event.index, event.vector, account_);
         ledger_.book(account_);
+        crush_watch_.watch(world_, pair, ledger_.gain());
         if (!rows.empty()) islands_.news.changed_motion.clear();
         publish(rows);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "carom/engine/step/contacts/crush.hpp"
 #include "carom/engine/step/islands/planner.hpp"
 #include "carom/engine/step/meeting.hpp"
 #include "carom/engine/step/predictor.hpp"
@@ -63,6 +64,7 @@ private:
     Planner planner_{world_, pool_, clock_, islands_, ledger_};
     Predictor predictor_{world_, pool_, clock_, islands_, broad_phase_};
     Meeting meeting_{world_, clock_, islands_, impacts_};
+    CrushWatch crush_watch_;
     std::vector<char> needs_shell_;
 };
 

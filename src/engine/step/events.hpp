@@ -37,7 +37,10 @@ struct Event {
 
 class EventQueue {
 public:
-    void clear() { events_.clear(); }
+    void clear() {
+        events_.clear();
+        kept_ = 0;
+    }
     [[nodiscard]] bool is_empty() const { return events_.empty(); }
     [[nodiscard]] const Event& next() const { return events_.front(); }
 
@@ -53,7 +56,19 @@ public:
         return event;
     }
 
+    /// Drops the void events, if the queue has doubled since the last time. Else a step with
+    /// millions of impacts would keep every prediction that they overtook.
+    template <class IsVoid>
+    void weed(const IsVoid& is_void) {
+        constexpr std::size_t few = 1024;
+        if (events_.size() < 2 * kept_ + few) return;
+        std::erase_if(events_, is_void);
+        std::make_heap(events_.begin(), events_.end());
+        kept_ = events_.size();
+    }
+
 private:
+    std::size_t kept_ = 0;
     std::vector<Event> events_;
 };
 

@@ -25,6 +25,9 @@ public:
     /// Books the work of something outside any account.
     void add_work(double work);
 
+    /// The booked work, less the booked losses.
+    [[nodiscard]] double gain() const { return work_ - lost_; }
+
     /// Closes the account of a settled body that leaves the scene.
     void retire(Body& body);
 

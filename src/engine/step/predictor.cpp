@@ -124,6 +124,7 @@ bool Predictor::is_void(const Event& event) const {
 }
 
 double Predictor::next_time() {
+    queue_.weed([&](const Event& event) { return is_void(event); });
     while (!queue_.is_empty() && is_void(queue_.next())) queue_.pop();
     return queue_.is_empty() ? infinity : queue_.next().time;
 }

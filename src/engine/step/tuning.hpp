@@ -144,6 +144,12 @@ inline constexpr std::uint32_t few_hits = 8;
 inline constexpr std::uint32_t most_lossy_hits = 64;
 inline constexpr std::uint32_t most_elastic_hits = 1'000'000;
 
+/// Every so many impacts of one pair in a step, a driven thing is watched for crushing what rattles
+/// against it. It is found out with no more room left than the second, in sizes: the impacts still
+/// to come grow as the inverse of that.
+inline constexpr std::uint32_t watched_hits = 64;
+inline constexpr double last_room = 0.01;
+
 /// Shares of the bodies' speeds that are no closing at all: what rounding leaves among balls in
 /// flight, what convex queries and direct solves leave, and what a curved path or a heap leaves.
 /// Counting them would let noise, and with it the order of the bodies, decide what joins an impact.

@@ -23,6 +23,12 @@ public:
         return drive_->belt_at(normal, elapsed_ + time);
     }
 
+    /// How far the part of it that is at `point` at `time` moves in `span`, which may be negative.
+    [[nodiscard]] Vec3 move_of(Vec3 point, double time, double span) const {
+        return drive_->place(drive_->origin_of(point, elapsed_ + time), elapsed_ + time + span) -
+               point;
+    }
+
     /// As Body::turn_travel.
     [[nodiscard]] double turn_travel_at(double time) const {
         return turn_speed * (elapsed_ + time);
