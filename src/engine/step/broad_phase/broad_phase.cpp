@@ -92,6 +92,11 @@ void BroadPhase::plan_grids() {
                                          : body.properties->size * (1 + 3 * tuning::thinnest_skin);
         plan.include(body.path.from.position, radius);
     }
+    for (const Source& source : world_.scene->sources) {
+        if (source.count == 0) continue;
+        const double size = world_.bodies[source.first].properties->size;
+        for (const Vec3 corner : {source.min, source.max}) bodies.include(corner, size);
+    }
     if (bodies.count == 0) bodies = {bodies.space, {}, {}, 1, 1, 1};
     if (segments.count == 0) segments = {segments.space, {}, {}, 1, 1, 1};
     driven_skin_ = tuning::thinnest_skin * bodies.smallest_radius;

@@ -99,7 +99,7 @@ void Packing::examine(std::size_t index, const NearPair& near) {
     finding = {
         .points = contact.points,
         .is_steady = is_steady,
-        .is_lossy = material != Material{},
+        .is_lossy = material.is_lossy(),
         .is_circle = pair.is_circle,
         .is_driven = b.is_driven(),
         .may_trip = !is_steady && shapes.a.convex && shapes.b.convex &&
