@@ -33,6 +33,12 @@ constexpr BoundingBox box_around(std::span<const Vec3> points) {
     return box;
 }
 
+/// A corner that is farthest along `direction`.
+constexpr Vec3 corner_towards(const BoundingBox& box, Vec3 direction) {
+    return {direction.x > 0 ? box.max.x : box.min.x, direction.y > 0 ? box.max.y : box.min.y,
+            direction.z > 0 ? box.max.z : box.min.z};
+}
+
 /// How far a box with this half size reaches from its centre along `direction`, in units of that.
 inline double reach_along(Vec3 half_size, Vec3 direction) {
     return half_size.x * std::abs(direction.x) + half_size.y * std::abs(direction.y) +

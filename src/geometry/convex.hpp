@@ -31,6 +31,7 @@ public:
     /// The image of `shape` under the linear `map`, which may scale, shear, mirror or flatten it.
     /// Sizes must be finite and not negative, and a hull needs a point. In 2D, z is dropped: a
     /// cylinder is a rectangle, a cone a triangle, and directions must have z = 0.
+    /// Throws std::invalid_argument unless `is_convex(shape)`; Composite takes the others.
     explicit Convex(const Shape& shape, int dimensions = 3, const Mat3& map = identity);
 
     [[nodiscard]] int dimensions() const { return dimensions_; }
@@ -59,9 +60,13 @@ public:
     [[nodiscard]] const Core& core() const { return *core_; }
 
 private:
+    friend class ConvexTriangle;
+
+    Convex() = default;
+
     std::shared_ptr<const Core> core_;
     double rounding_ = 0;
-    int dimensions_;
+    int dimensions_ = 3;
 };
 
 }  // namespace carom

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 #include <vector>
 
+#include "carom/geometry/mesh_shape.hpp"
+#include "carom/math/rotation.hpp"
 #include "carom/math/vector.hpp"
 
-/// Convex shapes as people describe them: centred on their origin, with their axis along local z
-/// (x in 2D).
+/// Shapes as people describe them. Those given by their sizes are centred on their origin, with
+/// their axis along local z (x in 2D).
 namespace carom::shapes {
 
 struct Point {
@@ -68,12 +71,58 @@ struct Ellipsoid {
     friend bool operator==(const Ellipsoid&, const Ellipsoid&) = default;
 };
 
+/// A simple outline in the xy plane, in either winding.
+struct Polygon {
+    std::vector<Vec3> points;
+
+    friend bool operator==(const Polygon&, const Polygon&) = default;
+};
+
+struct Part;
+
+/// Shapes that are fixed to one another.
+struct Compound {
+    std::vector<Part> parts;
+};
+
+bool operator==(const Compound& a, const Compound& b);
+
 }  // namespace carom::shapes
 
 namespace carom {
 
-using Shape =
-    std::variant<shapes::Point, shapes::Sphere, shapes::Box, shapes::Hull, shapes::Capsule,
-                 shapes::TaperedCapsule, shapes::Cylinder, shapes::Cone, shapes::Ellipsoid>;
+using Shape = std::variant<shapes::Point, shapes::Sphere, shapes::Box, shapes::Hull,
+                           shapes::Capsule, shapes::TaperedCapsule, shapes::Cylinder, shapes::Cone,
+                           shapes::Ellipsoid, shapes::Compound, shapes::Polygon, shapes::Mesh>;
+
+/// A shape within a compound: scaled, turned about its origin, then moved.
+struct shapes::Part {
+    struct Turn {
+        Vec3 axis;
+        double angle_deg = 0;
+
+        friend bool operator==(const Turn&, const Turn&) = default;
+    };
+
+    /// Neither an axis nor a quaternion need be of unit length.
+    using Orientation = std::variant<Quaternion, Turn>;
+
+    Shape shape;
+    Vec3 position;
+    std::optional<Orientation> orientation;
+    std::optional<double> angle_deg;  ///< about z, in place of an orientation
+    Vec3 scale{1, 1, 1};              ///< a negative factor mirrors
+    std::optional<double> density;    ///< absent: that of what it is part of
+
+    [[nodiscard]] Quaternion rotation() const;
+
+    friend bool operator==(const Part&, const Part&) = default;
+};
+
+/// By its type: all are but a compound, a polygon and a mesh.
+[[nodiscard]] bool is_convex(const Shape& shape);
+
+/// Whether it is a compound of which some part, at any depth, has a density.
+[[nodiscard]] bool has_part_densities(const Shape& shape);
 
 }  // namespace carom

@@ -88,7 +88,7 @@ public:
     /// The points must be finite, and hold every corner. No triangle is left if none has an area.
     TriangleMesh(std::vector<Vec3> points, std::vector<Triangle> triangles);
 
-    /// The image under a map that is not singular, moved by `shift`. Points and triangles keep
+    /// The image under a linear map, moved by `shift`. Points and triangles keep
     /// their numbers, and the triangles of a mirror image are wound back.
     [[nodiscard]] TriangleMesh mapped(const Mat3& map, Vec3 shift = {}) const;
 
@@ -116,6 +116,9 @@ public:
 
     /// A point that is farthest along `direction`.
     [[nodiscard]] Vec3 support(Vec3 direction) const;
+
+    /// Of the surface.
+    [[nodiscard]] Vec3 nearest_point(Vec3 point) const;
 
 private:
     TriangleMesh() = default;

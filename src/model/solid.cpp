@@ -19,19 +19,48 @@ Mat3 pseudo_inverse(const Mat3& inertia, int dimensions) {
     return (1 / moment) * (determinant(shape) > negligible_moment ? inverse(shape) : shape);
 }
 
+Convex box_holding(const Composite& shape) {
+    const BoundingBox box = shape.bounding_box();
+    shapes::Hull corners;
+    for (const double x : {box.min.x, box.max.x}) {
+        for (const double y : {box.min.y, box.max.y}) {
+            for (const double z : {box.min.z, box.max.z}) corners.points.push_back({x, y, z});
+        }
+    }
+    return Convex(corners, shape.dimensions());
+}
+
 }  // namespace
 
 Solid::Solid(Shape written, Vec3 scale_by_axis, int dimensions)
     : shape(std::move(written)),
       scale(scale_by_axis),
-      convex(shape, dimensions, diagonal(scale)),
+      convex(is_convex(shape) ? shape : shapes::Point{}, dimensions, diagonal(scale)),
       parts{{convex, {}}} {
-    const MassProperties properties = convex.mass_properties();
+    if (!is_convex(shape)) {
+        composite = std::make_shared<const Composite>(shape, dimensions, diagonal(scale));
+        convex = box_holding(*composite);
+        parts = composite->parts();
+    }
+    const MassProperties properties =
+        composite ? composite->mass_properties() : convex.mass_properties();
     volume = properties.volume;
     center = properties.center;
-    radius = convex.bounding_radius(center);
+    radius = bounding_radius(center);
     inertia = properties.inertia();
     inverse_inertia = pseudo_inverse(inertia, dimensions);
+}
+
+Vec3 Solid::support(Vec3 direction) const {
+    return composite ? composite->support(direction) : convex.support(direction);
+}
+
+double Solid::bounding_radius(Vec3 about) const {
+    return composite ? composite->bounding_radius(about) : convex.bounding_radius(about);
+}
+
+BoundingBox Solid::bounding_box(const Pose& pose) const {
+    return composite ? composite->bounding_box(pose) : convex.bounding_box(pose);
 }
 
 }  // namespace carom

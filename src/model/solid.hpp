@@ -1,17 +1,14 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <vector>
 
+#include "carom/geometry/composite.hpp"
 #include "carom/geometry/convex.hpp"
 #include "carom/geometry/shape.hpp"
 
 namespace carom {
-
-/// A convex shape, placed in the frame of the body that it is part of.
-struct ConvexPart {
-    Convex convex;
-    Pose pose;
-};
 
 /// The shape and mass distribution of a body that is not a ball, in the shape's own frame.
 struct Solid {
@@ -19,9 +16,10 @@ struct Solid {
 
     Shape shape;    ///< as written
     Vec3 scale;     ///< along each local axis
-    Convex convex;  ///< the shape, scaled
+    Convex convex;  ///< the shape, scaled; for one that is not convex, only a box that holds it
 
-    std::vector<ConvexPart> parts;  ///< what it collides with; a convex shape is one part
+    /// What it collides with, beside any meshes of `composite`. A convex shape is one part.
+    std::vector<ConvexPart> parts;
 
     double volume = 0;  ///< the area in 2D; 0 for a shape without thickness
     Vec3 center;        ///< of mass
@@ -32,6 +30,19 @@ struct Solid {
     /// Zero about any axis that the body cannot be turned about: x and y in 2D, the length of a
     /// line, and every axis of a point.
     Mat3 inverse_inertia;
+
+    /// A compound, polygon or mesh, scaled; null for a convex shape.
+    std::shared_ptr<const Composite> composite;
+
+    /// What the densities of its parts make it weigh, if any has one.
+    [[nodiscard]] std::optional<double> mass_of_parts() const {
+        return composite ? composite->mass() : std::nullopt;
+    }
+
+    // These are as for Convex, and exact for any shape.
+    [[nodiscard]] Vec3 support(Vec3 direction) const;
+    [[nodiscard]] double bounding_radius(Vec3 about = {}) const;
+    [[nodiscard]] BoundingBox bounding_box(const Pose& pose = {}) const;
 };
 
 }  // namespace carom

@@ -68,11 +68,7 @@ TriangleMesh TriangleMesh::mapped(const Mat3& map, Vec3 shift) const {
     return image;
 }
 
-Vec3 TriangleMesh::normal(std::uint32_t triangle) const {
-    const auto [a, b, c] = corners(triangle);
-    const Vec3 across = unit(triangle_normal(b - a, c - a));
-    return across != Vec3{} ? across : perpendicular(b - a);
-}
+Vec3 TriangleMesh::normal(std::uint32_t triangle) const { return unit_normal(corners(triangle)); }
 
 bool TriangleMesh::encloses(Vec3 point) const {
     if (!contains(tree_.bounds(), {point, point})) return false;
@@ -88,11 +84,7 @@ MassProperties TriangleMesh::mass_properties() const { return mass_of(points_, t
 Vec3 TriangleMesh::support(Vec3 direction) const {
     Vec3 best = points_[0];
     tree_.nearest_first(
-        [&](const BoundingBox& box) {
-            return -dot(direction, {direction.x > 0 ? box.max.x : box.min.x,
-                                    direction.y > 0 ? box.max.y : box.min.y,
-                                    direction.z > 0 ? box.max.z : box.min.z});
-        },
+        [&](const BoundingBox& box) { return -dot(direction, corner_towards(box, direction)); },
         [&](std::uint32_t triangle) {
             for (const Vec3& corner : corners(triangle)) {
                 if (dot(direction, corner) > dot(direction, best)) best = corner;
@@ -100,6 +92,17 @@ Vec3 TriangleMesh::support(Vec3 direction) const {
             // A box that only ties is passed over, or a flat side would be searched in full.
             return std::nextafter(-dot(direction, best), -infinity);
         });
+    return best;
+}
+
+Vec3 TriangleMesh::nearest_point(Vec3 point) const {
+    Vec3 best = points_[0];
+    tree_.nearest_first([&](const BoundingBox& box) { return gap_between(box, point); },
+                        [&](std::uint32_t triangle) {
+                            const Vec3 found = nearest_on_triangle(corners(triangle), point);
+                            if (length(found - point) < length(best - point)) best = found;
+                            return length(best - point);
+                        });
     return best;
 }
 

@@ -1,5 +1,7 @@
 #include "carom/geometry/convex.hpp"
 
+#include <stdexcept>
+
 #include "carom/geometry/shapes/core.hpp"
 #include "carom/geometry/shapes/moments.hpp"
 #include "carom/math/constants.hpp"
@@ -91,7 +93,15 @@ public:
         make_balls(1, 1, 0);
     }
 
+    void operator()(const shapes::Compound& /*compound*/) { refuse(); }
+    void operator()(const shapes::Polygon& /*polygon*/) { refuse(); }
+    void operator()(const shapes::Mesh& /*mesh*/) { refuse(); }
+
 private:
+    static void refuse() {
+        throw std::invalid_argument("a shape that may be concave is no Convex");
+    }
+
     void set_polytope(std::vector<Vec3> points) {
         for (Vec3& point : points) point = map_ * point;
         core.polytope = convex_hull(points, dimensions_);

@@ -1,5 +1,6 @@
 #include "carom/geometry/shapes/moments.hpp"
 
+#include <algorithm>
 #include <initializer_list>
 
 #include "carom/math/constants.hpp"
@@ -185,6 +186,21 @@ MassProperties mass_of(std::span<const Vec3> points,
     MassProperties mass = moments.properties();
     mass.center += middle;
     return without_dust(mass);
+}
+
+MassProperties combined(std::span<const Lump> lumps) {
+    const auto mass_in = [](const Lump& lump) { return lump.density * lump.properties.volume; };
+    const Lump& heaviest = *std::ranges::max_element(lumps, {}, mass_in);
+    const Vec3 origin = heaviest.properties.center;  // moments about a far one would cancel
+    Moments moments;
+    double volume = 0;
+    for (const Lump& lump : lumps) {
+        const double share = mass_in(heaviest) > 0 ? mass_in(lump) / mass_in(heaviest) : 1;
+        moments.add(share, lump.properties.center - origin, {}, share * lump.properties.covariance);
+        volume += lump.properties.volume;
+    }
+    const MassProperties spread = moments.properties();
+    return without_dust({volume, spread.center + origin, spread.covariance});
 }
 
 MassProperties mass_of(const cores::Spindle& spindle, int dimensions) {

@@ -15,4 +15,13 @@ namespace carom {
 [[nodiscard]] MassProperties mass_of(std::span<const Vec3> points,
                                      std::span<const TriangleMesh::Triangle> triangles);
 
+/// A uniform piece of a solid, in the frame of the whole.
+struct Lump {
+    MassProperties properties;
+    double density = 1;
+};
+
+/// The volume is the sum of theirs. If they have no mass at all, each counts as much as another.
+[[nodiscard]] MassProperties combined(std::span<const Lump> lumps);
+
 }  // namespace carom

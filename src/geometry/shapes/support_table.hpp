@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -28,6 +29,12 @@ public:
 
     [[nodiscard]] std::uint32_t index_of_support(Vec3 direction) const {
         return indices_[find(direction)];
+    }
+
+    /// Gives a table of three points three others.
+    void move_triangle(const std::array<Vec3, 3>& corners) {
+        const auto [a, b, c] = corners;
+        blocks_[0] = {{a.x, b.x, c.x, c.x}, {a.y, b.y, c.y, c.y}, {a.z, b.z, c.z, c.z}};
     }
 
 private:

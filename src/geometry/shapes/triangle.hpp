@@ -1,5 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <optional>
+
 #include "carom/math/vector.hpp"
 
 namespace carom {
@@ -17,6 +21,29 @@ inline Vec3 triangle_normal(Vec3 u, Vec3 v) {
         return normal;
     }
     return cross(u, v - (dot(u, v) / u_squared) * u);
+}
+
+/// On the side from which the corners run anticlockwise; any that is square to them if they are in
+/// a line.
+inline Vec3 unit_normal(const std::array<Vec3, 3>& corners) {
+    const auto [a, b, c] = corners;
+    const Vec3 normal = unit(triangle_normal(b - a, c - a));
+    return normal != Vec3{} ? normal : perpendicular(b != a ? b - a : c - a);
+}
+
+/// The foot of the perpendicular, unless that is beyond an edge: then the nearest of such an edge.
+inline Vec3 nearest_on_triangle(const std::array<Vec3, 3>& corners, Vec3 point) {
+    const Vec3 normal = unit(triangle_normal(corners[1] - corners[0], corners[2] - corners[0]));
+    std::optional<Vec3> best;
+    for (std::size_t side = 0; side < 3; ++side) {
+        const Vec3 from = corners[side];
+        const Vec3 span = corners[(side + 1) % 3] - from;
+        if (dot(cross(span, point - from), normal) > 0) continue;
+        const double share = span != Vec3{} ? dot(point - from, span) / length_squared(span) : 0;
+        const Vec3 found = from + std::clamp(share, 0.0, 1.0) * span;
+        if (!best || length_squared(found - point) < length_squared(*best - point)) best = found;
+    }
+    return best.value_or(point - dot(point - corners[0], normal) * normal);
 }
 
 }  // namespace carom

@@ -46,15 +46,15 @@ PairAnswer answer_pair(const ShapePair& pair) {
                                 {step.on_a.begin(), step.on_a.end()},
                                 {step.on_b.begin(), step.on_b.end()}});
     };
-    answer.separation = signed_distance(a.convex, a.motion.start, b.convex, b.motion.start,
+    answer.separation = signed_distance(a.shape, a.motion.start, b.shape, b.motion.start,
                                         {.tolerance = answer_tolerance, .trace = &keep});
-    if (duration) answer.touch = time_of_impact(a.convex, a.motion, b.convex, b.motion, *duration);
+    if (duration) answer.touch = time_of_impact(a.shape, a.motion, b.shape, b.motion, *duration);
     return answer;
 }
 
 std::string answer_line(const Json& id, const ShapePair& pair, const PairAnswer& answer,
                         bool with_trace) {
-    const int dimensions = pair.a.convex.dimensions();
+    const int dimensions = pair.a.shape.dimensions();
     const Separation& separation = answer.separation;
     Json json;
     json.add("id", id);

@@ -95,7 +95,7 @@ std::string scad_meetings(const ShapePair& pair, const PairAnswer& answer) {
     for (int frame = 1; part > 0 && frame < scad_frames; ++frame) {
         const double time = frame * part;
         const bool begins = answer.touch && std::floor(answer.touch->time / part) == frame;
-        const bool meet = begins || intersects(pair.a.convex, pair.a.motion.at(time), pair.b.convex,
+        const bool meet = begins || intersects(pair.a.shape, pair.a.motion.at(time), pair.b.shape,
                                                pair.b.motion.at(time));
         meets.emplace_back(meet ? "true" : "false");
     }
@@ -106,11 +106,11 @@ std::string scad_meetings(const ShapePair& pair, const PairAnswer& answer) {
 class ScadCell {
 public:
     explicit ScadCell(const ShapePair& pair) : duration_(pair.duration.value_or(0)) {
-        BoundingBox all = pair.a.convex.bounding_box(pair.a.motion.start);
+        BoundingBox all = pair.a.shape.bounding_box(pair.a.motion.start);
         for (const ShapePair::Side* side : {&pair.a, &pair.b}) {
             for (int frame = 0; frame <= scad_frames; ++frame) {
                 const Pose pose = side->motion.at(duration_ * frame / scad_frames);
-                const BoundingBox box = side->convex.bounding_box(pose);
+                const BoundingBox box = side->shape.bounding_box(pose);
                 all = {min_by_axis(all.min, box.min), max_by_axis(all.max, box.max)};
             }
         }
@@ -130,24 +130,48 @@ public:
 
     [[nodiscard]] std::string simplex(const Screw& motion, std::vector<Vec3> points) const {
         for (Vec3& point : points) point -= motion.start.position;
-        return moving(motion) + "simplex(" + listed(points, identity) + ");\n";
+        return moving(motion) + "simplex(" + listed(points, {}) + ");\n";
     }
 
+    /// One statement for each part and each mesh.
     [[nodiscard]] std::string shape(const ShapePair::Side& side) const {
-        const Polytope* polytope = side.convex.polytope();
-        const bool exact = polytope != nullptr && polytope->vertices.size() <= scad_most_vertices;
-        return moving(side.motion) + "blob(" +
-               listed(exact ? polytope->vertices : sampled_supports(side.convex),
-                      side.motion.start.rotation) +
-               ", " + scad_number(exact ? scale_ * side.convex.rounding() : 0) +
-               (side.convex.dimensions() == 2 ? ", flat = true);\n" : ");\n");
+        const Pose turn{{}, side.motion.start.rotation};
+        const std::string start = "        " + moving(side.motion);
+        std::string text;
+        for (const auto& [convex, pose] : side.shape.parts()) {
+            text += start + blob(convex, composed(turn, pose));
+        }
+        for (const auto& mesh : side.shape.meshes()) text += start + polyhedron(*mesh, turn);
+        return text;
     }
 
 private:
-    [[nodiscard]] std::string listed(const std::vector<Vec3>& points, const Mat3& rotation) const {
+    [[nodiscard]] std::string blob(const Convex& convex, const Pose& pose) const {
+        const Polytope* polytope = convex.polytope();
+        const bool exact = polytope != nullptr && polytope->vertices.size() <= scad_most_vertices;
+        return "blob(" + listed(exact ? polytope->vertices : sampled_supports(convex), pose) +
+               ", " + scad_number(exact ? scale_ * convex.rounding() : 0) +
+               (convex.dimensions() == 2 ? ", flat = true);\n" : ");\n");
+    }
+
+    /// OpenSCAD wants faces clockwise from outside.
+    [[nodiscard]] std::string polyhedron(const TriangleMesh& mesh, const Pose& pose) const {
+        std::vector<std::string> points;
+        std::vector<std::string> faces;
+        for (const Vec3& point : mesh.points()) {
+            points.push_back(scad_vector(scale_ * pose.to_world(point)));
+        }
+        for (const auto& [a, b, c] : mesh.triangles()) {
+            faces.push_back(scad_list({std::to_string(a), std::to_string(c), std::to_string(b)}));
+        }
+        return "polyhedron(" + scad_list(points) + ", " + scad_list(faces) + ", convexity = 10);\n";
+    }
+
+    [[nodiscard]] std::string listed(const std::vector<Vec3>& points, const Pose& pose) const {
         std::vector<std::string> items;
         items.reserve(points.size());
-        for (const Vec3& point : points) items.push_back(scad_vector(scale_ * (rotation * point)));
+        for (const Vec3& point : points)
+            items.push_back(scad_vector(scale_ * pose.to_world(point)));
         std::sort(items.begin(), items.end());
         items.erase(std::unique(items.begin(), items.end()), items.end());
         return scad_list(items);
@@ -174,8 +198,7 @@ void ScadDrawing::add(const Json& id, const ShapePair& pair, const PairAnswer& a
     cells_ += "    " + cell.simplex(pair.a.motion, last.on_a);
     cells_ += "    " + cell.simplex(pair.b.motion, last.on_b);
     cells_ += "    tinted(" + scad_meetings(pair, answer) + ") {\n";
-    cells_ += "        " + cell.shape(pair.a);
-    cells_ += "        " + cell.shape(pair.b);
+    cells_ += cell.shape(pair.a) + cell.shape(pair.b);
     cells_ += "    }\n}\n";
 }
 

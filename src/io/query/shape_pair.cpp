@@ -5,6 +5,7 @@
 #include "carom/io/scenario/shape_schema.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/limits.hpp"
+#include "carom/model/shape_faults.hpp"
 
 namespace carom {
 
@@ -140,7 +141,16 @@ private:
                 written_for(dimensions, *place);
             }
         }
+        if (shape) check_solid(*shape, input);
         return shape ? std::move(*shape) : Shape{};
+    }
+
+    void check_solid(const Shape& shape, const Input& input) {
+        for (const Problem& fault : faults_of_solid(shape, input.path())) {
+            Problem located = input.problem(fault.message);
+            located.path = fault.path;
+            reading_.note(std::move(located));
+        }
     }
 
     void read_placement(const Members& members, WrittenSide& side) {
@@ -197,15 +207,35 @@ private:
         return side;
     }
 
-    ShapePair::Side prepare(const WrittenSide& side, const Input& input) {
-        if (const auto* hull = std::get_if<shapes::Hull>(&side.shape)) {
-            for (const Vec3& point : hull->points) {
-                if (largest_magnitude(side.map * point) <= limits::largest_magnitude) continue;
-                throw InputError(input.problem("a point of this hull is " + beyond_limit()));
+    /// Scales multiply, so that numbers within the limit can still make a point beyond it.
+    void check_points(const Shape& shape, const Mat3& map, const Input& input) const {
+        const auto check = [&](std::span<const Vec3> points, const std::string& what) {
+            for (const Vec3& point : points) {
+                if (largest_magnitude(map * point) <= limits::largest_magnitude) continue;
+                throw InputError(input.problem(what + " is " + beyond_limit()));
+            }
+        };
+        if (const auto* hull = std::get_if<shapes::Hull>(&shape)) {
+            check(hull->points, "a point of this hull");
+        } else if (const auto* mesh = std::get_if<shapes::Mesh>(&shape)) {
+            check(mesh->points(), "a point of this mesh");
+        } else if (const auto* polygon = std::get_if<shapes::Polygon>(&shape)) {
+            check(polygon->points, "a point of this polygon");
+            if (dimensions_ != 2) throw InputError(input.problem("a polygon is only for 2D"));
+        } else if (const auto* compound = std::get_if<shapes::Compound>(&shape)) {
+            for (const shapes::Part& part : compound->parts) {
+                const Mat3 own = to_matrix(part.rotation()) * diagonal(part.scale);
+                check(std::array{part.position, own * unit_x, own * unit_y, own * unit_z},
+                      "the place or scale of a part");
+                check_points(part.shape, map * own, input);
             }
         }
-        Convex convex(side.shape, dimensions_ == 2 ? 2 : 3, side.map);
-        const BoundingBox box = convex.bounding_box();
+    }
+
+    ShapePair::Side prepare(const WrittenSide& side, const Input& input) {
+        check_points(side.shape, side.map, input);
+        Composite shape(side.shape, dimensions_ == 2 ? 2 : 3, side.map);
+        const BoundingBox box = shape.bounding_box();
         const double size = largest_magnitude(box.max - box.min);
         if (size > 2 * limits::largest_magnitude) {
             throw InputError(input.problem("the size of this shape is " + beyond_limit()));
@@ -214,7 +244,7 @@ private:
             throw InputError(input.problem("the size of this shape is below the limit of " +
                                            number_text(limits::smallest_size)));
         }
-        return {std::move(convex), side.motion};
+        return {std::move(shape), side.motion};
     }
 
     Reading& reading_;

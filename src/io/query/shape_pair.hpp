@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "carom/geometry/time_of_impact.hpp"
+#include "carom/geometry/composite_query.hpp"
 #include "carom/io/json/input.hpp"
 
 namespace carom {
@@ -10,7 +10,7 @@ namespace carom {
 /// One question for `carom query`.
 struct ShapePair {
     struct Side {
-        Convex convex;
+        Composite shape;
         Screw motion;  ///< its start is where the side is
     };
 

@@ -7,21 +7,14 @@
 
 #include "carom/io/assets/concavity.hpp"
 #include "carom/io/assets/mesh_reader.hpp"
+#include "carom/io/scenario/mesh_schema.hpp"
 #include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/part_schema.hpp"
 #include "carom/io/scenario/scenario_schema.hpp"
 #include "carom/io/scenario/value_schema.hpp"
 
 namespace carom::schema {
 namespace {
-
-/// A Shape does not keep how many numbers its vectors had, so the reading does.
-void note_shape_dimensions(const Input& input, int count) {
-    if (count == 0) return;
-    std::optional<Problem>& first = input.reading().shape_dimensions.at(count - 2);
-    if (first) return;
-    first = input.problem("this is written for " + std::to_string(count) + "D, but the scene is " +
-                          std::to_string(5 - count) + "D");
-}
 
 std::optional<std::vector<double>> read_extents(const Input& input, std::size_t most) {
     std::optional<std::vector<double>> sizes = input.numbers(2, most);
@@ -67,18 +60,6 @@ public:
 };
 
 using Points = std::vector<Vec3>;
-
-SchemaOf<Vec3> corner() {
-    return simple<Vec3>({
-        [](const Input& input) {
-            const std::optional<Vec3> point = input.vector();
-            if (point) note_shape_dimensions(input, input.reading().dimensions);
-            return point;
-        },
-        [](const Vec3& point, int dimensions) { return vector_json(point, dimensions); },
-        [](Json& definitions) { return vector()->json_schema(definitions); },
-    });
-}
 
 class FourCornersSchema : public LikeSchema<Points> {
 public:
@@ -195,6 +176,13 @@ SchemaOf<Shape> shape_by_type() {
         type<Shape, shapes::Ellipsoid>("ellipsoid", "An ellipsoid, or an ellipse in 2D.",
                                        {key("radii", &shapes::Ellipsoid::radii, extent_per_axis(),
                                             "Along each axis.", Need::required)}),
+        type<Shape, shapes::Compound>("compound", "Shapes that are fixed to one another.",
+                                      {key("parts", &shapes::Compound::parts, list(part()),
+                                           "They may touch and overlap.", Need::required)}),
+        type<Shape, shapes::Polygon>("polygon", "An outline in 2D, which may be concave.",
+                                     {key("points", &shapes::Polygon::points, list(corner()),
+                                          "Its corners, in order either way.", Need::required)}),
+        type<Shape, shapes::Mesh>("mesh", "The solid within a closed surface, in 3D.", mesh_keys()),
     });
 }
 
@@ -206,6 +194,7 @@ public:
     void read(const Input& input, Shape& shape) const override {
         const std::size_t problems = input.reading().problems.size();
         LikeSchema::read(input, shape);
+        if (std::holds_alternative<shapes::Mesh>(shape)) note_shape_dimensions(input, 3);
         const auto* hull = std::get_if<shapes::Hull>(&shape);
         if (hull == nullptr || input.reading().problems.size() > problems) return;
 

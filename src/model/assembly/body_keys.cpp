@@ -1,68 +1,8 @@
 #include "carom/model/assembly/body_keys.hpp"
 
+#include "carom/model/assembly/shape_check.hpp"
+
 namespace carom::assembly {
-namespace {
-
-/// Checks the sizes of a shape.
-struct ShapeCheck {
-    Checker& check;
-    int dimensions;
-    KeyPath path;
-
-    void size(double value, const char* key, Range range = Range::positive) const {
-        check.number(value, range, path / key);
-    }
-
-    void sizes(Vec3 values, const char* key) const {
-        if (dimensions == 2 && values.z != 0) {
-            check.wrong_dimensions(path / key, "has 3 numbers");
-        }
-        for (int axis = 0; axis < dimensions; ++axis) {
-            if (!check.number(values[axis], Range::positive, path / key)) return;
-        }
-    }
-
-    void operator()(const shapes::Point& /*has no size*/) const {}
-    void operator()(const shapes::Sphere& sphere) const { size(sphere.radius, "shape.radius"); }
-    void operator()(const shapes::Box& box) const { sizes(box.size, "shape.size"); }
-    void operator()(const shapes::Ellipsoid& shape) const { sizes(shape.radii, "shape.radii"); }
-
-    void operator()(const shapes::Hull& hull) const {
-        const KeyPath points = path / "shape.points";
-        if (hull.points.empty()) check.fail(points, "needs at least one point");
-        for (const Vec3 point : hull.points) {
-            if (dimensions == 2 && point.z != 0) {
-                check.wrong_dimensions(points, "has a point off the xy plane");
-                return;
-            }
-            if (!check.vector(VectorSpec::of(point, dimensions), points)) return;
-        }
-    }
-
-    void operator()(const shapes::Capsule& capsule) const {
-        size(capsule.radius, "shape.radius");
-        size(capsule.length, "shape.length", Range::not_negative);
-    }
-
-    void operator()(const shapes::TaperedCapsule& capsule) const {
-        const auto [smaller, larger] = std::minmax(capsule.lower_radius, capsule.upper_radius);
-        size(smaller, "shape.radii", Range::not_negative);
-        size(larger, "shape.radii");
-        size(capsule.length, "shape.length", Range::not_negative);
-    }
-
-    void operator()(const shapes::Cylinder& cylinder) const {
-        size(cylinder.radius, "shape.radius");
-        size(cylinder.length, "shape.length");
-    }
-
-    void operator()(const shapes::Cone& cone) const {
-        size(cone.radius, "shape.radius");
-        size(cone.length, "shape.length");
-    }
-};
-
-}  // namespace
 
 Quaternion rotation_of(const OrientationSpec& orientation) {
     if (const auto* about = std::get_if<AxisAngle>(&orientation))
@@ -98,12 +38,17 @@ void check_orientation(Checker& check, const OrientationSpec& orientation, int d
     }
 }
 
-void check_scale(Checker& check, const VectorSpec& scale, int dimensions, const KeyPath& path) {
+void check_scale(Checker& check, const VectorSpec& scale, int dimensions, const KeyPath& path,
+                 Mirroring mirroring) {
+    const auto check_factor = [&](double factor) {
+        return check.number(mirroring == Mirroring::allowed ? std::abs(factor) : factor,
+                            Range::positive, path);
+    };
     if (scale.count() == 1) {
-        check.number(scale.value().z, Range::positive, path);
+        check_factor(scale.value().z);
     } else if (check.vector(scale, path)) {
         for (int axis = 0; axis < dimensions; ++axis) {
-            if (!check.number(scale.value()[axis], Range::positive, path)) return;
+            if (!check_factor(scale.value()[axis])) return;
         }
     }
 }
@@ -123,7 +68,8 @@ std::optional<double> BodyKeys::ball_radius(int dimensions) const {
     const auto* sphere = size.shape ? std::get_if<shapes::Sphere>(&*size.shape) : nullptr;
     const auto [x, y, z] = scale(dimensions);
     if ((size.shape && sphere == nullptr) || x != y || x != z) return std::nullopt;
-    return x * (sphere != nullptr ? sphere->radius : size.radius.value_or(BodyKind{}.radius));
+    return std::abs(x) *
+           (sphere != nullptr ? sphere->radius : size.radius.value_or(BodyKind{}.radius));
 }
 
 Material BodyKeys::material() const {
@@ -186,12 +132,17 @@ bool check_keys(Checker& check, const BodySpec& body, int dimensions, const KeyP
                    "must be above -1 and at most 0.5, not " + number_text(*body.poisson_ratio));
     }
     check.material(given_material(body), path);
-    if (body.shape) std::visit(ShapeCheck{check, dimensions, path}, *body.shape);
+    if (body.shape) check_shape(check, *body.shape, dimensions, path);
     if (body.orientation) {
         check_orientation(check, *body.orientation, dimensions, path / "orientation");
     }
     if (body.surface_velocity) check.vector(*body.surface_velocity, path / "surface_velocity");
-    if (body.scale) check_scale(check, *body.scale, dimensions, path / "scale");
+    if (body.scale) {
+        // A shape that is given elsewhere is looked at when the body is made.
+        const bool may_be_concave = body.shape ? !is_convex(*body.shape) : !body.radius;
+        check_scale(check, *body.scale, dimensions, path / "scale",
+                    may_be_concave ? Mirroring::allowed : Mirroring::refused);
+    }
 
     if (body.radius && body.shape) check.fail(path / "shape", "give radius or shape, not both");
     if (body.mass && body.density) check.fail(path / "density", "give mass or density, not both");

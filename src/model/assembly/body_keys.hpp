@@ -66,7 +66,11 @@ private:
 
 void check_orientation(Checker& check, const OrientationSpec& orientation, int dimensions,
                        const KeyPath& path);
-void check_scale(Checker& check, const VectorSpec& scale, int dimensions, const KeyPath& path);
+/// Whether a negative factor of scale may stand for a mirror image.
+enum class Mirroring : std::uint8_t { refused, allowed };
+
+void check_scale(Checker& check, const VectorSpec& scale, int dimensions, const KeyPath& path,
+                 Mirroring mirroring = Mirroring::refused);
 
 /// Checks each key that one spec gives.
 bool check_keys(Checker& check, const BodySpec& body, int dimensions, const KeyPath& path);

@@ -30,10 +30,23 @@ std::uint32_t intern(std::vector<Entry>& entries, Entry entry) {
     return entries.size() - 1;
 }
 
+/// Gives `density` to each part that has none. Those within it follow that part.
+Shape with_density(Shape shape, double density) {
+    for (shapes::Part& part : std::get<shapes::Compound>(shape).parts) {
+        if (!part.density) part.density = density;
+    }
+    return shape;
+}
+
 std::shared_ptr<const Solid> solid_of(const Scene& scene, const BodyKeys& keys) {
     const BodySpec& size = keys.topmost(&BodySpec::radius, &BodySpec::shape);
-    const Shape sphere = shapes::Sphere{size.radius.value_or(BodyKind{}.radius)};
-    const Shape& shape = size.shape ? *size.shape : sphere;
+    std::optional<Shape> implied;
+    if (!size.shape) {
+        implied = shapes::Sphere{size.radius.value_or(BodyKind{}.radius)};
+    } else if (has_part_densities(*size.shape) && keys.find(&BodySpec::density)) {
+        implied = with_density(*size.shape, *keys.find(&BodySpec::density));
+    }
+    const Shape& shape = implied ? *implied : *size.shape;
     const Vec3 scale = keys.scale(scene.dimensions());
 
     const auto like = find_recent(scene.kinds, [&](const BodyKind& kind) {
@@ -132,6 +145,9 @@ std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const KeyPath& path) 
     if (kind.radius != 0 && keys.find(&BodySpec::scale)) {
         draft.check.number(kind.radius, Range::positive, path / "scale");
     }
+    if (keys.find(&BodySpec::scale) && !(kind.solid && kind.solid->composite)) {
+        check_scale(draft.check, *keys.find(&BodySpec::scale), dimensions, path / "scale");
+    }
     for_each_kind_key([&](auto key, auto& value) { value = keys.find(key).value_or(value); }, kind);
     kind.material = keys.material();
     if (const Rare<std::string>& name = keys.find(&BodySpec::material))
@@ -142,9 +158,11 @@ std::uint32_t add_kind(Draft& draft, const BodyKeys& keys, const KeyPath& path) 
 
     const BodySpec& weight = keys.topmost(&BodySpec::mass, &BodySpec::density);
     kind.mass = weight.mass.value_or(kind.mass);
-    if (weight.density) {
-        const double mass = *weight.density * (kind.solid ? kind.solid->volume
-                                                          : ball_volume(kind.radius, dimensions));
+    const std::optional<double> of_parts = kind.solid ? kind.solid->mass_of_parts() : std::nullopt;
+    if (weight.density || (of_parts && !weight.mass)) {
+        const double volume =
+            kind.solid ? kind.solid->volume : ball_volume(kind.radius, dimensions);
+        const double mass = of_parts ? *of_parts : *weight.density * volume;
         if (mass >= limits::smallest_size && mass <= limits::largest_magnitude) {
             kind.mass = mass;
         } else if (mass > 0 || !kind.is_static) {

@@ -120,13 +120,13 @@ Vec3 apex_of(const Scene& scene, const RackSpec& rack, double pitch) {
 
 /// The diameter of the sphere about a body's position that holds it.
 double diameter_of(const BodyKind& kind) {
-    return 2 * (kind.is_ball() ? kind.radius : kind.solid->convex.bounding_radius());
+    return 2 * (kind.is_ball() ? kind.radius : kind.solid->bounding_radius());
 }
 
 double width_along(const BodyKind& kind, Quaternion orientation, Vec3 direction) {
     if (kind.is_ball()) return 2 * kind.radius;
     const Vec3 local = rotate(inverse(orientation), direction);
-    return dot(kind.solid->convex.support(local) - kind.solid->convex.support(-local), local);
+    return dot(kind.solid->support(local) - kind.solid->support(-local), local);
 }
 
 /// What racks and rows have in common.

@@ -62,6 +62,9 @@ struct EllipsoidsOfShape {
     Ellipsoids operator()(const shapes::Point& /*point*/) const { return {}; }
     Ellipsoids operator()(const shapes::Box& /*box*/) const { return {}; }
     Ellipsoids operator()(const shapes::Hull& /*hull*/) const { return {}; }
+    Ellipsoids operator()(const shapes::Compound& /*compound*/) const { return {}; }
+    Ellipsoids operator()(const shapes::Polygon& /*polygon*/) const { return {}; }
+    Ellipsoids operator()(const shapes::Mesh& /*mesh*/) const { return {}; }
     Ellipsoids operator()(const shapes::Sphere& s) const { return {sphere(0, s.radius)}; }
     Ellipsoids operator()(const shapes::Ellipsoid& s) const { return {{{}, s.radii}}; }
     Ellipsoids operator()(const shapes::Capsule& s) const {

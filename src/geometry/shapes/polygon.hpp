@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "carom/math/vector.hpp"
+
+/// Outlines in the xy plane. The last corner is joined to the first.
+///
+/// These few are written here: CGAL, which has them, is under the GPL, GLU's tessellator needs
+/// OpenGL, and Debian has earcut only for Python.
+namespace carom {
+
+/// Twice the area; negative if the outline runs clockwise.
+[[nodiscard]] double twice_signed_area(std::span<const Vec3> outline);
+
+/// The outline anticlockwise, without corners that repeat the one before.
+[[nodiscard]] std::vector<Vec3> anticlockwise(std::span<const Vec3> outline);
+
+/// Where two edges cross or touch, other than neighbours at their common corner.
+struct SelfContact {
+    std::uint32_t first;  ///< the corners at which the edges start
+    std::uint32_t second;
+    Vec3 place;
+};
+
+/// That of the earliest edges, or nothing for a simple outline. A corner may be given twice in
+/// turn.
+[[nodiscard]] std::optional<SelfContact> find_self_contact(std::span<const Vec3> outline);
+
+/// Cuts an anticlockwise outline of n corners into n - 2 triangles. They cover it exactly if it is
+/// simple, or only touches itself, and have its signed area in any case.
+[[nodiscard]] std::vector<std::array<std::uint32_t, 3>> triangulate(std::span<const Vec3> outline);
+
+/// Cuts a simple anticlockwise outline into convex ones: at most 2 r + 1, if r corners are reflex.
+[[nodiscard]] std::vector<std::vector<Vec3>> convex_pieces(std::span<const Vec3> outline);
+
+}  // namespace carom
