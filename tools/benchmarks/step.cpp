@@ -1,6 +1,6 @@
 // The step solver, beside Box2D 2.4 and Bullet where they are installed.
 //
-//     benchmark_step [gas|pyramid|pile|threads|growth|all] [REPEATS]
+//     benchmark_step [gas|pyramid|pile|funnel|threads|growth|all] [REPEATS]
 //
 // Each line gives the time, its ratio to the first line's, the change of energy as a share of the
 // start's, the deepest overlap at the end (bodies are about 1 across) and the digest.
@@ -41,6 +41,10 @@ bool run_choice(const std::string& choice, int repeats) {
     if (wants("gas")) compare("Gas", disc_gas(100, 600), with_peers({own}, 2), repeats);
     if (wants("pyramid")) compare("Pyramid", box_pyramid(100, 300), with_peers({own}, 2), repeats);
     if (wants("pile")) compare("Pile", convex_pile(10, 20, 300), with_peers({own}, 3), repeats);
+    if (wants("funnel")) {
+        compare("Funnel of 1,000 triangles", funnel(10, 300), with_peers({own}, 3), repeats);
+        compare("Funnel of 100,000 triangles", funnel(100, 300), with_peers({own}, 3), repeats);
+    }
     if (wants("threads")) {
         const std::vector<Engine> teams{carom_engine("two threads", {.threads = 2}, true),
                                         carom_engine("one thread", {}, true)};
@@ -60,6 +64,7 @@ bool run_choice(const std::string& choice, int repeats) {
 int main(int count, char** arguments) {
     const int repeats = count > 2 ? std::max(1, std::stoi(arguments[2])) : 1;
     if (carom::benchmark::run_choice(count > 1 ? arguments[1] : "all", repeats)) return 0;
-    std::fputs("usage: benchmark_step [gas|pyramid|pile|threads|growth|all] [REPEATS]\n", stderr);
+    std::fputs("usage: benchmark_step [gas|pyramid|pile|funnel|threads|growth|all] [REPEATS]\n",
+               stderr);
     return 2;
 }

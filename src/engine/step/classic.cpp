@@ -15,6 +15,14 @@ BoundingBox box_around(const Proxy& proxy, const Pose& pose, double margin) {
     return {box.min - Vec3{grown, grown, grown}, box.max + Vec3{grown, grown, grown}};
 }
 
+/// The move of b that takes each point of a concave pair in turn out of what overlap is left to it.
+Vec3 way_out(const Pair& pair) {
+    Vec3 move;
+    for (const Facing& facing : pair.manifold->patchwork->facings)
+        move += std::max(0.0, -facing.gap - dot(move, facing.normal)) * facing.normal;
+    return move;
+}
+
 }  // namespace
 
 void ClassicStepper::reset(const Scene& scene, Observer* observer) {
@@ -126,7 +134,8 @@ void ClassicStepper::push_apart() {
         if (-pair.gap <= world_.touching_gap(pair)) continue;
         Body& a = world_.bodies[pair.a];
         Body& b = world_.bodies[pair.b];
-        const Vec3 push = -pair.gap / world_.mobility(pair) * pair.normal;
+        const Vec3 push = pair.is_concave ? way_out(pair) / world_.mobility(pair)
+                                          : -pair.gap / world_.mobility(pair) * pair.normal;
         a.path.from.position -= a.properties->inverse_mass * push;
         b.path.from.position += b.properties->inverse_mass * push;
     }

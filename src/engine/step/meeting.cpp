@@ -77,7 +77,7 @@ void Meeting::judge(PairIndex index, bool is_first) {
     }
     // A time of impact is found to a tolerance, and the pair that it is for touches in any case.
     double widest = widest_touch(world_, pair);
-    if (is_first && !pair.lasting && pair.gap <= pair.slop())
+    if (is_first && !pair.lasting && pair.has_points && pair.gap <= pair.slop())
         widest += std::max(
             world_point(pair.manifold->points[0], world_.posed(pair), pair.normal).gap, 0.0);
     if (pair.gap > widest && !pair.lasting) return;

@@ -46,7 +46,10 @@ void Predictor::predict_pairs(BodyIndex index, std::vector<Event>& events) {
         if (is_in_hand && edge.other < index) continue;
         Pair& pair = world_.pairs[edge.pair];
         if (!queue_.is_empty()) ++pair.stamp;
-        if (pair.in_heap) continue;
+        if (pair.in_heap) {
+            if (pair.is_concave) predict_pair(edge.pair, events);
+            continue;
+        }
         const Reach other = is_in_hand
                                 ? reaches_[edge.other]
                                 : Reach::on_path(world_.bodies[edge.other], clock_.now, clock_.end);

@@ -68,8 +68,51 @@ inline constexpr double parallel_edges = 0.05;
 inline constexpr double farthest_following = 0.25;
 inline constexpr double same_face = 0.9;
 
+/// Sizes above the deepest, up to which a shape's corners are watched on a hollow wall.
+inline constexpr double hollow_reach = 0.25;
+
 /// Radians and sizes. Over a smaller move a contact is not measured again: the error is its square.
 inline constexpr double negligible_move = 1e-7;
+
+// Concave shapes
+
+/// Sizes within which pieces add their corners to a contact of the direct solver. With less, a face
+/// that is nearly level would seem to end at the joints of the surface under it.
+inline constexpr double face_reach = 0.02;
+
+/// Slops within which pieces touch for the direct solver, with room for a point that is just out.
+inline constexpr double touching_slops = 2;
+
+/// Radians between the normals of the points of one patch: for the direct solver, and for a heap,
+/// where a finely curved mesh would otherwise give a contact for each triangle.
+inline constexpr double same_patch = 2e-3;
+inline constexpr double same_patch_in_heap = 0.15;
+
+/// Margins within which a heap has pieces looked for, so that its points serve a body that gains a
+/// little speed.
+inline constexpr double spare_reach = 1.1;
+
+/// Sizes that surfaces may move between two searches for near pieces: with one tree, and with two,
+/// where the couples grow as the fourth power of this.
+inline constexpr double sweep_window = 0.25;
+inline constexpr double sweep_window_of_trees = 0.06;
+
+/// With no more couples than this near, the next search looks twice as far. Else a small body would
+/// creep past large triangles.
+inline constexpr std::size_t few_couples = 16;
+
+/// Sizes that a couple is let move unwatched after its touch has proved a ghost, and so many more
+/// after each further one. It is past a flush step by then.
+inline constexpr double ghost_skip = 1e-3;
+
+/// Radians from the end of an arc, within which a contact has run off it.
+inline constexpr double end_of_arc = 1e-9;
+
+/// Radians by which an arc is taken to go on in a forecast, since the interval ends with it anyway.
+inline constexpr double arc_overrun = 0.5;
+
+/// Normals that are tried for one contact, besides its own. It bounds the work at a crowded vertex.
+inline constexpr std::size_t most_rivals = 16;
 
 // Time of impact
 

@@ -2,8 +2,10 @@
 
 #include <btBulletDynamicsCommon.h>
 
+#include <deque>
 #include <memory>
 
+#include "carom/geometry/triangle_mesh.hpp"
 #include "carom/model/solid.hpp"
 #include "contest.hpp"
 
@@ -31,8 +33,19 @@ inline std::unique_ptr<btCollisionShape> bullet_shape(const BodyKind& kind) {
     return hull;
 }
 
+/// A mesh wall with Bullet's own tree of bounds. The mesh must have been built where it stands.
+inline std::unique_ptr<btCollisionShape> bullet_shape(const TriangleMesh& mesh,
+                                                      btTriangleMesh& store) {
+    for (std::uint32_t triangle = 0; triangle < mesh.triangles().size(); ++triangle) {
+        const auto [a, b, c] = mesh.corners(triangle);
+        store.addTriangle(to_bullet(a), to_bullet(b), to_bullet(c));
+    }
+    return std::make_unique<btBvhTriangleMeshShape>(&store, true);
+}
+
 /// Bullet's discrete world with its default settings.
 inline void run_bullet(const Scene& scene, Finish& finish) {
+    std::deque<btTriangleMesh> meshes;
     std::vector<std::unique_ptr<btCollisionShape>> shapes;
     std::vector<std::unique_ptr<btRigidBody>> bodies;
     btDefaultCollisionConfiguration configuration;
@@ -64,6 +77,11 @@ inline void run_bullet(const Scene& scene, Finish& finish) {
     }
     // Slabs for walls, which unlike Bullet's planes have bounds for the broad phase.
     for (const Wall& wall : scene.walls) {
+        if (const auto* mesh = std::get_if<walls::Mesh>(&wall.shape)) {
+            shapes.push_back(bullet_shape(*mesh->mesh, meshes.emplace_back()));
+            add(0, *shapes.back(), {});
+            continue;
+        }
         const Vec3 normal = std::get<walls::Plane>(wall.shape).normal;
         const Vec3 size = scene.bounds->max - scene.bounds->min;
         shapes.push_back(std::make_unique<btBoxShape>(to_bullet(size / 2)));

@@ -7,7 +7,8 @@
 #include "carom/math/random.hpp"
 #include "carom/model/build.hpp"
 
-/// The scenes on which the step solver is timed. All have walls only from their bounds.
+/// The scenes on which the step solver is timed. All but the funnel have walls only from their
+/// bounds.
 namespace carom::benchmark {
 
 inline Scenario stepped(double timestep, int steps) {
@@ -60,9 +61,9 @@ inline shapes::Hull pebble() {
     return hull;
 }
 
-/// Boxes, hulls, capsules, cylinders and balls about 1 across, each turned at random, dropped from
-/// a lattice into a box.
-inline Scene convex_pile(int per_side, int layers, int steps) {
+/// Boxes, hulls, capsules, cylinders and balls about 1 across, each turned at random, on a lattice
+/// in a box.
+inline Scenario convex_lattice(int per_side, int layers, int steps) {
     constexpr double pitch = 1.35;
     const std::array<Shape, 5> mix{shapes::Box{{0.9, 0.7, 0.6}}, pebble(),
                                    shapes::Capsule{0.3, 0.6}, shapes::Cylinder{0.4, 0.8},
@@ -83,6 +84,36 @@ inline Scene convex_pile(int per_side, int layers, int steps) {
              .shape = mix[random.below(mix.size())],
              .orientation = OrientationSpec{turn}});
     }
+    return scenario;
+}
+
+inline Scene convex_pile(int per_side, int layers, int steps) {
+    return build_scene(convex_lattice(per_side, layers, steps));
+}
+
+/// 2,000 such bodies above a cone that narrows from 22 across to 7, and the floor 10 below that.
+/// The cone has 10 `fineness`^2 triangles.
+inline Scene funnel(std::uint32_t fineness, int steps) {
+    Scenario scenario = convex_lattice(10, 20, steps);
+    const Vec3 middle = horizontal(scenario.bounds->max.value()) / 2;
+    scenario.bounds = {.min = middle + Vec3{-12, -12, -20}, .max = middle + Vec3{12, 12, 60}};
+
+    const std::uint32_t around = 5 * fineness;
+    std::vector<Vec3> points;
+    std::vector<shapes::Mesh::Triangle> triangles;
+    for (std::uint32_t ring = 0; ring <= fineness; ++ring) {
+        const double down = static_cast<double>(ring) / fineness;
+        for (std::uint32_t place = 0; place < around; ++place) {
+            const Quaternion turn = rotation_by(2 * pi * place / around * unit_z);
+            points.push_back(middle + rotate(turn, {11 - 7.5 * down, 0, -10 * down}));
+            if (ring == fineness) continue;
+            const std::uint32_t here = ring * around + place;
+            const std::uint32_t next = ring * around + (place + 1) % around;
+            triangles.push_back({here, next, next + around});
+            triangles.push_back({here, next + around, here + around});
+        }
+    }
+    scenario.walls = {{.type = MeshSpec{{std::move(points), std::move(triangles)}}}};
     return build_scene(scenario);
 }
 

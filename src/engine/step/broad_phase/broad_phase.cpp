@@ -85,11 +85,12 @@ void BroadPhase::plan_grids() {
     segments.space = {2, horizontal(bodies.space.origin), horizontal(bodies.space.period)};
     for (BodyIndex index = 0; index < world_.bodies.size(); ++index) {
         const Body& body = world_.bodies[index];
-        const bool is_segment = proxy_of(index).type == ShapeType::segment;
-        if (index >= world_.body_count && (!is_segment || body.properties->radius == 0)) continue;
-        Grid::Plan& plan = is_segment ? segments : bodies;
-        const double radius = is_segment ? body.properties->radius
-                                         : body.properties->size * (1 + 3 * tuning::thinnest_skin);
+        const Proxy& proxy = proxy_of(index);
+        const bool is_wall = index >= world_.body_count;
+        if (is_wall && (!(proxy.is_upright() || proxy.concave) || proxy.radius == 0)) continue;
+        Grid::Plan& plan = proxy.is_upright() ? segments : bodies;
+        const double radius = is_wall ? body.properties->radius
+                                      : body.properties->size * (1 + 3 * tuning::thinnest_skin);
         plan.include(body.path.from.position, radius);
     }
     for (const Source& source : world_.scene->sources) {
@@ -209,13 +210,13 @@ void BroadPhase::isolate(BodyIndex index) {
 }
 
 void BroadPhase::move_shell(BodyIndex index, const Shell& shell) {
-    const bool is_segment = proxy_of(index).type == ShapeType::segment;
+    const bool is_upright = proxy_of(index).is_upright();
     const Space& space = world_.scene->space;
     const auto filed = [&](Vec3 center) {
-        return is_segment ? horizontal(space.wrap(center)) : space.wrap(center);
+        return is_upright ? horizontal(space.wrap(center)) : space.wrap(center);
     };
-    Grid& grid = is_segment ? segment_grid_ : grid_;
-    has_segments_ |= is_segment;
+    Grid& grid = is_upright ? segment_grid_ : grid_;
+    has_segments_ |= is_upright;
     Shell& old = shells_[index];
     if (old.radius > 0) grid.erase(index, filed(old.center), old.radius);
     old = shell;
@@ -245,7 +246,7 @@ void BroadPhase::sight_images(BodyIndex index, BodyIndex other) {
     const double reach = shell.radius + shells_[other].radius;
     Vec3 offset = shells_[other].center - shell.center;
     Vec3 period = world_.scene->space.period;
-    if (is_segment) offset.z = period.z = 0;
+    if (proxy.is_upright()) offset.z = period.z = 0;
 
     // A driven segment may be a skin from where its shell has it both now and later.
     const Vec3 half = world_.bodies[other].rotation * proxy.axis;
@@ -321,6 +322,7 @@ void BroadPhase::add_pair(Pair pair, double now) {
     pair.size = static_cast<float>(std::min(first.size, second.size));
     pair.is_circle = second.type == ShapeType::circle;
     pair.is_pocket = second.type == ShapeType::pocket || second.type == ShapeType::sink;
+    pair.is_concave = (first.concave || second.concave) && !pair.is_pocket;
     pair.is_tilting = tilts(b);
     pair.note_pose(b.path.position_at(now) - a.path.position_at(now),
                    a.turn_travel_at(now) + b.turn_travel_at(now));

@@ -74,8 +74,8 @@ private:
 
     World& world_;
     std::vector<Shell> shells_;
-    Grid grid_;          ///< bodies and pockets
-    Grid segment_grid_;  ///< flat, since segments stand upright without end
+    Grid grid_;          ///< bodies, pockets and meshes
+    Grid segment_grid_;  ///< flat, since segments and arcs stand upright without end
     bool has_segments_ = false;
     bool has_ghost_pairs_ = false;
     std::vector<BodyIndex> enclosures_;  ///< planes, sinks and circles, which every body checks

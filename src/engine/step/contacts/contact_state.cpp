@@ -6,6 +6,24 @@
 namespace carom::step {
 namespace {
 
+/// The greatest `value(normal)` among the normals with which a pair touches.
+template <class Value>
+double greatest_by_normal(const World& world, const Pair& pair, const Value& value) {
+    double greatest = value(pair.normal);
+    if (!pair.is_concave) return greatest;
+    for (const ContactPoint& point : pair.manifold->used()) {
+        const WorldPoint at = world_point(point, world.posed(pair), pair.normal);
+        if (at.gap <= pair.slop()) greatest = std::max(greatest, value(at.normal));
+    }
+    return greatest;
+}
+
+/// Whether a touches the inside of a circle or an arc.
+bool is_in_hollow(const World& world, const Pair& pair) {
+    return pair.is_circle || (world.proxies[pair.proxy_b].type == ShapeType::arc &&
+                              dot(pair.normal, world.posed(pair).offset) < 0);
+}
+
 /// The size of the accelerations that turning and curved walls give to a contact.
 double pressing_by_motion(const World& world, const Pair& pair) {
     const Body& a = world.bodies[pair.a];
@@ -13,7 +31,8 @@ double pressing_by_motion(const World& world, const Pair& pair) {
     const double by_spin = a.properties->turn_radius * length_squared(a.path.from.spin) +
                            b.properties->turn_radius * length_squared(b.path.from.spin);
     const Vec3 passing = a.path.from.velocity - b.path.from.velocity;
-    const double by_wall = pair.is_circle ? length_squared(passing) / b.properties->radius : 0;
+    const double by_wall =
+        is_in_hollow(world, pair) ? length_squared(passing) / b.properties->radius : 0;
 
     // A wall that turns presses on what slides along it, with Coriolis's acceleration.
     const double turning = !b.is_driven()                  ? 0
@@ -24,7 +43,8 @@ double pressing_by_motion(const World& world, const Pair& pair) {
 }
 
 double pressing_by_weight(const World& world, const Pair& pair) {
-    return std::abs(dot(world.scene->gravity, pair.normal));
+    return greatest_by_normal(
+        world, pair, [&](Vec3 normal) { return std::abs(dot(world.scene->gravity, normal)); });
 }
 
 double pressing_by_load(const World& world, const Pair& pair) {
@@ -40,7 +60,9 @@ double pressing_by_forces(const World& world, const Pair& pair) {
         return b.unsteady_acceleration() +
                std::clamp(pressing_by_load(world, pair),
                           std::min(pressing_by_weight(world, pair), world.gravity), world.gravity);
-    return std::max(0.0, dot(pair.normal, a.acceleration_at(a.start) - b.acceleration_at(b.start)));
+    const Vec3 acceleration = a.acceleration_at(a.start) - b.acceleration_at(b.start);
+    return greatest_by_normal(
+        world, pair, [&](Vec3 normal) { return std::max(0.0, dot(normal, acceleration)); });
 }
 
 double surface_speeds(const World& world, const Pair& pair) {

@@ -54,11 +54,19 @@ void ConstraintSet::add(PairIndex index, std::uint32_t points, bool with_frictio
 
     // The size turns spins into speeds and torques into forces, so that one tolerance serves all.
     const double arm = pair.size;
-    const std::array<Vec3, 3> axes = contact_axes(pair.normal, dimensions);
-    add_friction(Type::turning, first, end, {arm * axes[2], is_flat ? Vec3{} : arm * axes[1]},
-                 material.rolling_friction / arm);
-    if (!is_flat)
-        add_friction(Type::turning, first, end, {arm * axes[0]}, material.spinning_friction / arm);
+    const auto patch_of = [&](std::uint32_t normal) {
+        return pair.manifold->patch_of(sources_[normal].place);
+    };
+    for (std::uint32_t from = first, to = first; from < end; from = to) {
+        while (to < end && patch_of(to) == patch_of(from)) ++to;
+        const std::array<Vec3, 3> axes =
+            contact_axes(pair.is_concave ? sources_[from].at.normal : pair.normal, dimensions);
+        add_friction(Type::turning, from, to, {arm * axes[2], is_flat ? Vec3{} : arm * axes[1]},
+                     material.rolling_friction / arm);
+        if (!is_flat)
+            add_friction(Type::turning, from, to, {arm * axes[0]},
+                         material.spinning_friction / arm);
+    }
 }
 
 Constraint& ConstraintSet::add_constraint(Source source, int row_count) {
@@ -108,7 +116,7 @@ void ConstraintSet::warm_start(double time) {
         Rows force{point.force};
         if (source.type == Source::Type::sliding) force = source.rows_of(point.friction);
         if (source.type == Source::Type::turning)
-            force = 1 / square(pair.size) * source.rows_of(pair.manifold->torque);
+            force = 1 / square(pair.size) * source.rows_of(pair.manifold->torque_of(source.place));
         constraint(index).impulse = time * force;
     }
     problem_->apply_impulses();
@@ -125,7 +133,9 @@ void ConstraintSet::keep_forces(double time) {
             case Source::Type::sliding:
                 manifold.points[source.place].friction = source.vector_of(force);
                 break;
-            case Source::Type::turning: manifold.torque += source.vector_of(force); break;
+            case Source::Type::turning:
+                manifold.torque_of(source.place) += source.vector_of(force);
+                break;
         }
     }
 }

@@ -317,14 +317,16 @@ double Rattle::forecast(const Group& group, double span) {
         const Vec3 move = b.move - a.move;
         if (is_next_pair) {
             const PosedPair now = world_.posed(pair);
-            const double turn = span * (now.a.convex ? length(a.first_spin) : 0) +
-                                span * (now.b.convex || pair.is_tilting ? length(b.first_spin) : 0);
+            const double turn =
+                span * (now.a.is_solid() ? length(a.first_spin) : 0) +
+                span *
+                    (now.b.convex || now.b.concave || pair.is_tilting ? length(b.first_spin) : 0);
             const double moved =
                 turn + (now.b.type == ShapeType::plane ? 0 : length(move) / pair.size);
             followed =
                 follow(*pair.manifold, {now.a, a.rotation, now.b, b.rotation, now.offset + move},
                        pair.normal, moved);
-            const double travel = *std::ranges::max_element(followed.travel);
+            const double travel = followed.travel;
             const double fastest = tuning::longest_move * tuning::most_travel_intervals /
                                    world_.scene->settings.timestep;
             pair.manifold->pace =

@@ -8,7 +8,8 @@
 
 namespace carom::step {
 
-/// Some points of one contact that share a normal. On a circle wall each has a normal of its own.
+/// Some points of one contact that share a normal. Those of a concave pair, or on a circle wall,
+/// may differ in theirs.
 struct Link {
     std::uint32_t contact = 0;
     std::uint32_t a = 0;  ///< slots

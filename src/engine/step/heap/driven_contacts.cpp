@@ -52,7 +52,7 @@ void DrivenContacts::set_guess(std::uint32_t index, const State& state, double t
     const WorldPoint& at = contact.at[std::countr_zero(contact.points)].at;
     const Vec3 belt = world_.driver_of(pair)->belt_at(at.normal, time);
     Twist motion{state.velocity, state.spin};
-    if (pair.is_circle) {
+    if (world_.proxies[pair.proxy_b].is_hollow()) {
         motion.angular += cross(at.arm_b, belt) / length_squared(at.arm_b);
     } else {
         motion.linear += belt;

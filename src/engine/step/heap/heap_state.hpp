@@ -37,7 +37,7 @@ struct HeapContact {
     double rolling_friction = 0;
     double spinning_friction = 0;
     Vec3 torque;  ///< on b, from the last two
-    std::array<Point, Manifold::capacity> at;
+    PointArray<Point> at;
 };
 
 /// What the parts of a heap's solver share. Bodies have *slots*, which run slab by slab, each

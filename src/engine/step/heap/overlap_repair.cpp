@@ -110,7 +110,9 @@ void measure_in_heap(const World& world, Pair& pair, double margin) {
     const double room =
         tuning::reused_move * pair.size - (a.turn_travel + b.turn_travel - pair.turn_travel);
     const Vec3 move = b.path.from.position - a.path.from.position - pair.apart;
-    if (!pair.has_points || room <= 0 || length_squared(move) > room * room)
+    const bool falls_short = pair.is_concave && pair.has_points && margin < infinity &&
+                             pair.manifold->patchwork->reach < margin;
+    if (!pair.has_points || falls_short || room <= 0 || length_squared(move) > room * room)
         world.measure(pair, margin, Care::quick);
 }
 

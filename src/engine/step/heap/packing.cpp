@@ -9,6 +9,20 @@
 #include "carom/engine/step/contacts/crush.hpp"
 
 namespace carom::step {
+namespace {
+
+/// Of some points of a contact, the first and as many as a link holds that have its very normal.
+std::uint32_t first_link_of(const HeapContact& contact, std::uint32_t points) {
+    const Vec3 normal = contact.at[std::countr_zero(points)].at.normal;
+    std::uint32_t link = 0;
+    for (; points != 0 && std::popcount(link) < Manifold::capacity; points &= points - 1) {
+        const int place = std::countr_zero(points);
+        if (contact.at[place].at.normal == normal) link |= 1U << place;
+    }
+    return link;
+}
+
+}  // namespace
 
 void Packing::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> near,
                    Account& account) {
@@ -67,12 +81,13 @@ void Packing::examine(std::size_t index, const NearPair& near) {
 
     const PosedPair shapes = world_.posed(pair);
     double least = infinity;
+    if (pair.has_points) contact.at.make_room(pair.manifold->count);
     for (int place = 0; place < (pair.has_points ? pair.manifold->count : 0); ++place) {
         ContactPoint& point = pair.manifold->points[place];
         const WorldPoint at = world_point(point, shapes, pair.normal);
         least = std::min(least, at.gap);
         if (at.gap > near.margin) {
-            point = {point.on_a, point.on_b};
+            point.forget_force();
             continue;
         }
         contact.points |= 1U << place;
@@ -100,7 +115,7 @@ void Packing::examine(std::size_t index, const NearPair& near) {
         .points = contact.points,
         .is_steady = is_steady,
         .is_lossy = material.is_lossy(),
-        .is_circle = pair.is_circle,
+        .has_one_normal = pair.has_plane_between(),
         .is_driven = b.is_driven(),
         .may_trip = !is_steady && shapes.a.convex && shapes.b.convex &&
                     first.approach_speed > tuning::head_on * length(world_.slip(pair, first.at)) &&
@@ -216,7 +231,8 @@ void Packing::deal_links(std::span<const NearPair> near) {
         const auto [low, high] = std::minmax(first, second);
         std::vector<Link>& links = sections_[high - low <= 1 ? low : slabs_.count()].links;
         for (std::uint32_t left = finding.points; left != 0;) {
-            const std::uint32_t points = finding.is_circle ? 1U << std::countr_zero(left) : left;
+            const std::uint32_t points =
+                finding.has_one_normal ? left : first_link_of(contact, left);
             links.push_back({index, contact.a, contact.b, points});
             left &= ~points;
         }

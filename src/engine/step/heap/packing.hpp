@@ -63,7 +63,7 @@ private:
         std::uint32_t points = 0;
         bool is_steady = false;  ///< its points were kept, so load and not motion made its overlap
         bool is_lossy = false;
-        bool is_circle = false;
+        bool has_one_normal = true;
         bool is_driven = false;
         bool may_trip = false;  ///< it is between solids, and closes head on
         double depth = 0;       ///< of its overlap

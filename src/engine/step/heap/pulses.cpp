@@ -81,7 +81,7 @@ void Pulses::load_if_closing(std::uint32_t index, double time, double substep) {
     const HeapContact& contact = heap_.contacts[index];
     const Response& a = heap_.responses[contact.a];
     const Response& b = heap_.responses[contact.b];
-    std::array<double, Manifold::capacity> gaps{};
+    std::array<double, Manifold::most_points> gaps;
     std::uint32_t fast = 0;
     double widest = -infinity;
     for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {

@@ -1,17 +1,12 @@
 #include "carom/engine/step/narrow_phase/gap.hpp"
 
+#include "carom/engine/step/narrow_phase/arc.hpp"
 #include "carom/engine/step/tuning.hpp"
 #include "carom/geometry/query.hpp"
 #include "carom/geometry/shapes/outermost.hpp"
 
 namespace carom::step {
 namespace {
-
-const Convex& core_of_ball(int dimensions) {
-    static const Convex in_plane(shapes::Point{}, 2);
-    static const Convex in_space(shapes::Point{}, 3);
-    return dimensions == 2 ? in_plane : in_space;
-}
 
 /// From the centre of mass to the point that is farthest along a unit vector.
 Vec3 farthest(const Proxy& proxy, const Mat3& rotation, Vec3 direction) {
@@ -111,10 +106,14 @@ Gap gap_of_solids(const PosedPair& shapes, Vec3 guess, double limit, Care care) 
 
 }  // namespace
 
+const Convex& core_of_ball(int dimensions) {
+    static const Convex in_plane(shapes::Point{}, 2);
+    static const Convex in_space(shapes::Point{}, 3);
+    return dimensions == 2 ? in_plane : in_space;
+}
+
 double gap_along(const PosedPair& shapes, Vec3 direction) {
-    const Vec3 to_b =
-        shapes.b.type == ShapeType::segment ? horizontal(shapes.offset) : shapes.offset;
-    return dot(direction, to_b + farthest(shapes.b, shapes.rotation_b, -direction) -
+    return dot(direction, shapes.center_b() + farthest(shapes.b, shapes.rotation_b, -direction) -
                               farthest(shapes.a, shapes.rotation_a, direction));
 }
 
@@ -139,8 +138,14 @@ Gap gap_of_bounds(double radius, const Proxy& b, const Mat3& rotation_b, Vec3 of
             return {b.radius - radius - out.width, out.normal, radius * out.normal};
         }
         case ShapeType::pocket: return gap_of_spheres(0, offset, b.radius, guess);
+        case ShapeType::post:
+            return gap_of_spheres(radius, horizontal(offset) + rotation_b * b.pose.position,
+                                  b.rounding, guess);
+        case ShapeType::arc:
+            return gap_of_spheres(radius, way_to_arc(b, rotation_b, offset), 0, guess);
         case ShapeType::ball:
-        case ShapeType::convex: break;
+        case ShapeType::convex:
+        case ShapeType::concave: break;
     }
     return gap_of_spheres(radius, offset, b.radius, guess);
 }
@@ -151,6 +156,7 @@ Gap gap_between(const PosedPair& shapes, Vec3 guess, double limit, Care care) {
         case ShapeType::convex: return gap_of_solids(shapes, guess, limit, care);
         case ShapeType::ball:
         case ShapeType::segment:
+        case ShapeType::post:
             if (!is_ball) return gap_of_solids(shapes, guess, limit, care);
             break;
         case ShapeType::circle:
@@ -159,6 +165,10 @@ Gap gap_between(const PosedPair& shapes, Vec3 guess, double limit, Care care) {
         case ShapeType::plane:
             if (!is_ball) return gap_to_plane(shapes);
             break;
+        case ShapeType::arc:
+            if (!is_ball) return gap_to_arc(shapes, guess, limit, care);
+            break;
+        case ShapeType::concave:
         case ShapeType::pocket:
         case ShapeType::sink: break;
     }

@@ -18,9 +18,10 @@ struct PosedPair {
     [[nodiscard]] double size() const { return std::min(a.size, b.size); }
     [[nodiscard]] Vec3 axis_b() const { return rotation_b * b.axis; }
     [[nodiscard]] Pose pose_a() const { return a.placed({}, rotation_a); }
-    [[nodiscard]] Pose pose_b() const {
-        return b.placed(b.type == ShapeType::segment ? horizontal(offset) : offset, rotation_b);
-    }
+    [[nodiscard]] Pose pose_b() const { return b.placed(center_b(), rotation_b); }
+
+    /// What stands upright without end is taken at a's height.
+    [[nodiscard]] Vec3 center_b() const { return b.is_upright() ? horizontal(offset) : offset; }
 };
 
 struct Gap {
@@ -32,8 +33,9 @@ struct Gap {
 /// How much care a query takes over the normal of two shapes that nearly touch.
 enum class Care : std::uint8_t { quick, exact };
 
-/// The gap between two shapes. `guess` is an earlier normal, and decides between normals that are
-/// equally good. A width above `limit` may be only a lower bound, with a meaningless point.
+/// The gap between two convex shapes, or one and a wall in one piece. `guess` is an earlier normal,
+/// and decides between normals that are equally good. A width above `limit` may be only a lower
+/// bound, with a meaningless point.
 [[nodiscard]] Gap gap_between(const PosedPair& shapes, Vec3 guess, double limit, Care care);
 
 /// The gap between two shapes that are not balls, if b were moved. It makes no use of a guess.
@@ -46,6 +48,9 @@ enum class Care : std::uint8_t { quick, exact };
 
 /// The gap between the shadows of two bodies, or a body and a segment, on a unit vector.
 [[nodiscard]] double gap_along(const PosedPair& shapes, Vec3 direction);
+
+/// What stands for a ball in the convex queries.
+[[nodiscard]] const Convex& core_of_ball(int dimensions);
 
 /// Replaces `points` with those of a's core that are locally farthest from the centre of a circle
 /// wall.

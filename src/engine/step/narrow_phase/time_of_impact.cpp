@@ -1,279 +1,177 @@
 #include "carom/engine/step/narrow_phase/time_of_impact.hpp"
 
+#include "carom/engine/step/narrow_phase/advancement.hpp"
+#include "carom/engine/step/narrow_phase/patchwork.hpp"
+#include "carom/engine/step/narrow_phase/sweep.hpp"
+
 namespace carom::step {
 namespace {
 
-/// A body at one instant of its path.
-struct Placement {
-    Vec3 position;
-    Vec3 spin;
-    Mat3 rotation;
+Advancement advancement_of(const PairMotion& motion, double noise) {
+    const std::vector<Proxy>& proxies = motion.world.proxies;
+    return {motion, proxies[motion.pair.proxy_a], proxies[motion.pair.proxy_b], noise};
+}
 
-    Placement(const Body& body, double time) : rotation(body.rotation) {
-        const Path& path = body.path;
-        if (!body.is_driven() && (body.properties->turn_radius == 0 || !body.is_awake())) {
-            position = path.position_at(time);
-            return;
-        }
-        const State state = path.state_at(time, *body.properties);
-        position = state.position;
-        spin = state.spin;
-        if (time != path.start) rotation = to_matrix(state.orientation);
+/// Above `limit` it may be only a lower bound.
+double gap_at(const PairMotion& motion, double time, double limit) {
+    if (!motion.pair.is_concave)
+        return advancement_of(motion, 0).probe(time, motion.pair.normal, limit).gap;
+    const PairMotion::Moment moment = motion.at(time);
+    return survey(motion.posed(moment), touching_terms(motion, moment, time, limit)).gap;
+}
+
+/// When `value(time)`, which is positive at `now`, has fallen to within `tolerance` of zero, if it
+/// has by `end`. By false position, halving the weight of an end that stays (the Illinois rule).
+template <class Value>
+std::optional<double> time_of_zero(const Value& value, double first, double now, double end,
+                                   double tolerance) {
+    std::array<double, 2> times{now, end};
+    std::array<double, 2> values{first, value(end)};
+    if (values[1] > 0) return std::nullopt;
+
+    double time = end;
+    int last_side = -1;
+    for (int round = 0; round < tuning::most_refinements; ++round) {
+        time = times[0] + (times[1] - times[0]) * (values[0] / (values[0] - values[1]));
+        const double found = value(time);
+        if (std::abs(found) <= tolerance) break;
+        const int side = found > 0 ? 0 : 1;
+        if (side == last_side) values[1 - side] /= 2;
+        times[side] = time;
+        values[side] = found;
+        last_side = side;
     }
-};
+    return std::min(time, end);
+}
 
-class Advancement {
-public:
-    Advancement(const World& world, Pair& pair, double end)
-        : world_(world),
-          pair_(pair),
-          a_(world.bodies[pair.a]),
-          b_(world.bodies[pair.b]),
-          end_(end),
-          turn_speed_of_b_(b_.turn_speed) {}
-
-    std::optional<Touchdown> from(double now) {
-        end_ = std::min({end_, a_.planned_until, b_.planned_until});
-        turn_speed_of_b_ += world_.tilt_speed(pair_, now, end_);
-        if (pair_.lasting) {
-            const std::optional<Touchdown> landing = landing_from(now);
-            if (landing) end_ = landing->time;
-            const std::optional<Touchdown> sinking = sinking_from(now);
-            return sinking ? sinking : landing;
-        }
-        const Vec3 apart = b_.path.position_at(now) - a_.path.position_at(now);
-        const double least =
-            pair_.least_gap(apart, a_.turn_travel_at(now) + b_.turn_travel_at(now));
-        if (least > 0 && now + safe_span(now, pair_.normal, least) > end_) return std::nullopt;
-
-        arrival_ = world_.gap_within(pair_, tuning::arrival_gap);
-        noise_ = speed_noise(world_, pair_,
-                             length(a_.path.velocity_at(now)) + length(b_.path.velocity_at(now)) +
-                                 a_.turn_speed + turn_speed_of_b_);
-        const Probe first = probe(now, pair_.normal);
-        pair_.gap = first.gap;
-        pair_.normal = first.normal;
-        pair_.note_pose(apart, a_.turn_travel_at(now) + b_.turn_travel_at(now));
-        pair_.has_points = false;
-        if (first.gap > tuning::parting_gap * pair_.size) pair_.logged = false;
-        return advance(first);
+/// The least of `value(point, shapes)` over the contact points with a bit in `points`.
+template <class Value>
+double least_over(const PairMotion& motion, std::uint32_t points, double time, const Value& value) {
+    const PairMotion::Moment moment = motion.at(time);
+    const Manifold& manifold = *motion.pair.manifold;
+    double least = infinity;
+    for (int place = 0; place < manifold.count; ++place) {
+        if ((points >> place & 1) != 0)
+            least = std::min(least, value(manifold.points[place], motion.posed(moment)));
     }
+    return least;
+}
 
-    [[nodiscard]] bool touches(double widest) const {
-        const Vec3 apart = b_.path.position_at(end_) - a_.path.position_at(end_);
-        if (pair_.least_gap(apart, a_.turn_travel_at(end_) + b_.turn_travel_at(end_)) > 2 * widest)
-            return false;
-        return probe(end_, pair_.normal, widest).gap <= widest;
-    }
-
-private:
-    struct Probe {
-        double time;
-        double gap;
-        double closing;  ///< the speed at which the nearest points approach
-        Vec3 normal;
+/// When the first of a lasting contact's watched points lands.
+std::optional<double> landing_from(const PairMotion& motion, double now) {
+    const Pair& pair = motion.pair;
+    if (pair.manifold->watched == 0) return std::nullopt;
+    const auto least_gap_at = [&](double time) {
+        return least_over(motion, pair.manifold->watched, time,
+                          [&](const ContactPoint& point, const PosedPair& shapes) {
+                              return world_point(point, shapes, pair.normal).gap;
+                          });
     };
+    const double first = least_gap_at(now);
+    if (first <= 0) return now;
+    return time_of_zero(least_gap_at, first, now, motion.end,
+                        motion.world.gap_within(pair, tuning::arrival_gap));
+}
 
-    [[nodiscard]] PosedPair posed(const Placement& a, const Placement& b) const {
-        return {world_.proxies[pair_.proxy_a], a.rotation, world_.proxies[pair_.proxy_b],
-                b.rotation, b.position - a.position + pair_.shift};
+/// When a point that bears on the inside of an arc runs off its end.
+std::optional<double> departure_from(const PairMotion& motion, double now) {
+    if (motion.world.proxies[motion.pair.proxy_b].type != ShapeType::arc) return std::nullopt;
+    const PairMotion::Moment moment = motion.at(now);
+    const std::uint32_t points = points_within_arc(*motion.pair.manifold, motion.posed(moment)) &
+                                 ~motion.pair.manifold->watched;
+    if (points == 0) return std::nullopt;
+    const auto way_at = [&](double time) {
+        return least_over(motion, points, time, way_along_arc);
+    };
+    return time_of_zero(way_at, way_at(now), now, motion.end, tuning::end_of_arc / 2);
+}
+
+/// A corner that is not among the contact points can come round and dig in.
+std::optional<double> sinking_from(const PairMotion& motion, double now) {
+    const Pair& pair = motion.pair;
+    const double depth = tuning::unseen_sinking * pair.size;
+    const bool is_hollow = motion.world.proxies[pair.proxy_b].is_hollow();
+    const double speed = motion.a.turn_speed + motion.turn_speed_of_b +
+                         (is_hollow ? length(motion.velocity_at(now)) : 0);
+    const double level = std::min(pair.gap, 0.0) - depth;
+    if (speed * (motion.end - now) <= depth || gap_at(motion, motion.end, 0) >= level)
+        return std::nullopt;
+    double before = now;
+    double after = motion.end;
+    for (int round = 0; round < tuning::most_refinements && speed * (after - before) > depth / 2;
+         ++round) {
+        const double time = (before + after) / 2;
+        (gap_at(motion, time, 0) < level ? after : before) = time;
     }
+    return after;
+}
 
-    /// Of b, as a sees it.
-    [[nodiscard]] Vec3 velocity_at(double time) const {
-        return b_.path.velocity_at(time) - a_.path.velocity_at(time);
+/// The first thing to happen to a lasting contact. Each that is found shortens the next search.
+std::optional<Touchdown> change_of_contact(PairMotion& motion, double now) {
+    std::optional<Touchdown> first;
+    const auto note = [&](std::optional<double> time) {
+        if (!time) return;
+        first = {*time, motion.pair.normal};
+        motion.end = *time;
+    };
+    note(landing_from(motion, now));
+    if (motion.pair.is_concave) {
+        note(departure_from(motion, now));
+        if (const std::optional<Touchdown> hit = sweep(motion, now).touchdown) note(hit->time);
     }
+    note(sinking_from(motion, now));
+    return first;
+}
 
-    [[nodiscard]] Vec3 acceleration_at(double time) const {
-        return b_.path.acceleration_at(time) - a_.path.acceleration_at(time);
-    }
-
-    [[nodiscard]] Vec3 steady_acceleration_at(double time) const {
-        return b_.path.steady_acceleration_at(time) - a_.path.steady_acceleration_at(time);
-    }
-
-    /// A bound on the size of the acceleration from then on.
-    [[nodiscard]] double peak_acceleration(double time) const {
-        return length(steady_acceleration_at(time)) + b_.path.unsteady_acceleration();
-    }
-
-    /// The longest time in which no swing or turn of a driven b can come and go unseen.
-    [[nodiscard]] double longest_span() const {
-        const bool swings = b_.is_driven() && b_.path.driven->sweeps() && b_.path.driven->pace > 0;
-        return swings ? tuning::longest_phase / b_.path.driven->pace : infinity;
-    }
-
-    /// A bound on the speed of one surface past the other.
-    [[nodiscard]] double surface_speed_at(double time) const {
-        return length(velocity_at(time)) + a_.turn_speed + turn_speed_of_b_;
-    }
-
-    /// How long a gap of `room` along a fixed normal is sure to last.
-    [[nodiscard]] double safe_span(double time, Vec3 normal, double room) const {
-        const auto narrowing = [&](Vec3 move) {
-            return pair_.is_circle ? length(move) : -dot(normal, move);
-        };
-        // Under drag an acceleration fades, so one that opens the gap cannot be counted on.
-        const double pressing = narrowing(steady_acceleration_at(time));
-        return time_to_cover(room, narrowing(velocity_at(time)) + a_.turn_speed + turn_speed_of_b_,
-                             (world_.scene->drag > 0 ? std::max(pressing, 0.0) : pressing) +
-                                 b_.path.unsteady_acceleration());
-    }
-
-    /// The time to the next probe if the nearest points keep their pace.
-    [[nodiscard]] double bold_span(const Probe& at, double room) const {
-        const Vec3 acceleration = acceleration_at(at.time);
-        const double speed = surface_speed_at(at.time);
-        return std::min(
-            {time_to_cover(room, at.closing, -dot(at.normal, acceleration)),
-             time_to_cover(tuning::boldest_step * pair_.size, speed, length(acceleration)),
-             longest_span()});
-    }
-
-    [[nodiscard]] Probe probe(double time, Vec3 guess, double limit = 0) const {
-        const Placement a(a_, time);
-        const Placement b(b_, time);
-        const PosedPair shapes = posed(a, b);
-        const Vec3 velocity = velocity_at(time);
-        const double left = std::max(0.0, end_ - time);
-        const double reach = left * (length(velocity) + a_.turn_speed + turn_speed_of_b_ +
-                                     left / 2 * peak_acceleration(time));
-        const Gap gap = gap_between(shapes, guess, reach + limit + pair_.slop(), Care::exact);
-        const Vec3 slip =
-            cross(a.spin, gap.point) - cross(b.spin, gap.point - shapes.offset) - velocity;
-        return {time, gap.width, dot(gap.normal, slip), gap.normal};
-    }
-
-    /// Surfaces that would touch after `wait` at their present pace may be curving past each other.
-    /// If a parabola for the gap dips no deeper than rounding, they miss, and this is the time
-    /// until the gap is as wide again. Otherwise it is 0.
-    [[nodiscard]] double length_of_graze(const Probe& at, double wait) const {
-        const double rounding = world_.gap_within(pair_, 0);
-        const double speed = surface_speed_at(at.time);
-        if (square(speed * wait) <= rounding * pair_.size) return 0;  // too short a way to curve
-        const Probe later = probe(at.time + 2 * wait, at.normal);
-        const double slowing = (at.closing - later.closing) / (2 * wait);
-        const bool misses = square(at.closing) <= 2 * slowing * (at.gap + rounding);
-        return misses ? 2 * at.closing / slowing : 0;
-    }
-
-    [[nodiscard]] std::optional<Touchdown> advance(Probe at) const {
-        for (int probes = 0; probes < tuning::most_probes; ++probes) {
-            // Shapes that overlap already meet when they go deeper.
-            double level = std::min(at.gap, 0.0);
-            double graze = 0;
-            if (at.gap <= arrival_ && (at.closing > noise_ || pair_.is_pocket)) {
-                const double wait = at.closing > noise_ ? (at.gap - level) / at.closing : 0;
-                if (at.time + wait > end_) return std::nullopt;
-                graze = length_of_graze(at, wait);
-                if (graze == 0) return Touchdown{at.time + wait, at.normal};
-            }
-            if (at.gap <= arrival_ && at.closing >= -noise_) level -= arrival_;
-
-            const double safe = safe_span(at.time, at.normal, at.gap - level);
-            if (at.time == end_ || !(at.time + safe <= end_)) return std::nullopt;
-            const double span = graze > 0 ? graze : std::max(safe, bold_span(at, at.gap - level));
-            const Probe next = probe(std::min(at.time + span, end_), at.normal);
-            if (next.gap < level - arrival_) return refine(at, next, level);
-            at = next;
-        }
-        return Touchdown{at.time, at.normal};
-    }
-
-    /// Finds where the gap falls through `level`, by Newton's rule kept within a bracket.
-    [[nodiscard]] Touchdown refine(Probe before, Probe after, double level) const {
-        Probe last = after;
-        for (int round = 0; round < tuning::most_refinements; ++round) {
-            const double width = after.time - before.time;
-            double time =
-                last.closing > noise_ ? last.time + (last.gap - level) / last.closing : infinity;
-            if (std::abs(last.gap - level) <= arrival_ && time < infinity) {
-                return {std::clamp(time, before.time, after.time), last.normal};
-            }
-            // Two faces may have been closing all along, at a corner other than the one measured.
-            if (time <= before.time) time = before.time + width / 64;
-            if (time >= after.time) time = before.time + width / 2;
-            last = probe(time, before.normal);
-            const bool is_past = last.gap < level - (last.closing > noise_ ? 0 : arrival_);
-            (is_past ? after : before) = last;
-        }
-        return {after.time, before.normal};
-    }
-
-    [[nodiscard]] double least_watched_gap(double time) const {
-        const Placement a(a_, time);
-        const Placement b(b_, time);
-        const PosedPair shapes = posed(a, b);
-        double least = infinity;
-        for (int place = 0; place < pair_.manifold->count; ++place) {
-            if ((pair_.manifold->watched >> place & 1) == 0) continue;
-            least = std::min(least,
-                             world_point(pair_.manifold->points[place], shapes, pair_.normal).gap);
-        }
-        return least;
-    }
-
-    /// By false position, halving the weight of an end that stays (the Illinois rule).
-    [[nodiscard]] std::optional<Touchdown> landing_from(double now) const {
-        if (pair_.manifold->watched == 0) return std::nullopt;
-        std::array<double, 2> times{now, end_};
-        std::array<double, 2> gaps{least_watched_gap(now), 0};
-        if (gaps[0] <= 0) return Touchdown{now, pair_.normal};
-        gaps[1] = least_watched_gap(end_);
-        if (gaps[1] > 0) return std::nullopt;
-
-        const double arrival = world_.gap_within(pair_, tuning::arrival_gap);
-        double time = end_;
-        int last_side = -1;
-        for (int round = 0; round < tuning::most_refinements; ++round) {
-            time = times[0] + (times[1] - times[0]) * (gaps[0] / (gaps[0] - gaps[1]));
-            const double gap = least_watched_gap(time);
-            if (std::abs(gap) <= arrival) break;
-            const int side = gap > 0 ? 0 : 1;
-            if (side == last_side) gaps[1 - side] /= 2;
-            times[side] = time;
-            gaps[side] = gap;
-            last_side = side;
-        }
-        return Touchdown{std::min(time, end_), pair_.normal};
-    }
-
-    /// A corner that is not among the contact points can come round and dig in.
-    [[nodiscard]] std::optional<Touchdown> sinking_from(double now) const {
-        const double depth = tuning::unseen_sinking * pair_.size;
-        const double speed =
-            a_.turn_speed + turn_speed_of_b_ + (pair_.is_circle ? length(velocity_at(now)) : 0);
-        const double level = std::min(pair_.gap, 0.0) - depth;
-        if (speed * (end_ - now) <= depth || probe(end_, pair_.normal).gap >= level)
-            return std::nullopt;
-        double before = now;
-        double after = end_;
-        for (int round = 0;
-             round < tuning::most_refinements && speed * (after - before) > depth / 2; ++round) {
-            const double time = (before + after) / 2;
-            (probe(time, pair_.normal).gap < level ? after : before) = time;
-        }
-        return Touchdown{after, pair_.normal};
-    }
-
-    const World& world_;
-    Pair& pair_;
-    const Body& a_;
-    const Body& b_;
-    double end_;
-    double turn_speed_of_b_;
-    double arrival_ = 0;  ///< the gap that counts as touching
-    double noise_ = 0;    ///< the speed that counts as none
-};
+/// A heap's contact points serve only as far as they were looked for. A blow can take a body
+/// farther, to another part of the same concave shape.
+std::optional<Touchdown> hit_out_of_reach(const PairMotion& motion, double now) {
+    const Pair& pair = motion.pair;
+    const double way =
+        pair.gap - pair.least_gap(motion.apart_at(motion.end), motion.turn_travel_at(motion.end));
+    if (way <= pair.manifold->patchwork->reach) return std::nullopt;
+    return sweep(motion, now).touchdown;
+}
 
 }  // namespace
 
 std::optional<Touchdown> time_of_impact(const World& world, Pair& pair, double now, double end) {
-    return Advancement(world, pair, end).from(now);
+    PairMotion motion{world, pair, end};
+    motion.end = std::min({end, motion.a.planned_until, motion.b.planned_until});
+    motion.turn_speed_of_b += world.tilt_speed(pair, now, motion.end);
+    if (pair.in_heap && pair.is_concave) return hit_out_of_reach(motion, now);
+    if (pair.lasting) return change_of_contact(motion, now);
+
+    const Vec3 apart = motion.apart_at(now);
+    const double least = pair.least_gap(apart, motion.turn_travel_at(now));
+    const Vec3 between = pair.has_plane_between() ? pair.normal : Vec3{};
+    if (least > 0 && now + motion.safe_span(now, between, least) > motion.end) return std::nullopt;
+
+    const auto keep = [&](double gap) {
+        pair.gap = gap;
+        pair.note_pose(apart, motion.turn_travel_at(now));
+        pair.has_points = false;
+        if (gap > tuning::parting_gap * pair.size) pair.logged = false;
+    };
+    if (pair.is_concave) {
+        const Sweep found = sweep(motion, now);
+        keep(found.first_gap);
+        if (pair.manifold && found.first_gap > tuning::parting_gap * pair.size)
+            pair.manifold->count = 0;
+        return found.touchdown;
+    }
+    const Advancement advancement =
+        advancement_of(motion, speed_noise(world, pair, motion.speeds_at(now)));
+    const Advancement::Probe first = advancement.probe(now, pair.normal);
+    keep(first.gap);
+    pair.normal = first.normal;
+    return advancement.advance(first);
 }
 
 bool touches_at(const World& world, Pair& pair, double now, double widest) {
-    return Advancement(world, pair, now).touches(widest);
+    const PairMotion motion{world, pair, now};
+    return pair.least_gap(motion.apart_at(now), motion.turn_travel_at(now)) <= 2 * widest &&
+           gap_at(motion, now, widest) <= widest;
 }
 
 }  // namespace carom::step

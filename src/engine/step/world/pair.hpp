@@ -25,6 +25,7 @@ struct Pair {
     bool logged : 1 = false;      ///< this contact has its row in the log
     bool has_points : 1 = false;  ///< the manifold is from the last measurement
     bool is_circle : 1 = false;   ///< b is a circle wall, with a inside
+    bool is_concave : 1 = false;  ///< either has pieces; see narrow_phase/survey.hpp
     bool is_pocket : 1 = false;   ///< b is a pocket or a sink
     bool is_tilting : 1 = false;  ///< b is a plane whose normal turns
 
@@ -44,10 +45,12 @@ struct Pair {
         turn_travel = is_tilting ? -infinity : turn_travel_now;
     }
 
-    /// The most that moving b by `move` can narrow the gap. The normal is that of a plane between
-    /// the two; a circle wall has no such plane.
+    /// Whether the normal is that of a plane between the two, as it is for convex shapes.
+    [[nodiscard]] bool has_plane_between() const { return !is_circle && !is_concave; }
+
+    /// The most that moving b by `move` can narrow the gap.
     [[nodiscard]] double narrowing(Vec3 move) const {
-        return is_circle ? length(move) : -dot(normal, move);
+        return has_plane_between() ? -dot(normal, move) : length(move);
     }
 
     /// A lower bound on the gap, from the last measurement and the motion since.

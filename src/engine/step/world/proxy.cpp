@@ -3,6 +3,8 @@
 #include <span>
 #include <stdexcept>
 
+#include "carom/engine/step/world/concave.hpp"
+
 namespace carom::step {
 namespace {
 
@@ -78,11 +80,24 @@ struct Shaper {
         proxy.is_turned = part.pose.rotation != identity;
         proxy.radius = body.radius;
         proxy.rounding = part.convex.rounding();
+        proxy.thickness = thickness_of(part.convex.mass_properties().volume);
+    }
 
-        // The part fits in a slice of its bounding sphere that is as thick as it is.
-        const double volume = part.convex.mass_properties().volume;
-        const double widest_section = dimensions == 2 ? 2 * body.radius : pi * square(body.radius);
-        if (volume > 0) proxy.thickness = volume / widest_section;
+    void operator()(const Composite& composite) const {
+        auto concave = std::make_shared<Concave>();
+        for (const ConvexPart& part : composite.parts()) {
+            Shaper{concave->parts.emplace_back(proxy), body, dimensions, half_height}(part);
+        }
+        if (!composite.parts().empty()) concave->trees.push_back({&composite.tree()});
+        for (const auto& mesh : composite.meshes())
+            concave->trees.push_back({&mesh->tree(), mesh.get()});
+        concave->pose.position = -body.center;
+        concave->is_solid = true;
+
+        proxy.type = ShapeType::concave;
+        proxy.radius = body.radius;
+        proxy.thickness = thickness_of(composite.mass_properties().volume);
+        proxy.concave = std::move(concave);
     }
 
     /// A segment stands upright without end in 3D. Queries place a panel at the body's height
@@ -119,11 +134,45 @@ struct Shaper {
         throw std::logic_error("only a table has jaws, and the step solver takes no table");
     }
 
-    void operator()(const colliders::Arc& /*wall*/) const {
-        throw std::logic_error("no proxy for this wall");
+    void operator()(const colliders::Arc& arc) const {
+        place(ShapeType::arc, arc.center, arc.radius);
+        if (body.drive != nullptr) body.turn_radius = arc.radius;
+
+        auto concave = std::make_shared<Concave>();
+        concave->arc = arc;
+        concave->arc->center = {};
+        concave->parts.push_back(post({}, arc.radius));
+        for (const Vec3 direction : arc.end_directions) {
+            if (!arc.is_whole()) concave->parts.push_back(post(arc.radius * direction, 0));
+        }
+        proxy.concave = std::move(concave);
     }
-    void operator()(const colliders::Mesh& /*wall*/) const {
-        throw std::logic_error("no proxy for this wall");
+
+    void operator()(const colliders::Mesh& wall) const {
+        const BoundingBox& bounds = wall.mesh->tree().bounds();
+        place(ShapeType::concave, wall.pose.to_world(center_of(bounds)),
+              length(half_size_of(bounds)));
+        if (body.drive != nullptr) body.turn_radius = body.radius;
+        proxy.concave = std::make_shared<Concave>(
+            Concave{.trees = {{&wall.mesh->tree(), wall.mesh.get()}},
+                    .pose = {-(wall.pose.rotation * center_of(bounds)), wall.pose.rotation}});
+    }
+
+    /// A shape fits in a slice of its bounding sphere that is as thick as it is.
+    [[nodiscard]] double thickness_of(double volume) const {
+        const double widest_section = dimensions == 2 ? 2 * body.radius : pi * square(body.radius);
+        return volume > 0 ? volume / widest_section : 0;
+    }
+
+    /// An upright line, grown by `rounding`.
+    [[nodiscard]] Proxy post(Vec3 position, double rounding) const {
+        const Shape shape = dimensions == 3 ? Shape{shapes::Capsule{rounding, 2 * half_height}}
+                                            : Shape{shapes::Sphere{rounding}};
+        return {.type = ShapeType::post,
+                .radius = length(position) + rounding,
+                .rounding = rounding,
+                .convex = Convex(shape, dimensions),
+                .pose = {position}};
     }
 
     /// One that turns is placed by its point nearest to the centre of the turn, which moves least.
@@ -174,6 +223,14 @@ void make_proxies(const Scene& scene, std::vector<BodyProperties>& bodies,
     const double size_of_point = smallest < infinity ? smallest : BodyKind{}.radius;
     const double half_height = 4 * std::max(largest_movable, size_of_point);
 
+    const auto add_composite = [&](BodyProperties body, const BodyKind& kind) {
+        body.first_proxy = proxies.size();
+        body.drive = kind.drive.get();
+        proxies.push_back({.size = body.size, .material = kind.material});
+        Shaper{proxies.back(), body, scene.dimensions(), half_height}(*kind.solid->composite);
+        body.end_proxy = proxies.size();
+        bodies.push_back(body);
+    };
     const auto add = [&](BodyProperties body, std::span<const Collider> colliders) {
         body.first_proxy = proxies.size();
         for (const Collider& collider : colliders) {
@@ -193,8 +250,14 @@ void make_proxies(const Scene& scene, std::vector<BodyProperties>& bodies,
     proxies.clear();
     std::vector<Collider> colliders;
     for (std::uint32_t kind = 0; kind < scene.kinds.size(); ++kind) {
+        const BodyKind& own = scene.kinds[kind];
+        const BodyProperties body = properties_of(own, scene.dimensions(), size_of_point);
+        if (own.solid && own.solid->composite) {
+            add_composite(body, own);
+            continue;
+        }
         add_body_colliders(scene, kind, colliders);
-        add(properties_of(scene.kinds[kind], scene.dimensions(), size_of_point), colliders);
+        add(body, colliders);
         colliders.clear();
     }
     add_wall_colliders(scene, colliders);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -8,7 +9,20 @@
 
 namespace carom::step {
 
-enum class ShapeType : std::uint8_t { ball, convex, plane, segment, circle, pocket, sink };
+enum class ShapeType : std::uint8_t {
+    ball,
+    convex,
+    concave,  ///< a compound, a polygon or a mesh
+    plane,
+    segment,
+    circle,
+    arc,
+    post,  ///< an upright line, perhaps rounded: a piece of an arc
+    pocket,
+    sink,
+};
+
+struct Concave;
 
 using ProxyIndex = std::uint32_t;
 
@@ -29,6 +43,23 @@ struct Proxy {
     ColliderMaterial material;
     std::optional<WallIndex> wall;
     std::optional<double> temperature;  ///< of a thermal wall
+
+    std::shared_ptr<const Concave> concave;  ///< the pieces of a concave shape or an arc
+
+    /// Whether it has no end along z.
+    [[nodiscard]] bool is_upright() const {
+        return type == ShapeType::segment || type == ShapeType::arc || type == ShapeType::post;
+    }
+
+    /// Whether it curves round what it holds.
+    [[nodiscard]] bool is_hollow() const {
+        return type == ShapeType::circle || type == ShapeType::arc;
+    }
+
+    /// Whether it is a solid other than a ball, or a mesh.
+    [[nodiscard]] bool is_solid() const {
+        return type == ShapeType::convex || type == ShapeType::concave;
+    }
 
     [[nodiscard]] bool is_half_space() const {
         return type == ShapeType::plane || type == ShapeType::sink;

@@ -1,5 +1,6 @@
 #include "carom/engine/step/world/world.hpp"
 
+#include "carom/engine/step/narrow_phase/patchwork.hpp"
 #include "carom/model/contact.hpp"
 
 namespace carom::step {
@@ -137,7 +138,40 @@ void World::nudge(Body& body, Vec3 move, Vec3 turn) {
 }
 
 void World::measure(Pair& pair, double limit, Care care) const {
+    if (pair.is_concave) return survey_pair(pair, limit, care);
     keep_gap(pair, gap_between(posed(pair), pair.normal, limit, care), limit);
+}
+
+/// Concave shapes come near each other in more places the farther one looks. So whatever the limit,
+/// the direct solver is given only those that touch, and a heap those within its margin.
+void World::survey_pair(Pair& pair, double limit, Care care) const {
+    const Body& a = bodies[pair.a];
+    const Body& b = bodies[pair.b];
+    const PosedPair shapes = posed(pair);
+    if (!pair.manifold) pair.manifold = std::make_unique<Manifold>();
+    Manifold& manifold = *pair.manifold;
+    SurveyTerms terms = SurveyTerms::for_touching(pair.size, touching_gap(pair));
+    if (care == Care::quick) {
+        const double known = manifold.patchwork ? manifold.patchwork->reach : 0;
+        terms.reach = terms.seed_reach = limit < infinity
+                                             ? tuning::spare_reach * limit
+                                             : std::max(known, tuning::near_gap * pair.size);
+        terms.care = care;
+        terms.flush = std::max(terms.flush, overlap_tolerance() * pair.size);
+        terms.span = scene->settings.timestep;
+    }
+    terms.guess = pair.normal;
+    terms.last = &manifold;
+    terms.slip = Slip::between(a.path.from, b.path.from, shapes.offset);
+    const Survey found = survey(shapes, terms);
+    rebuild_patchwork(manifold, shapes, found.spots, care);
+    manifold.patchwork->reach = care == Care::quick ? terms.reach : 0;
+
+    pair.gap = found.gap;
+    pair.normal = found.normal;
+    pair.note_pose(b.path.from.position - a.path.from.position, a.turn_travel + b.turn_travel);
+    pair.has_points = manifold.count > 0;
+    if (found.gap > tuning::parting_gap * pair.size) pair.logged = false;
 }
 
 void World::keep_gap(Pair& pair, const Gap& gap, double limit) const {

@@ -148,8 +148,7 @@ struct World {
 
     /// Whether either body is other than a ball, so that the pair is measured by iteration.
     [[nodiscard]] bool has_solid(const Pair& pair) const {
-        return proxies[pair.proxy_a].type == ShapeType::convex ||
-               proxies[pair.proxy_b].type == ShapeType::convex;
+        return proxies[pair.proxy_a].is_solid() || proxies[pair.proxy_b].is_solid();
     }
 
     /// The sum of a pair's inverse masses.
@@ -180,6 +179,7 @@ struct World {
 
 private:
     void find_driven();
+    void survey_pair(Pair& pair, double limit, Care care) const;
 };
 
 }  // namespace carom::step

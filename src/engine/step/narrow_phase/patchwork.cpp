@@ -1,0 +1,254 @@
+#include "carom/engine/step/narrow_phase/patchwork.hpp"
+
+#include <vector>
+
+#include "carom/engine/step/narrow_phase/arc.hpp"
+
+namespace carom::step {
+namespace {
+
+ContactPoint point_of(const Spot& spot, const PosedPair& shapes) {
+    const Vec3 on_b = spot.point + (spot.gap + spot.rounding_a + spot.rounding_b) * spot.normal;
+    return {transpose_times(shapes.rotation_a, spot.point),
+            transpose_times(shapes.rotation_b, on_b - shapes.offset)};
+}
+
+const Candidate& farthest_from(Vec3 point, std::span<const Candidate> candidates) {
+    return *std::ranges::max_element(
+        candidates, {}, [&](const Candidate& one) { return length_squared(one.point - point); });
+}
+
+/// The corners of the outline of some candidates, seen along a normal: three rounds of Quickhull.
+void find_rim(std::span<const Candidate> candidates, Vec3 normal, double margin,
+              std::vector<Candidate>& rim) {
+    constexpr double lean = 1e-6;  // of a side that is level with an edge, takes an end
+    const Candidate& first = farthest_from(candidates[0].point, candidates);
+    rim.assign({first, farthest_from(first.point, candidates)});
+    for (int round = 0; round < 3; ++round) {
+        for (std::size_t place = rim.size(); place-- > 0;) {
+            const Vec3 from = rim[place].point;
+            const Vec3 along = unit(rim[(place + 1) % rim.size()].point - from);
+            const Vec3 outward = cross(along, normal);
+            const Candidate& apex = *std::ranges::max_element(
+                candidates, {},
+                [&](const Candidate& one) { return dot(one.point, outward + lean * along); });
+            if (dot(apex.point - from, outward) > margin)
+                rim.insert(rim.begin() + static_cast<std::ptrdiff_t>(place) + 1, apex);
+        }
+    }
+}
+
+/// Whether the gap changes evenly from place to place, as between two flat faces.
+bool has_even_slope(std::span<const Candidate> candidates, std::span<const Candidate> rim,
+                    Vec3 normal, double margin) {
+    const auto lifted = [&](const Candidate& one) {
+        return tangential(one.point - rim[0].point, normal) + (one.gap - rim[0].gap) * normal;
+    };
+    const Vec3 along = unit(lifted(farthest_from(rim[0].point, rim)));
+    Vec3 across;
+    for (const Candidate& one : rim) {
+        const Vec3 aside = tangential(lifted(one), along);
+        if (length_squared(aside) > std::max(length_squared(across), square(margin)))
+            across = aside;
+    }
+    const Vec3 up = unit(tangential(tangential(normal, along), unit(across)));
+    return std::ranges::all_of(
+        candidates, [&](const Candidate& one) { return dot(lifted(one), up) >= -margin; });
+}
+
+class Patcher {
+public:
+    /// Returns the spots that are kept, by patch, and gives each its patch.
+    std::span<const std::pair<Spot, int>> reduce(std::span<const Spot> spots, double size,
+                                                 Care care) {
+        kept_.clear();
+        if (spots.empty()) return {};
+        double angle = care == Care::exact ? tuning::same_patch : tuning::same_patch_in_heap;
+        while (!sort_into_patches(spots, angle)) angle *= 2;
+        for (std::size_t patch = 0; patch < normals_.size(); ++patch) {
+            candidates_.clear();
+            for (std::uint32_t place = 0; place < spots.size(); ++place) {
+                const Spot& spot = spots[place];
+                if (patches_[place] == patch)
+                    candidates_.push_back(
+                        {spot.point + spot.rounding_a * spot.normal, spot.gap, place});
+            }
+            if (candidates_.size() > 2) drop_joints(normals_[patch], size, care);
+            const int count = choose(candidates_, normals_[patch], size);
+            for (const Candidate& one : std::span(candidates_).first(count))
+                kept_.emplace_back(spots[one.source], patch);
+        }
+        return kept_;
+    }
+
+private:
+    /// Returns false if there would be too many.
+    bool sort_into_patches(std::span<const Spot> spots, double angle) {
+        normals_.assign(1, std::ranges::min_element(spots, {}, &Spot::gap)->normal);
+        patches_.clear();
+        for (const Spot& spot : spots) {
+            const auto found = std::ranges::find_if(normals_, [&](Vec3 normal) {
+                return length_squared(normal - spot.normal) <= square(angle);
+            });
+            patches_.push_back(found - normals_.begin());
+            if (found != normals_.end()) continue;
+            if (normals_.size() == Manifold::most_patches) return false;
+            normals_.push_back(spot.normal);
+        }
+        return true;
+    }
+
+    /// Between flat faces, the points at which joints cross the contact add nothing to its corners.
+    /// Without them it is what it would be if the faces were in one piece. A heap need not be so
+    /// exact, but its first point must be a corner, or the other three would not span the face.
+    void drop_joints(Vec3 normal, double size, Care care) {
+        const double level = tuning::level_gaps * size;
+        const Candidate deepest = *std::ranges::min_element(candidates_, {}, &Candidate::gap);
+        if (care == Care::exact) {
+            const double margin = tuning::noisy_gap * size;
+            find_rim(candidates_, normal, margin, rim_);
+            if (has_even_slope(candidates_, rim_, normal, margin)) {
+                if (std::ranges::min(rim_, {}, &Candidate::gap).gap > deepest.gap + margin)
+                    rim_.push_back(deepest);
+                candidates_.swap(rim_);
+                return;
+            }
+        }
+        Candidate& corner = *std::ranges::max_element(candidates_, {}, [&](const Candidate& one) {
+            return one.gap <= deepest.gap + level ? length_squared(one.point - deepest.point) : -1;
+        });
+        corner.gap = deepest.gap - level;
+    }
+
+    std::vector<Vec3> normals_;         ///< by patch
+    std::vector<std::size_t> patches_;  ///< by spot
+    std::vector<Candidate> candidates_;
+    std::vector<Candidate> rim_;
+    std::vector<std::pair<Spot, int>> kept_;
+};
+
+void leave_force(const ContactPoint& before, const Facing& facing, Manifold& manifold,
+                 double size) {
+    int heir = -1;
+    double nearest = infinity;
+    for (int place = 0; place < manifold.count; ++place) {
+        const ContactPoint& point = manifold.points[place];
+        if (dot(point.facing->normal, facing.normal) < tuning::same_face) continue;
+        const double squared = length_squared(point.on_a - before.on_a) +
+                               length_squared(size * (point.facing->normal - facing.normal));
+        if (squared >= nearest) continue;
+        nearest = squared;
+        heir = place;
+    }
+    if (heir < 0) return;
+    manifold.points[heir].force += before.force;
+    manifold.points[heir].friction += before.friction;
+    manifold.torque_of(heir) += facing.torque;
+}
+
+/// Where a point has rolled or slid to, among the spots that its footing holds.
+WorldPoint follow_point(const ContactPoint& before, std::span<const Spot> spots,
+                        std::uint32_t footing, const PosedPair& later, double& travel) {
+    const Facing& facing = *before.facing;
+    const double size = later.size();
+    const Spot* nearest = nullptr;
+    double way = tuning::farthest_following * size;
+    double least = infinity;
+    for (const Spot& spot : spots) {
+        const double alike = dot(spot.normal, facing.normal);
+        if ((spot.footings & footing) == 0 || alike < tuning::same_face) continue;
+        const ContactPoint point = point_of(spot, later);
+        const double shift = std::sqrt(std::min(length_squared(point.on_a - before.on_a),
+                                                length_squared(point.on_b - before.on_b)));
+        const double unlike =
+            shift + tuning::same_point * size * length(spot.normal - facing.normal);
+        if (shift > tuning::farthest_following * size || unlike >= least) continue;
+        least = unlike;
+        way = shift;
+        nearest = &spot;
+    }
+    if (nearest == nullptr) return world_point(before, later, {});
+
+    const WorldPoint carried =
+        world_point(before, later, nearest->normal, facing.rounding_a, facing.rounding_b);
+    const WorldPoint found = world_point(point_of(*nearest, later), later, nearest->normal,
+                                         nearest->rounding_a, nearest->rounding_b);
+    const double level = tuning::level_gaps * size;
+    if (way > level && found.gap >= carried.gap - level) return carried;
+    if (carried.gap - found.gap > level) travel = std::max(travel, way);
+    return found;
+}
+
+}  // namespace
+
+void rebuild_patchwork(Manifold& manifold, const PosedPair& shapes, std::span<const Spot> spots,
+                       Care care) {
+    thread_local Patcher patcher;
+    thread_local std::vector<std::pair<ContactPoint, Facing>> old;
+    old.clear();
+    for (const ContactPoint& point : manifold.used()) {
+        if (point.force != 0) old.emplace_back(point, *point.facing);
+    }
+    if (!manifold.patchwork) manifold.patchwork = std::make_unique<Patchwork>();
+    Patchwork& patchwork = *manifold.patchwork;
+    patchwork.rotation_a = shapes.rotation_a;
+    patchwork.rotation_b = shapes.rotation_b;
+
+    const auto kept = patcher.reduce(spots, shapes.size(), care);
+    manifold.count = static_cast<int>(kept.size());
+    manifold.points.make_room(kept.size());
+    patchwork.facings.resize(kept.size());
+    for (std::size_t place = 0; place < kept.size(); ++place) {
+        const auto& [spot, patch] = kept[place];
+        patchwork.facings[place] = {spot.normal, spot.rounding_a, spot.rounding_b, spot.gap, patch};
+        manifold.points[place] = point_of(spot, shapes);
+        manifold.points[place].facing = &patchwork.facings[place];
+    }
+    for (const auto& [point, facing] : old) leave_force(point, facing, manifold, shapes.size());
+}
+
+std::uint32_t points_within_arc(const Manifold& manifold, const PosedPair& shapes) {
+    if (shapes.b.type != ShapeType::arc || shapes.b.concave->arc->is_whole()) return 0;
+    const Mat3& rotation = manifold.patchwork->rotation_b;
+    std::uint32_t points = 0;
+    for (int place = 0; place < manifold.count; ++place) {
+        const ContactPoint& point = manifold.points[place];
+        const Vec3 outward = unit(rotation * horizontal(point.on_b));
+        if (dot(point.facing->normal, outward) > 1 - tuning::contact_slop &&
+            way_to_end(shapes.b, rotation, outward) > tuning::end_of_arc)
+            points |= 1U << place;
+    }
+    return points;
+}
+
+double way_along_arc(const ContactPoint& point, const PosedPair& shapes) {
+    return way_to_end(shapes.b, shapes.rotation_b, shapes.rotation_a * point.on_a - shapes.offset);
+}
+
+FollowedPoints follow_patchwork(const Manifold& manifold, const PosedPair& later, double moved) {
+    FollowedPoints followed;
+    followed.points.make_room(manifold.count);
+    if (moved <= tuning::negligible_move) {
+        for (int place = 0; place < manifold.count; ++place)
+            followed.points[place] = world_point(manifold.points[place], later, {});
+        return followed;
+    }
+    thread_local std::vector<Footing> footings;
+    footings.clear();
+    SurveyTerms terms = SurveyTerms::for_touching(later.size(), 0);
+    for (const ContactPoint& point : manifold.used()) {
+        footings.emplace_back(point, *manifold.patchwork, later);
+    }
+    terms.seed_reach = terms.reach;
+    terms.guess = manifold.points[0].facing->normal;
+    terms.last = &manifold;
+    if (points_within_arc(manifold, later) != 0) terms.overrun = tuning::arc_overrun;
+    terms.footings = footings;
+    const std::span<const Spot> spots = survey(later, terms).spots;
+    for (int place = 0; place < manifold.count; ++place)
+        followed.points[place] =
+            follow_point(manifold.points[place], spots, 1U << place, later, followed.travel);
+    return followed;
+}
+
+}  // namespace carom::step

@@ -1,0 +1,301 @@
+#include "carom/engine/step/narrow_phase/pieces.hpp"
+
+#include "carom/engine/step/tuning.hpp"
+#include "carom/geometry/query.hpp"
+#include "carom/geometry/shapes/convex_triangle.hpp"
+#include "carom/geometry/shapes/triangle.hpp"
+
+namespace carom::step {
+namespace {
+
+/// One side of a PosedPair.
+struct Placed {
+    const Proxy& proxy;
+    Pose pose;   ///< of its body
+    Pose frame;  ///< of its trees
+
+    Placed(const PosedPair& shapes, Side side)
+        : proxy(side == Side::a ? shapes.a : shapes.b),
+          pose(side == Side::a ? Pose{{}, shapes.rotation_a}
+                               : Pose{shapes.center_b(), shapes.rotation_b}) {
+        if (proxy.concave) frame = composed(pose, proxy.concave->pose);
+    }
+
+    [[nodiscard]] Piece part(const Proxy& shape, std::uint32_t item = 0) const {
+        const Pose own = shape.placed(pose.position, pose.rotation);
+        return {
+            .proxy = &shape,
+            .item = item,
+            .rounding = shape.rounding,
+            .middle = shape.convex ? own.to_world(shape.convex->core().mass.center) : own.position,
+            .pose = own,
+            .face = shape.type == ShapeType::post    ? pose.rotation * unit(shape.pose.position)
+                    : shape.type == ShapeType::plane ? pose.rotation * shape.axis
+                                                     : Vec3{}};
+    }
+
+    [[nodiscard]] Piece triangle(const TriangleMesh& mesh, std::uint32_t item) const {
+        const auto [first, second, third] = mesh.corners(item);
+        const std::array corners{frame.to_world(first), frame.to_world(second),
+                                 frame.to_world(third)};
+        return {.proxy = &proxy,
+                .mesh = &mesh,
+                .item = item,
+                .middle = (1.0 / 3) * (corners[0] + corners[1] + corners[2]),
+                .corners = corners,
+                .face = frame.rotation * unit(triangle_normal(second - first, third - first))};
+    }
+
+    [[nodiscard]] Piece piece(const Concave::Tree& tree, std::uint32_t item) const {
+        return tree.mesh != nullptr ? triangle(*tree.mesh, item)
+                                    : part(proxy.concave->parts[item], item);
+    }
+};
+
+double squared_gap(const BoundingBox& a, const BoundingBox& b) {
+    return length_squared(max_by_axis({}, max_by_axis(a.min - b.max, b.min - a.max)));
+}
+
+/// Visits the items near a ball or a convex shape, and returns a lower bound on the other gaps.
+template <class Visit>
+double search_near_solid(const BoxTree& tree, const Pose& frame, const Piece& solid, Vec3 center,
+                         double limit, const Visit& visit) {
+    const Proxy& proxy = *solid.proxy;
+    const Vec3 middle = frame.to_local(center);
+    const BoundingBox around = proxy.convex
+                                   ? proxy.convex->bounding_box(relative(frame, solid.pose))
+                                   : grown({middle, middle}, proxy.radius);
+    double past_box = infinity;
+    double past_sphere = infinity;
+    const auto is_near = [&](const BoundingBox& box) {
+        if (const double squared = squared_gap(box, around); squared > square(limit)) {
+            past_box = std::min(past_box, squared);
+            return false;
+        }
+        const double squared = squared_gap(box, {middle, middle});
+        if (squared <= square(proxy.radius + limit)) return true;
+        past_sphere = std::min(past_sphere, squared);
+        return false;
+    };
+    tree.for_each_where(is_near, visit);
+    return std::min(std::sqrt(past_box), std::sqrt(past_sphere) - proxy.radius);
+}
+
+/// The same for a piece of wall, which is side b.
+template <class Visit>
+double search_near_wall(const BoxTree& tree, const Pose& frame, const Proxy& wall,
+                        const PosedPair& shapes, double limit, const Visit& visit) {
+    const bool is_plane = wall.type == ShapeType::plane;
+    const Vec3 across = transpose_times(frame.rotation, shapes.axis_b());
+    double beyond = infinity;
+    const auto is_near = [&](const BoundingBox& box) {
+        const Vec3 half = half_size_of(box);
+        const double gap =
+            gap_of_bounds(is_plane ? reach_along(half, across) : length(half), wall,
+                          shapes.rotation_b, shapes.offset - frame.to_world(center_of(box)))
+                .width;
+        if (gap > limit) beyond = std::min(beyond, gap);
+        return gap <= limit;
+    };
+    tree.for_each_where(is_near, visit);
+    return beyond;
+}
+
+}  // namespace
+
+bool passes_through(const Piece& piece, Vec3 point, double margin) {
+    if (piece.is_triangle())
+        return std::abs(dot(piece.face, point - piece.corners[0])) <= margin &&
+               piece.lies_under(point, margin);
+    if (!piece.proxy->convex) return length(point - piece.middle) <= piece.rounding + margin;
+    const Convex& convex = *piece.proxy->convex;
+    return distance(convex, piece.pose, core_of_ball(convex.dimensions()), {point},
+                    {.limit = margin})
+               .distance <= margin;
+}
+
+bool Piece::lies_under(Vec3 point, double margin) const {
+    Vec3 from = corners[2];
+    for (const Vec3 to : corners) {
+        const double outside = dot(cross(to - from, face), point - from);
+        if (outside > 0 && square(outside) > square(margin) * length_squared(to - from))
+            return false;
+        from = to;
+    }
+    // Past the tip of a sliver, all three edges are near for a long way.
+    return overlap(grown(box_around(corners), margin),
+                   grown({point, point}, std::abs(dot(face, point - corners[0]))));
+}
+
+void Piece::find_outline(Vec3 direction, Outline& outline) const {
+    if (!is_triangle()) {
+        if (proxy->convex) return outline.find(*proxy->convex, pose, direction);
+        outline.points.assign(1, pose.position);
+        outline.normal = direction;
+        return;
+    }
+    const double facing = dot(face, direction);
+    outline.points.assign(corners.begin(), corners.end());
+    outline.normal = facing < 0 ? -face : face;
+    if (facing < 0) std::swap(outline.points[0], outline.points[1]);
+    if (std::abs(facing) >= tuning::least_alignment) return;
+
+    // Seen edge on, it is its leading edge.
+    outline.points.erase(std::ranges::min_element(
+        outline.points, {}, [&](Vec3 corner) { return dot(corner, direction); }));
+    outline.normal = unit(tangential(direction, unit(outline.points[1] - outline.points[0])));
+}
+
+Piece moved(const Piece& piece, const PosedPair& shapes, Side side) {
+    const Placed placed(shapes, side);
+    return piece.is_triangle() ? placed.triangle(*piece.mesh, piece.item)
+                               : placed.part(*piece.proxy, piece.item);
+}
+
+const Proxy& proxy_of(const Piece& piece, Side side) {
+    if (!piece.is_triangle()) return *piece.proxy;
+    struct StandIn {
+        ConvexTriangle triangle;
+        Proxy proxy{.type = ShapeType::convex, .is_turned = true, .convex = triangle.convex()};
+    };
+    thread_local std::array<StandIn, 2> stand_ins;
+    auto& [triangle, proxy] = stand_ins[static_cast<std::size_t>(side)];
+
+    // From one of its corners, so that rounding follows its size and not that of the mesh.
+    const auto [first, second, third] = piece.mesh->corners(piece.item);
+    const Pose& frame = piece.proxy->concave->pose;
+    triangle.set({Vec3{}, second - first, third - first});
+    proxy.pose = {frame.to_world(first), frame.rotation};
+    proxy.radius = piece.proxy->radius;
+    proxy.size = piece.proxy->size;
+    return proxy;
+}
+
+PosedPair narrowed(const PosedPair& shapes, const Piece& a, const Piece& b) {
+    return {proxy_of(a, Side::a), shapes.rotation_a, proxy_of(b, Side::b), shapes.rotation_b,
+            shapes.offset};
+}
+
+bool is_buried(const PosedPair& shapes, Side side, const Piece& piece, Vec3 point, Vec3 outward,
+               double flush) {
+    const Placed placed(shapes, side);
+    if (!placed.proxy.concave) return false;
+    const Concave& concave = *placed.proxy.concave;
+    if (concave.arc) {
+        const Vec3 onward = (piece.item == 1 ? 1 : -1) * cross(unit_z, piece.face);
+        return dot(onward, outward) * shapes.size() > flush;
+    }
+    const double margin = tuning::noisy_gap * shapes.size();
+    const Vec3 local = placed.frame.to_local(point);
+    bool is_hidden = false;
+    for (const Concave::Tree& tree : concave.trees) {
+        tree.boxes->for_each_in(grown({local, local}, margin), [&](std::uint32_t item) {
+            if (is_hidden || (tree.mesh == piece.mesh && item == piece.item)) return;
+            const Piece other = placed.piece(tree, item);
+            is_hidden = other.reach_along(outward) - dot(point, outward) > flush &&
+                        passes_through(other, point, margin);
+        });
+    }
+    return is_hidden;
+}
+
+double NearPieces::find(const PosedPair& shapes, double limit) {
+    limit_ = limit;
+    beyond_ = infinity;
+    of_a_.clear();
+    of_b_.clear();
+    couples_.clear();
+    const Placed second(shapes, Side::b);
+    if (shapes.b.type == ShapeType::concave) {
+        if (!shapes.a.concave) {
+            of_a_.push_back(Placed(shapes, Side::a).part(shapes.a));
+            find_near_last(shapes, Side::b);
+            return beyond_;
+        }
+        for (const Concave::Tree& of_a : shapes.a.concave->trees) {
+            for (const Concave::Tree& of_b : shapes.b.concave->trees)
+                find_in_trees(shapes, of_a, of_b);
+        }
+        return beyond_;
+    }
+    of_b_.push_back(second.part(shapes.b));
+    find_near_last(shapes, Side::a);
+    if (shapes.b.type != ShapeType::arc) return beyond_;
+    for (std::uint32_t end = 1; end < shapes.b.concave->parts.size(); ++end) {
+        of_b_.push_back(second.part(shapes.b.concave->parts[end], end));
+        find_near_last(shapes, Side::a);
+    }
+    return beyond_;
+}
+
+void NearPieces::find_near_last(const PosedPair& shapes, Side side) {
+    const Placed placed(shapes, side);
+    std::vector<Piece>& pieces = side == Side::a ? of_a_ : of_b_;
+    const Piece& other = (side == Side::a ? of_b_ : of_a_).back();
+    const auto add = [&](const Piece& piece) {
+        pieces.push_back(piece);
+        couples_.push_back({static_cast<std::uint32_t>(of_a_.size() - 1),
+                            static_cast<std::uint32_t>(of_b_.size() - 1)});
+    };
+    if (!placed.proxy.concave) {
+        const double gap =
+            gap_of_bounds(shapes.a.radius, *other.proxy, shapes.rotation_b, shapes.offset).width;
+        if (gap <= limit_) return add(placed.part(shapes.a));
+        beyond_ = std::min(beyond_, gap);
+        return;
+    }
+    const ShapeType type = other.proxy->type;
+    for (const Concave::Tree& tree : placed.proxy.concave->trees) {
+        const auto visit = [&](std::uint32_t item) { add(placed.piece(tree, item)); };
+        beyond_ = std::min(
+            beyond_,
+            type == ShapeType::ball || type == ShapeType::convex
+                ? search_near_solid(*tree.boxes, placed.frame, other,
+                                    side == Side::a ? shapes.offset : Vec3{}, limit_, visit)
+                : search_near_wall(*tree.boxes, placed.frame, *other.proxy, shapes, limit_, visit));
+    }
+}
+
+void NearPieces::find_in_trees(const PosedPair& shapes, const Concave::Tree& first,
+                               const Concave::Tree& second) {
+    const Placed a(shapes, Side::a);
+    const Placed b(shapes, Side::b);
+    const Pose b_in_a = relative(a.frame, b.frame);
+    const Pose a_in_b = relative(b.frame, a.frame);
+    const std::size_t start = couples_.size();
+    double past = infinity;
+    first.boxes->nearest_pairs_first(
+        *second.boxes,
+        [&](const BoundingBox& of_a, const BoundingBox& of_b) {
+            double squared = squared_gap(of_a, placed(of_b, b_in_a));
+            if (squared <= square(limit_))
+                squared = std::max(squared, squared_gap(of_b, placed(of_a, a_in_b)));
+            if (squared > square(limit_)) past = std::min(past, squared);
+            return squared;
+        },
+        [&](std::uint32_t of_a, std::uint32_t of_b) {
+            couples_.push_back({of_a, of_b});
+            return square(limit_);
+        },
+        square(limit_));
+    beyond_ = std::min(beyond_, std::sqrt(past));
+
+    // Each item becomes one piece, however many couples it is in.
+    const std::span<Couple> found = std::span(couples_).subspan(start);
+    const auto make_pieces = [&](std::uint32_t Couple::*member, const Placed& placed,
+                                 const Concave::Tree& tree, std::vector<Piece>& pieces) {
+        items_.clear();
+        for (const Couple& couple : found) items_.push_back(couple.*member);
+        std::ranges::sort(items_);
+        items_.erase(std::unique(items_.begin(), items_.end()), items_.end());
+        for (Couple& couple : found)
+            couple.*member = static_cast<std::uint32_t>(
+                pieces.size() +
+                (std::ranges::lower_bound(items_, couple.*member) - items_.begin()));
+        for (const std::uint32_t item : items_) pieces.push_back(placed.piece(tree, item));
+    };
+    make_pieces(&Couple::a, a, first, of_a_);
+    make_pieces(&Couple::b, b, second, of_b_);
+}
+
+}  // namespace carom::step
