@@ -128,8 +128,9 @@ std::optional<std::string> Inspector::State::find_escape(Place place,
     Digest around;
     for (const Wall* wall : barriers) {
         if (!assembly::collide(kind.material.named, wall->named)) continue;
-        const Vec3 point = wall->moves() ? wall->drive->origin_of(center, elapsed) : center;
         const auto* sink = std::get_if<walls::Sink>(&wall->shape);
+        Vec3 point = sink != nullptr ? center : assembly::point_within(stage, place);
+        if (wall->moves()) point = wall->drive->origin_of(point, elapsed);
         if (sink == nullptr) {
             around.add(std::uint64_t{is_within(wall->shape, point)});
         } else if (enclosures[place] && dot(sink->point - point, sink->normal) > kind.radius) {

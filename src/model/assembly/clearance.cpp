@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "carom/geometry/query.hpp"
+#include "carom/geometry/composite_query.hpp"
 #include "carom/geometry/shapes/outermost.hpp"
 #include "carom/math/random.hpp"
 #include "carom/model/contact.hpp"
@@ -19,39 +19,41 @@ Quaternion orientation_of(const Scene& scene, BodyIndex body) {
     return scene.bodies.orientations.empty() ? Quaternion{} : scene.bodies.orientations[body];
 }
 
-/// A collider of a body, where the body is: a convex core, grown by a radius if it is a ball.
-struct PlacedCollider {
-    const Convex& convex;
-    Pose pose;
-    double grown;
+/// A shape where it is: a convex core, grown by a radius if it is a ball, or else a composite.
+struct PlacedShape {
+    const Convex* convex = nullptr;
+    const Composite* composite = nullptr;
+    Pose pose{};
+    double grown = 0;
 };
 
-/// The deepest of what `overlap` finds for each of a body's colliders.
-template <class FindOverlap>
-Overlap deepest_of(const Scene& scene, BodyIndex body, FindOverlap overlap) {
+PlacedShape placed_shape(const Scene& scene, BodyIndex body) {
     static const Convex flat_point(shapes::Point{}, 2);
     static const Convex point(shapes::Point{}, 3);
     const BodyKind& kind = scene.kind_of(body);
     const Vec3 position = scene.bodies.positions[body];
-    if (kind.is_ball()) {
-        return overlap(
-            PlacedCollider{scene.dimensions() == 2 ? flat_point : point, {position}, kind.radius});
-    }
-    const Pose pose{position, to_matrix(orientation_of(scene, body))};
-    Overlap deepest{-infinity, {}};
-    for (const ConvexPart& part : kind.solid->parts) {
-        const Pose placed{pose.to_world(part.pose.position), pose.rotation * part.pose.rotation};
-        const Overlap found = overlap(PlacedCollider{part.convex, placed, 0});
-        if (found.depth > deepest.depth) deepest = found;
-    }
-    return deepest;
+    if (kind.is_ball())
+        return {scene.dimensions() == 2 ? &flat_point : &point, nullptr, {position}, kind.radius};
+    const Composite* composite = kind.solid->composite.get();
+    return {composite == nullptr ? &kind.solid->convex : nullptr,
+            composite,
+            {position, to_matrix(orientation_of(scene, body))}};
 }
 
-Overlap convex_overlap(const Scene& scene, BodyIndex body, const PlacedCollider& other) {
-    return deepest_of(scene, body, [&](const PlacedCollider& own) -> Overlap {
-        const Separation apart = signed_distance(other.convex, other.pose, own.convex, own.pose);
-        return {own.grown + other.grown - apart.distance, apart.normal};
-    });
+Overlap shape_overlap(const PlacedShape& own, const PlacedShape& other, double reach) {
+    const double grown = own.grown + other.grown;
+    const auto overlap_from = [&](const Separation& apart) {
+        return Overlap{grown - apart.distance, apart.normal};
+    };
+    if (own.convex != nullptr && other.convex != nullptr)
+        return overlap_from(signed_distance(*other.convex, other.pose, *own.convex, own.pose));
+
+    std::optional<Composite> lone_part;
+    const auto composite_of = [&](const PlacedShape& shape) -> const Composite& {
+        return shape.composite != nullptr ? *shape.composite : lone_part.emplace(*shape.convex);
+    };
+    return overlap_from(signed_distance(composite_of(other), other.pose, composite_of(own),
+                                        own.pose, {.limit = grown + reach}));
 }
 
 Overlap plane_overlap(const Scene& scene, BodyIndex body, const colliders::Plane& plane) {
@@ -59,13 +61,26 @@ Overlap plane_overlap(const Scene& scene, BodyIndex body, const colliders::Plane
     double reach = kind.radius;
     if (!kind.is_ball()) {
         const Vec3 down = rotate(inverse(orientation_of(scene, body)), -plane.normal);
-        reach = -infinity;
-        for (const auto& [convex, pose] : kind.solid->parts) {
-            const Vec3 lowest = convex.support(transpose_times(pose.rotation, down));
-            reach = std::max(reach, dot(pose.to_world(lowest), down));
-        }
+        reach = dot(kind.solid->support(down), down);
     }
     return {reach - dot(scene.bodies.positions[body] - plane.point, plane.normal), plane.normal};
+}
+
+/// From a point in the solid's own frame.
+double farthest_distance(const Solid& solid, Vec3 from) {
+    double farthest = 0;
+    std::vector<Vec3> points;
+    for (const auto& [convex, pose] : solid.parts) {
+        const Vec3 local = pose.to_local(from);
+        outermost_points(convex, local, points);
+        for (const Vec3 point : points)
+            farthest = std::max(farthest, length(point - local) + convex.rounding());
+    }
+    if (!solid.composite) return farthest;
+    for (const auto& mesh : solid.composite->meshes()) {
+        for (const Vec3 point : mesh->points()) farthest = std::max(farthest, length(point - from));
+    }
+    return farthest;
 }
 
 Overlap circle_overlap(const Scene& scene, BodyIndex body, const colliders::Circle& circle) {
@@ -75,14 +90,8 @@ Overlap circle_overlap(const Scene& scene, BodyIndex body, const colliders::Circ
     const double bound = length(inward) + kind.radius;
     if (kind.is_ball() || bound <= circle.radius) return {bound - circle.radius, unit(inward)};
 
-    return deepest_of(scene, body, [&](const PlacedCollider& own) -> Overlap {
-        const Vec3 center = own.pose.to_local(circle.center);
-        std::vector<Vec3> points;
-        outermost_points(own.convex, center, points);
-        double farthest = 0;
-        for (const Vec3 point : points) farthest = std::max(farthest, length(point - center));
-        return {farthest + own.convex.rounding() - circle.radius, unit(inward)};
-    });
+    const Vec3 center = placed_shape(scene, body).pose.to_local(circle.center);
+    return {farthest_distance(*kind.solid, center) - circle.radius, unit(inward)};
 }
 
 Overlap jaw_overlap(const Scene& scene, BodyIndex ball, const colliders::Jaw& jaw) {
@@ -109,7 +118,7 @@ Overlap segment_overlap(const Scene& scene, BodyIndex body, const colliders::Seg
     const Convex sheet(shapes::Box{{length(span), 0, 8 * kind.radius}}, scene.dimensions());
     const Pose pose{(from + to) / 2 + center.z * unit_z,
                     transpose({along, cross(unit_z, along), unit_z})};
-    return convex_overlap(scene, body, {sheet, pose, 0});
+    return shape_overlap(placed_shape(scene, body), {&sheet, nullptr, pose}, reach);
 }
 
 /// A ball is measured exactly. Any other body meets chords, which are halved wherever it is near.
@@ -135,6 +144,16 @@ Overlap arc_overlap(const Scene& scene, BodyIndex body, const colliders::Arc& ar
     return first.depth >= second.depth ? first : second;
 }
 
+Overlap mesh_overlap(const Scene& scene, BodyIndex body, const colliders::Mesh& wall,
+                     double reach) {
+    const BodyKind& kind = scene.kind_of(body);
+    const Vec3 center = wall.pose.to_local(center_of(scene, body));
+    const double depth = kind.radius - gap_between(wall.mesh->tree().bounds(), center);
+    if (depth <= -reach) return {depth, {}};
+    const Composite surface = Composite::surface(wall.mesh);
+    return shape_overlap(placed_shape(scene, body), {nullptr, &surface, wall.pose}, reach);
+}
+
 }  // namespace
 
 Overlap overlap_of(const Scene& scene, BodyIndex body, BodyIndex other, double reach) {
@@ -147,10 +166,9 @@ Overlap overlap_of(const Scene& scene, BodyIndex body, BodyIndex other, double r
     if (depth <= -reach) return {depth, {}};
 
     if (!kind.is_ball() || !other_kind.is_ball()) {
-        return deepest_of(scene, other, [&](PlacedCollider image) {
-            image.pose.position += direct - offset;
-            return convex_overlap(scene, body, image);
-        });
+        PlacedShape image = placed_shape(scene, other);
+        image.pose.position += direct - offset;
+        return shape_overlap(placed_shape(scene, body), image, reach);
     }
     const Vec3 normal = unit(scene.table ? horizontal(offset) : offset);
     if (normal != Vec3{}) return {depth, normal};
@@ -173,9 +191,7 @@ Overlap wall_overlap(const Scene& scene, BodyIndex body, const ColliderShape& sh
                 return Overlap{-infinity, {}};
             },
             [&](const colliders::Arc& arc) { return arc_overlap(scene, body, arc, reach); },
-            [](const colliders::Mesh&) {
-                return Overlap{-infinity, {}};
-            },
+            [&](const colliders::Mesh& mesh) { return mesh_overlap(scene, body, mesh, reach); },
             [](const colliders::Ball& /*of a body*/) -> Overlap { not_of_a_wall(); },
             [](const colliders::ConvexPart& /*of a body*/) -> Overlap { not_of_a_wall(); }},
         shape);
@@ -200,9 +216,18 @@ Vec3 center_of(const Scene& scene, BodyIndex body) {
     return position + rotate(orientation_of(scene, body), kind.solid->center);
 }
 
+Vec3 point_within(const Scene& scene, BodyIndex body) {
+    const BodyKind& kind = scene.kind_of(body);
+    if (kind.is_ball() || !kind.solid->composite) return center_of(scene, body);
+    const Pose pose = placed_shape(scene, body).pose;
+    if (kind.solid->parts.empty()) return pose.to_world(kind.solid->composite->inner_points()[0]);
+    const ConvexPart& part = kind.solid->parts.front();
+    return pose.to_world(part.pose.to_world(part.convex.mass_properties().center));
+}
+
 Box extent_of(const BodyKind& kind, Quaternion orientation) {
     if (kind.is_ball()) return {-kind.radius * Vec3{1, 1, 1}, kind.radius * Vec3{1, 1, 1}};
-    const BoundingBox box = kind.solid->convex.bounding_box({{}, to_matrix(orientation)});
+    const BoundingBox box = kind.solid->bounding_box({{}, to_matrix(orientation)});
     return {box.min, box.max};
 }
 

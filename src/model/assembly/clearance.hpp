@@ -30,13 +30,16 @@ struct Overlap {
 /// The centre of the sphere that holds a body.
 [[nodiscard]] Vec3 center_of(const Scene& scene, BodyIndex body);
 
+/// A point of the body itself, which the centre of a ring is not.
+[[nodiscard]] Vec3 point_within(const Scene& scene, BodyIndex body);
+
 /// The box that a body takes up, relative to its position.
 [[nodiscard]] Box extent_of(const BodyKind& kind, Quaternion orientation);
 
 /// The positions at which a body lies within a region, if there are any.
 [[nodiscard]] std::optional<Box> room_for(const Scene& scene, BodyIndex body, const Box& region);
 
-/// Whether `wall` is a pocket or a sink that takes a body at this position.
+/// Whether `wall` is a pocket or a sink that takes a body whose centre is at this position.
 [[nodiscard]] bool takes(const Scene& scene, const WallShape& wall, Vec3 position);
 
 }  // namespace carom::assembly

@@ -102,7 +102,7 @@ std::optional<WallIndex> WallProbe::taker_of(BodyIndex body) const {
         if (!wall.is_pocket() || !collide(scene_.kind_of(body).material.named, wall.named))
             continue;
         if (takes(scene_, walls::wrapped_shape_at(wall, elapsed_, scene_.space),
-                  scene_.bodies.positions[body]))
+                  center_of(scene_, body)))
             return index;
     }
     return std::nullopt;
