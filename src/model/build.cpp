@@ -72,7 +72,8 @@ SolverKind choose_solver(const Scenario& scenario) {
     if (found.elastic && settings.impact == ImpactLaw::hertz) return SolverKind::event;
     const bool settles = scenario.gravity.value() != Vec3{} && (scenario.drag > 0 || found.lossy);
     const bool needs_steps = !found.balls_only || found.has_mesh_wall || found.resists_turning ||
-                             found.driven_past_pistons || !settings.continuous;
+                             found.driven_past_pistons ||
+                             (found.has_driven_wall && scenario.drag > 0) || !settings.continuous;
     return needs_steps || settles ? SolverKind::step : SolverKind::event;
 }
 

@@ -22,6 +22,7 @@ struct ActionMaker {
     Draft& draft;
     WallProbe& probe;
     KeyPath path;
+    double at;
 
     ActionType operator()(const StrikeSpec& spec) const {
         actions::Strike strike{.speed = spec.speed.value_or(0),
@@ -111,7 +112,8 @@ struct ActionMaker {
         draft.check.if_given(cue.restitution, Range::fraction, path / "cue.restitution");
     }
 
-    /// Where the other bodies will be is not known yet, but the walls stay put.
+    /// Where the other bodies will be is not known yet, nor, if the action waits for rest, where
+    /// the walls that move will be.
     void place(BodyIndex body, const VectorSpec& written, Vec3& position) const {
         Scene& scene = draft.scene;
         const BodyKind& kind = scene.kind_of(body);
@@ -126,11 +128,13 @@ struct ActionMaker {
         // How a body that is not a ball will be turned is not known either.
         const double allowed =
             allowed_overlap(kind.radius, 0, position) + (kind.is_ball() ? 0 : kind.radius);
+        if (at != until_rest) probe.move_walls(at - scene.settings.start_time);
         std::swap(position, scene.bodies.positions[body]);
         const std::vector<WallOverlap>& overlaps = probe.overlaps_of(body);
         std::swap(position, scene.bodies.positions[body]);
         for (const WallOverlap& overlap : overlaps) {
-            if (overlap.depth <= allowed) continue;
+            if (overlap.depth <= allowed || (at == until_rest && scene.walls[overlap.wall].moves()))
+                continue;
             draft.check.fail(here, "puts " + draft.name_of(body) + " into or beyond the wall " +
                                        quoted_id(scene.walls[overlap.wall].id) + " by " +
                                        rounded_text(overlap.depth));
@@ -174,7 +178,7 @@ void add_actions(Draft& draft) {
         const KeyPath path("actions", i);
         const double at = time_of(draft, specs[i].at, path / "at");
         draft.scene.actions.push_back(
-            {at, std::visit(ActionMaker{draft, probe, path}, specs[i].type)});
+            {at, std::visit(ActionMaker{draft, probe, path, at}, specs[i].type)});
     }
     put_in_order(draft.scene.actions, draft.scene.settings.start_time);
 }

@@ -191,6 +191,7 @@ private:
             return store(job_of(index).keys.under(file->rows[body - made.first]));
         }
         store(job_of(index).keys.under(as_laid_out(body, layout, change)));
+        if (draft_.scene.source_of(body) != nullptr) single_out(draft_, body, change, path);
     }
 
     /// The keys that a layout chose for one of its bodies.
@@ -205,6 +206,8 @@ private:
             spec.radius = scene.kind_of(body).radius;
             spec.scale = VectorSpec(1);
         }
+        if (scene.source_of(body) != nullptr)
+            spec.orientation = scene.entry_state(body).orientation;
         if (body < scene.bodies.appearances.size() && scene.bodies.appearances[body] != 0) {
             const Appearance& look = scene.appearances[scene.bodies.appearances[body]];
             spec.color = look.color;

@@ -1,5 +1,6 @@
 #include "carom/model/assembly/drives.hpp"
 
+#include "carom/model/limits.hpp"
 #include "carom/model/walls/wall_types.hpp"
 
 namespace carom::assembly {
@@ -40,6 +41,20 @@ bool check_off_table(Draft& draft, const Drive& drive, const KeyPath& path) {
     return !draft.on_table() ||
            draft.check.fail(path / (drive.moves() ? "motion" : "surface_velocity"),
                             "is not supported on a table");
+}
+
+/// Each cycle and each turn costs a solver at least what a step does.
+bool check_pace(Draft& draft, const Drive& drive, const KeyPath& path) {
+    const double duration = *draft.scene.settings.duration;
+    const auto is_within_limit = [&](double rate, const char* key, const char* what) {
+        return duration == until_rest || !(rate * duration > limits::frames) ||
+               draft.check.fail(path / key, "makes " + rounded_text(rate * duration) + what +
+                                                " in the duration, past the limit of " +
+                                                number_text(limits::frames));
+    };
+    return is_within_limit(drive.oscillation.frequency, "motion.oscillation.frequency",
+                           " cycles") &&
+           is_within_limit(length(drive.spin) / (2 * pi), "motion.spin", " turns");
 }
 
 bool turns_about(const Drive& drive, Vec3 axis) {
@@ -103,7 +118,8 @@ std::shared_ptr<const Drive> drive_of_wall(Draft& draft, const WallSpec& wall,
     if (!draft.check.vector(wall.surface_velocity, path / "surface_velocity") || !motion_sound)
         return nullptr;
     Drive drive = drive_from(wall);
-    if (!drive.acts() || !check_off_table(draft, drive, path)) return nullptr;
+    if (!drive.acts() || !check_off_table(draft, drive, path) || !check_pace(draft, drive, path))
+        return nullptr;
     if (!wall.motion || !wall.motion->center)
         drive.center = std::visit([](const auto& type) { return walls::center_of(type); }, shape);
     check_fits_shape(draft, drive, shape, path);
@@ -126,7 +142,7 @@ std::shared_ptr<const Drive> drive_of_body(Draft& draft, const BodyKeys& keys,
     const MotionSpec motion = keys.motion();
     const Drive drive = drive_from(keys);
     if (!check_motion(draft.check, motion, path) || !drive.acts() ||
-        !check_off_table(draft, drive, path))
+        !check_off_table(draft, drive, path) || !check_pace(draft, drive, path))
         return nullptr;
 
     // Like bodies share a kind, and so must share their drive.
@@ -162,11 +178,17 @@ void center_drives(Draft& draft) {
     }
 }
 
-bool is_driven_past_pistons(const WallSpec& wall) {
-    const Drive drive = drive_from(wall);
-    if (!std::holds_alternative<PlaneSpec>(wall.type)) return drive.acts();
-    return drive.turns() || drive.surface_velocity != Vec3{};
+bool is_driven_past_pistons(const Drive& drive, bool is_flat) {
+    return is_flat ? drive.turns() || drive.surface_velocity != Vec3{} : drive.acts();
 }
+
+bool is_driven_past_pistons(const WallSpec& wall) {
+    return is_driven_past_pistons(drive_from(wall),
+                                  std::holds_alternative<PlaneSpec>(wall.type) ||
+                                      std::holds_alternative<SinkSpec>(wall.type));
+}
+
+bool is_driven(const WallSpec& wall) { return drive_from(wall).acts(); }
 
 bool is_driven(const BodyKeys& keys) {
     return has_drive_keys(keys) && keys.find(&BodySpec::is_static).value_or(false) &&

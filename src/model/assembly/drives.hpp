@@ -20,8 +20,12 @@ bool check_motion(Checker& check, const MotionSpec& motion, const KeyPath& path)
 [[nodiscard]] std::shared_ptr<const Drive> drive_of_body(Draft& draft, const BodyKeys& keys,
                                                          const KeyPath& path);
 
-/// Whether these keys ask for more than a plane that shifts, which is all the event solver takes.
+/// Whether these ask for more than a plane or a sink that shifts, which is all that the event
+/// solver takes.
+[[nodiscard]] bool is_driven_past_pistons(const Drive& drive, bool is_flat);
 [[nodiscard]] bool is_driven_past_pistons(const WallSpec& wall);
+
+[[nodiscard]] bool is_driven(const WallSpec& wall);
 [[nodiscard]] bool is_driven(const BodyKeys& keys);
 
 }  // namespace carom::assembly

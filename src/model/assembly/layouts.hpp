@@ -54,6 +54,9 @@ void add_layout(const LayoutJob& job, const RackSpec& rack, const Body& body);
 void add_layout(const LayoutJob& job, const RowSpec& row, const Body& body);
 void add_layout(const LayoutJob& job, const LatticeSpec& lattice, const Body& body);
 
+/// Makes a source's body, which `change` has overridden, a part of the source by itself.
+void single_out(Draft& draft, BodyIndex body, const BodySpec& change, const KeyPath& path);
+
 /// A random layout's bodies stay absent until `scatter` finds them places.
 void add_layout(const LayoutJob& job, const RandomSpec& random, const Body& body);
 void scatter(const LayoutJob& job, const RandomSpec& random);

@@ -3,10 +3,16 @@
 #include "carom/model/assembly/probes.hpp"
 #include "carom/model/assembly/relaxation.hpp"
 #include "carom/model/assembly/walls.hpp"
+#include "carom/model/contact.hpp"
 #include "carom/model/limits.hpp"
 
 namespace carom::assembly {
 namespace {
+
+/// Whether a body is in play at the start, or will be once its source lets it in.
+bool takes_part(const Draft& draft, BodyIndex body) {
+    return !draft.absent.contains(body) || draft.scene.source_of(body) != nullptr;
+}
 
 /// Only the nearest image of a body is ever met, so no two may be able to touch both ways round.
 bool check_periods(Draft& draft) {
@@ -15,7 +21,7 @@ bool check_periods(Draft& draft) {
     double largest = 0;
     double second = 0;
     for (BodyIndex body = 0; body < scene.body_count(); ++body) {
-        if (draft.absent.contains(body)) continue;
+        if (!takes_part(draft, body)) continue;
         const double radius = scene.kind_of(body).radius;
         second = std::max(second, std::min(largest, radius));
         largest = std::max(largest, radius);
@@ -40,12 +46,14 @@ void check_circles(Draft& draft) {
         const auto* circle = std::get_if<walls::Circle>(&wall.shape);
         for (BodyIndex body = 0; circle != nullptr && body < scene.body_count(); ++body) {
             const BodyKind& kind = scene.kind_of(body);
-            if (draft.absent.contains(body) || !kind.is_ball() || kind.radius < circle->radius)
+            if (!takes_part(draft, body) || !kind.is_ball() || kind.radius < circle->radius ||
+                !collide(kind.material.named, wall.named))
                 continue;
             draft.check.fail(draft.path_of(body), draft.name_of(body) +
                                                       " must be smaller than the circle " +
                                                       quoted_id(wall.id) + " that holds it");
             draft.absent.set(body, true);
+            if (const Source* source = scene.source_of(body)) body = source->end() - 1;
         }
     }
 }
@@ -89,6 +97,40 @@ void check_misplaced(Draft& draft, WallProbe& probe) {
         draft.check.fail(draft.position_path(body), draft.name_of(body) + " " + reason);
         draft.absent.set(body, true);
     }
+}
+
+/// A wall that stays where it is, and leaves a body no room where that is, or would take it.
+std::optional<WallIndex> fixed_wall_in_way(const Scene& scene, BodyIndex body, WallProbe& probe) {
+    const double allowed = touching_gap(entry_overlap, scene.kind_of(body).radius,
+                                        largest_magnitude(scene.bodies.positions[body]));
+    for (const WallOverlap& overlap : probe.overlaps_of(body)) {
+        if (overlap.depth > allowed && !scene.walls[overlap.wall].moves()) return overlap.wall;
+    }
+    const std::optional<WallIndex> taker = probe.taker_of(body);
+    return taker && !scene.walls[*taker].moves() ? taker : std::nullopt;
+}
+
+/// A source that could never let in its first body.
+void check_source_room(Draft& draft, const Source& source, WallProbe& probe) {
+    // So many that a region which is 1% free misses once in 1e17.
+    constexpr int tries = 4000;
+    Scene& scene = draft.scene;
+    const BodyIndex body = source.first;
+    const BodyState entry = scene.entry_state(body);
+    Random places = source.random(scene.settings.seed, body, Source::Choice::place);
+    std::optional<WallIndex> wall;
+    for (int attempt = 0; attempt < (source.has_region ? tries : 1); ++attempt) {
+        scene.bodies.positions[body] =
+            source.draw_place(scene.kind_of(body), entry.orientation, scene.space, places);
+        wall = fixed_wall_in_way(scene, body, probe);
+        if (!wall) break;
+    }
+    scene.bodies.positions[body] = entry.position;
+    if (!wall) return;
+    draft.check.fail(draft.path_of(body) / (source.has_region ? "region" : "position"),
+                     "there will never be room for " + draft.name_of(body) +
+                         ", which would be in or beyond the wall " +
+                         quoted_id(scene.walls[*wall].id));
 }
 
 /// Finds the overlaps that are too deep to count as touching.
@@ -182,6 +224,9 @@ void settle_placement(Draft& draft) {
     const bool roomy = check_periods(draft);
     check_circles(draft);
     check_misplaced(draft, probe);
+    for (const Source& source : scene.sources) {
+        if (source.spent == 0) check_source_room(draft, source, probe);
+    }
     if (roomy && scene.settings.overlaps != OverlapPolicy::keep) handle_overlaps(draft, probe);
     if (scene.space.repeats()) {
         for (Vec3& position : scene.bodies.positions) position = scene.space.wrap(position);

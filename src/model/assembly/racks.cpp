@@ -176,7 +176,7 @@ void add_layout(const LayoutJob& job, const RackSpec& rack, const Body& body) {
     if (!starts_on_cloth(job, rack.apex, "apex", body)) return;
     const Scene& scene = job.draft.scene;
 
-    // BroadPhase that both stray towards each other must not overlap.
+    // Neighbours that both stray towards each other must not overlap.
     const double pitch = diameter_of(scene.kinds[body.kind]) + std::max(rack.gap, 2 * rack.jitter);
     std::vector<Vec3> places = rack_places(rack, apex_of(scene, rack, pitch), pitch);
     if (rack.jitter > 0) {
@@ -211,8 +211,11 @@ void add_layout(const LayoutJob& job, const RowSpec& row, const Body& body) {
     if (!starts_on_cloth(job, row.start, "start", body)) return;
     const Vec3 start = row.start.value();
     const Vec3 along = direction_degrees(row.angle_deg);
+    const BodyKind& kind = job.draft.scene.kinds[body.kind];
+    const bool is_turned_alike = body.random_turn == RandomTurn::none;
     const double pitch =
-        width_along(job.draft.scene.kinds[body.kind], body.orientation, along) + row.gap;
+        (is_turned_alike ? width_along(kind, body.orientation, along) : diameter_of(kind)) +
+        row.gap;
     for (std::uint64_t i = 0; i < *row.count; ++i) job.add(body, start + i * pitch * along);
 }
 

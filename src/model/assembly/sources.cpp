@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "carom/model/assembly/layouts.hpp"
@@ -5,6 +6,14 @@
 // The layout `source`. Its bodies are made here; engine/feeder.hpp lets them in.
 namespace carom::assembly {
 namespace {
+
+/// The number in an id, and that from which a body's time follows, must be exact as a double.
+constexpr std::uint64_t highest_number = 1'000'000'000'000'000;
+
+void check_numbering(const LayoutJob& job, std::optional<std::uint64_t> number, const char* key) {
+    if (number > highest_number)
+        job.draft.check.fail(job.path / key, "is past the limit of " + number_text(highest_number));
+}
 
 /// Unlike other regions, a source's may be flat: a line, or a sheet.
 void check_source_region(const LayoutJob& job, const RegionSpec& region) {
@@ -31,7 +40,12 @@ Source source_from(const LayoutJob& job, const SourceSpec& spec, const Body& bod
                   .id_prefix = job.spec().id_prefix,
                   .first_number = job.made().first_number,
                   .random_turn = body.random_turn};
-    if (spec.radius) source.radii = {spec.radius->min, spec.radius->max};
+    if (!spec.radius) return source;
+
+    // A ball keeps no scale of its own.
+    const auto [x, y, z] = job.keys.scale(job.draft.scene.dimensions());
+    const double factor = x == y && x == z ? std::abs(x) : 1;
+    source.radii = {factor * spec.radius->min, factor * spec.radius->max};
     const BodySpec& weight = job.keys.topmost(&BodySpec::mass, &BodySpec::density);
     if (weight.density) source.density = *weight.density;
     return source;
@@ -44,6 +58,8 @@ bool check_layout(const LayoutJob& job, const SourceSpec& source) {
     const std::size_t problems_before = check.problem_count();
     if (job.check_count(source.count, "count") && source.spent >= source.count)
         check.fail(job.path / "spent", "must be below the count, " + std::to_string(*source.count));
+    check_numbering(job, source.count, "count");
+    check_numbering(job, source.first_number, "first_number");
     check.required(source.rate, Range::positive, job.path / "rate");
     check.if_given(source.start_time, Range::any, job.path / "start_time");
     check.vector(source.position, job.path / "position");
@@ -86,6 +102,36 @@ void add_layout(const LayoutJob& job, const SourceSpec& spec, const Body& body) 
         draft.absent.set(index, true);
     }
     draft.scene.sources.push_back(std::move(source));
+}
+
+void single_out(Draft& draft, BodyIndex body, const BodySpec& change, const KeyPath& path) {
+    Scene& scene = draft.scene;
+    if (scene.kind_of(body).is_static)
+        draft.check.fail(path / "static", "a source's bodies cannot be static");
+    if (scene.bodies.pocketed.contains(body))
+        draft.check.fail(path / "pocketed", "a source's bodies cannot start in a pocket");
+    draft.absent.set(body, true);
+
+    const auto place = scene.sources.begin() + (scene.source_of(body) - scene.sources.data());
+    const auto part = [&](BodyIndex first, BodyIndex end) {
+        Source made = *place;
+        made.first = first;
+        made.count = end - first;
+        made.spent += first - place->first;
+        made.first_number += first - place->first;
+        return made;
+    };
+    Source own = part(body, body + 1);
+    own.random_turn = RandomTurn::none;
+    own.radii.reset();
+    own.density.reset();
+    if (change.position) {
+        own.min = own.max = scene.bodies.positions[body];
+        own.has_region = false;
+    }
+    std::vector<Source> parts{part(place->first, body), own, part(body + 1, place->end())};
+    std::erase_if(parts, [](const Source& each) { return each.count == 0; });
+    scene.sources.insert(scene.sources.erase(place), parts.begin(), parts.end());
 }
 
 }  // namespace carom::assembly

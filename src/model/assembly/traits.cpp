@@ -117,6 +117,7 @@ Traits traits_of(const Scenario& scenario) {
     for (const WallSpec& wall : scenario.walls) {
         see_material(with_material(Material{}, wall), result);
         result.has_mesh_wall = result.has_mesh_wall || std::holds_alternative<MeshSpec>(wall.type);
+        result.has_driven_wall = result.has_driven_wall || is_driven(wall);
         result.driven_past_pistons = result.driven_past_pistons || is_driven_past_pistons(wall);
     }
     for (const PairSpec& pair : scenario.pairs)

@@ -19,8 +19,10 @@ struct Traits {
     bool resists_turning = false;  ///< something has rolling or spinning friction
     bool elastic = false;          ///< a body has a young_modulus
     bool has_mesh_wall = false;
+    bool has_driven_wall = false;
 
-    /// There is a belt, or something moves by its `motion` that is not a plane that only shifts.
+    /// There is a belt, or something moves by its `motion` that is not a plane or a sink
+    /// that only shifts.
     bool driven_past_pistons = false;
 };
 
