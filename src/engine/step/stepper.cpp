@@ -187,7 +187,10 @@ void Stepper::drop_in_pocket(BodyIndex index, BodyIndex pocket, Vec3 shift) {
                   .normal = normal,
                   .approach_speed = dot(normal, state.velocity),
                   .impulse = body.properties->mass * length(state.velocity)};
-    ledger_.add_work(-world_.energy_of(body));
+    Account taken{.work = -world_.energy_of(body)};
+    if (world_.records_loads)
+        taken.loads.push_back({pocket, body.properties->mass * state.velocity});
+    ledger_.book(taken);
     ledger_.tally.pocketed.push_back(index);
     put_in_pocket(index, row.b);
     on_pocketed();
