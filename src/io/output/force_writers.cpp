@@ -16,7 +16,7 @@ public:
     ContactWriter(const Scene& scene, OutputFile& file, Format format,
                   std::vector<BodyIndex> bodies)
         : TableWriter(file, format, contact_force_columns(scene.dimensions())),
-          chosen_{.bodies = std::move(bodies)} {}
+          chosen_(std::move(bodies)) {}
 
     [[nodiscard]] Interests interests() const override {
         return {.frames = true, .contact_forces = true};
@@ -30,7 +30,7 @@ public:
             return std::tuple(contact.a, contact.kind, contact.b);
         });
         for (const ContactForce& contact : contacts) {
-            if (!chosen_.includes_either(contact)) continue;
+            if (!is_either_chosen(chosen_, contact)) continue;
             rows_.spelt(time);
             rows_.text(scene.bodies.ids[contact.a]);
             rows_.text(partner_id(scene, contact));
@@ -40,7 +40,7 @@ public:
     }
 
 private:
-    TrajectoryOptions chosen_;
+    std::vector<BodyIndex> chosen_;
 };
 
 /// A mean force is the impulse between two frames over the time between them.

@@ -94,14 +94,14 @@ public:
     CollisionWriter(const Scene& scene, OutputFile& file, Format format,
                     std::vector<BodyIndex> bodies)
         : TableWriter(file, format, collision_columns(scene.dimensions())),
-          chosen_{.bodies = std::move(bodies)} {}
+          chosen_(std::move(bodies)) {}
 
     [[nodiscard]] Interests interests() const override { return {.impacts = true}; }
 
     void on_impact(std::span<const Collision> collisions, const Snapshot& state) override {
         const Scene& scene = state.scene();
         for (const Collision& collision : collisions) {
-            if (!chosen_.includes_either(collision)) continue;
+            if (!is_either_chosen(chosen_, collision)) continue;
             rows_.number(collision.time);
             rows_.count(collision.impact);
             rows_.text(name_of(collision.kind));
@@ -113,7 +113,7 @@ public:
     }
 
 private:
-    TrajectoryOptions chosen_;
+    std::vector<BodyIndex> chosen_;
 };
 
 class TotalsWriter final : public TableWriter {

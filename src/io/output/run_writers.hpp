@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "carom/engine/observer.hpp"
@@ -9,6 +10,18 @@
 #include "carom/io/output/row_writer.hpp"
 
 namespace carom {
+
+/// Whether a body is among the `chosen`, which ascend. None stands for all.
+[[nodiscard]] inline bool is_chosen(std::span<const BodyIndex> chosen, BodyIndex body) {
+    return chosen.empty() || std::ranges::binary_search(chosen, body);
+}
+
+/// The same for either side of a Collision or a ContactForce.
+template <class Pair>
+[[nodiscard]] bool is_either_chosen(std::span<const BodyIndex> chosen, const Pair& pair) {
+    return is_chosen(chosen, pair.a) ||
+           (pair.kind == CollisionKind::body && is_chosen(chosen, pair.b));
+}
 
 struct TrajectoryOptions {
     std::vector<Field> fields;      ///< empty: those that suit the scene
@@ -21,15 +34,7 @@ struct TrajectoryOptions {
                 .ball_orientations = std::ranges::count(fields, Field::orientation) > 0};
     }
 
-    [[nodiscard]] bool includes(BodyIndex body) const {
-        return bodies.empty() || std::ranges::binary_search(bodies, body);
-    }
-
-    /// For a Collision or a ContactForce.
-    template <class Pair>
-    [[nodiscard]] bool includes_either(const Pair& pair) const {
-        return includes(pair.a) || (pair.kind == CollisionKind::body && includes(pair.b));
-    }
+    [[nodiscard]] bool includes(BodyIndex body) const { return is_chosen(bodies, body); }
 
     /// Those of the chosen bodies that have a row now.
     [[nodiscard]] BodyList rows_of(const Snapshot& state) const;

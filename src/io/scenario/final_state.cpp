@@ -1,48 +1,32 @@
 #include "carom/io/scenario/final_state.hpp"
 
 #include <algorithm>
-#include <map>
+#include <set>
+#include <utility>
 
-#include "carom/geometry/polytope.hpp"
-#include "carom/io/assets/data_address.hpp"
-#include "carom/io/assets/image_file.hpp"
+#include "carom/geometry/triangle_mesh.hpp"
+#include "carom/io/scenario/final_bodies.hpp"
 #include "carom/io/scenario/scenario_schema.hpp"
 #include "carom/model/contact.hpp"
-#include "carom/model/kind_keys.hpp"
-#include "carom/model/solid.hpp"
 #include "carom/model/walls/wall_types.hpp"
 
 namespace carom {
 namespace {
 
-/// An image that cannot be read is only a warning to `render`, so its name is left in its place.
-std::string inline_image(const std::string& path) {
-    try {
-        const Image image = load_image(path);
-        return data_address(image.media_type(), image.bytes);
-    } catch (const InputError&) {
-        return path.substr(path.rfind('/') + 1);
-    }
+/// A point about which a wall lies. The origin of a mesh may be anywhere.
+Vec3 middle_of_wall(const WallShape& shape) {
+    if (const auto* mesh = std::get_if<walls::Mesh>(&shape))
+        return mesh->pose.to_world(center_of(mesh->mesh->tree().bounds()));
+    return std::visit([](const auto& type) { return walls::center_of(type); }, shape);
 }
 
 /// Turns the parts of a Scene back into what a scenario would say of them.
 class FinalScenario {
 public:
     FinalScenario(const Summary& summary, const Snapshot& state)
-        : summary_(summary), state_(state), scene_(state.scene()) {
-        for (const BodyKind& kind : scene_.kinds) {
-            if (!kind.is_ball() && !shapes_.contains(kind.solid.get())) {
-                shapes_.emplace(kind.solid.get(), corners_only(kind.solid->shape));
-            }
-        }
-        for (const Appearance& look : scene_.appearances) {
-            if (!look.image.empty() && !images_.contains(look.image)) {
-                images_.emplace(look.image, inline_image(look.image));
-            }
-        }
-    }
+        : summary_(summary), state_(state), scene_(state.scene()) {}
 
-    /// Everything but the bodies.
+    /// Everything but the bodies and the sources.
     [[nodiscard]] Scenario surroundings() const {
         Scenario scenario;
         scenario.name = scene_.name;
@@ -51,13 +35,12 @@ public:
         scenario.simulation = settings();
         if (scene_.gravity != Vec3{} || scene_.table) scenario.gravity = vector(scene_.gravity);
         scenario.drag = scene_.drag;
-        if (shares_shape()) add_shape(*scene_.kinds.front().solid, scenario.defaults);
-        if (shares_image()) scenario.defaults.image = images_.begin()->second;
         if (scene_.bounds) scenario.bounds = bounds(*scene_.bounds);
         if (scene_.table) scenario.table = table(*scene_.table);
         for (const Wall& listed : scene_.walls) {
             if (listed.source == WallSource::listed) scenario.walls.push_back(wall(listed));
         }
+        scenario.pairs = pairs();
         const std::span later = std::span(scene_.actions).subspan(summary_.actions_done);
         for (const Action& waiting : later) {
             // A timed action does not wait behind one that waits for rest.
@@ -69,46 +52,8 @@ public:
         return scenario;
     }
 
-    [[nodiscard]] BodySpec body(BodyIndex index) const {
-        const BodyState now = state_.body(index);
-        const BodyKind& kind = scene_.kind_of(index);
-        BodySpec spec;
-        spec.id = scene_.bodies.ids[index];
-        spec.position = vector(now.position);
-        spec.velocity = vector(now.velocity);
-        spec.spin = spin(now.spin);
-        if (now.pocket) spec.pocketed = scene_.walls[*now.pocket].id;
-
-        if (kind.is_ball()) {
-            spec.radius = kind.radius;
-        } else if (!shares_shape()) {
-            add_shape(*kind.solid, spec);
-        }
-        // How far a ball has turned is followed only on request, and does not affect the motion.
-        const Quaternion turn =
-            kind.is_ball() ? scene_.initial_state(index).orientation : now.orientation;
-        if (!kind.is_ball() || turn != Quaternion{}) add_orientation(turn, spec);
-
-        spec.mass = kind.mass;
-        const BodyKind usual;
-        for_each_kind_key(
-            [&](auto key, const auto& value, const auto& usual_value) {
-                if (value != usual_value) spec.*key = value;
-            },
-            kind, usual);
-        add_material(kind.material, spec);
-        if (!scene_.bodies.appearances.empty()) {
-            add_appearance(scene_.appearances[scene_.bodies.appearances[index]], spec);
-        }
-        return spec;
-    }
-
 private:
     [[nodiscard]] VectorSpec vector(Vec3 v) const { return VectorSpec::of(v, scene_.dimensions()); }
-
-    [[nodiscard]] VectorSpec spin(Vec3 v) const {
-        return scene_.dimensions() == 2 ? VectorSpec(v.z) : VectorSpec(v);
-    }
 
     /// The duration and `max_collisions` stay, so running on runs as far again.
     [[nodiscard]] Settings settings() const {
@@ -137,48 +82,32 @@ private:
         return state_.elastic_energy() > 0;
     }
 
-    /// A mesh may have far more points than a scenario can list, but few of them are corners.
-    [[nodiscard]] Shape corners_only(const Shape& shape) const {
-        const auto* hull = std::get_if<shapes::Hull>(&shape);
-        if (hull == nullptr) return shape;
-        return shapes::Hull{convex_hull(hull->points, scene_.dimensions()).vertices};
+    template <class Spec>
+    [[nodiscard]] static Spec with_surface(Spec spec, const Wall& wall) {
+        if (wall.named != nullptr) spec.material = wall.named->name;
+        spec.temperature = wall.temperature;
+        return with_material(std::move(spec), wall);
     }
 
-    [[nodiscard]] bool shares_shape() const { return shapes_.size() == 1 && has_no_balls_; }
+    /// Those of which both materials are still there: the defaults may have named others.
+    [[nodiscard]] std::vector<PairSpec> pairs() const {
+        if (!scene_.materials) return {};
+        std::set<const NamedMaterial*> used;
+        for (const Wall& each : scene_.walls) used.insert(each.named);
+        for (const std::uint32_t kind : scene_.bodies.kinds)
+            used.insert(scene_.kinds[kind].material.named);
 
-    [[nodiscard]] bool shares_image() const { return images_.size() == 1 && all_have_images_; }
-
-    void add_shape(const Solid& solid, BodySpec& spec) const {
-        spec.shape = shapes_.at(&solid);
-        if (solid.scale != Vec3{1, 1, 1}) spec.scale = vector(solid.scale);
-    }
-
-    /// A table has defaults of its own for restitution and friction.
-    void add_material(const Material& material, BodySpec& spec) const {
-        constexpr Material usual;
-        for_each_material_key(
-            [](const char* /*name*/, auto& key, const auto& value, const auto& usual_value) {
-                if (value != usual_value) key = value;
-            },
-            spec, material, usual);
-        if (scene_.table || material != usual) {
-            set_restitution(spec, {material.restitution, material.restitution_curve});
-            spec.friction = material.friction;
+        std::vector<PairSpec> specs;
+        for (const NamedMaterial& material : *scene_.materials) {
+            for (const auto& [partner, values, collide] : material.rules) {
+                if (partner < &material || !used.contains(&material) || !used.contains(partner))
+                    continue;
+                specs.push_back(with_material(
+                    PairSpec{.between = {material.name, partner->name}, .collide = collide},
+                    values));
+            }
         }
-    }
-
-    void add_orientation(Quaternion turn, BodySpec& spec) const {
-        if (scene_.dimensions() == 2) {
-            spec.angle_deg = angle_about_z(turn) / pi * 180;
-        } else {
-            spec.orientation = turn;
-        }
-    }
-
-    void add_appearance(const Appearance& look, BodySpec& spec) const {
-        if (!look.color.empty()) spec.color = look.color;
-        if (!look.label.empty()) spec.label = look.label;
-        if (!look.image.empty() && !shares_image()) spec.image = images_.at(look.image);
+        return specs;
     }
 
     [[nodiscard]] BoundsSpec bounds(const Box& box) const {
@@ -187,16 +116,26 @@ private:
             spec.periodic.push_back(scene_.space.period[axis] > 0);
         }
         for (const Wall& side : scene_.walls) {
-            if (side.source == WallSource::bounds) spec = with_material(spec, side);
+            if (side.source == WallSource::bounds) spec = with_surface(spec, side);
         }
         return spec;
     }
 
+    /// One that has moved out of a periodic box comes back by whole periods.
     [[nodiscard]] WallSpec wall(const Wall& built) const {
+        const double elapsed = state_.time() - scene_.settings.start_time;
+        const WallShape now = built.shape_at(elapsed);
+        const Vec3 middle = middle_of_wall(now);
+        const Vec3 back =
+            built.moves() && elapsed > 0 ? scene_.space.wrap(middle) - middle : Vec3{};
+
         const auto written = [&](const auto& shape) {
             return walls::spec_of(shape, scene_.dimensions());
         };
-        return with_material(WallSpec{built.id, std::visit(written, built.shape)}, built);
+        WallSpec spec{built.id, std::visit(written, walls::shifted(now, back))};
+        if (built.drive)
+            add_drive(built.drive->resumed_at(elapsed), back, scene_.dimensions(), spec);
+        return with_surface(std::move(spec), built);
     }
 
     [[nodiscard]] static TableSpec table(const Table& built) {
@@ -247,7 +186,7 @@ private:
         return SetSpec{scene_.bodies.ids[set.body],
                        set.position ? vector(*set.position) : VectorSpec(),
                        set.velocity ? vector(*set.velocity) : VectorSpec(),
-                       set.spin ? spin(*set.spin) : VectorSpec()};
+                       set.spin ? written_spin(*set.spin, scene_.dimensions()) : VectorSpec()};
     }
 
     [[nodiscard]] static ActionType action(const actions::ScaleSpeed& scale) {
@@ -257,23 +196,20 @@ private:
     const Summary& summary_;
     const Snapshot& state_;
     const Scene& scene_;
-    std::map<const Solid*, Shape> shapes_;
-    std::map<std::string, std::string> images_;
-    bool has_no_balls_ = std::ranges::none_of(scene_.kinds, &BodyKind::is_ball);
-    bool all_have_images_ = std::ranges::none_of(scene_.bodies.appearances, [&](auto look) {
-        return scene_.appearances[look].image.empty();
-    });
 };
 
 }  // namespace
 
 void write_final_state(const Summary& summary, const Snapshot& state,
                        const std::function<void(std::string_view)>& write) {
-    const FinalScenario final(summary, state);
+    const FinalBodies bodies(state);
+    Scenario scenario = FinalScenario(summary, state).surroundings();
+    scenario.defaults = bodies.defaults();
+    scenario.layouts = bodies.sources();
     const int dimensions = state.scene().dimensions();
     std::string text = "{\n  \"version\": " + std::to_string(schema::scenario_version) + ",\n";
 
-    const Json surroundings = schema::scenario()->write(final.surroundings(), dimensions);
+    const Json surroundings = schema::scenario()->write(scenario, dimensions);
     for (const auto& [key, value, position] : *surroundings.object()) {
         const bool says_nothing = value.object() != nullptr
                                       ? value.object()->empty()
@@ -282,9 +218,12 @@ void write_final_state(const Summary& summary, const Snapshot& state,
     }
 
     text += "  \"bodies\": [";
+    const char* separator = "\n    ";
     for (BodyIndex body = 0; body < state.scene().body_count(); ++body) {
-        text += body == 0 ? "\n    " : ",\n    ";
-        append_json(text, schema::body()->write(final.body(body), dimensions));
+        const std::optional<BodySpec> spec = bodies.listed(body);
+        if (!spec) continue;
+        text += std::exchange(separator, ",\n    ");
+        append_json(text, schema::body()->write(*spec, dimensions));
         write(text);
         text.clear();
     }

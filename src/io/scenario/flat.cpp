@@ -9,8 +9,10 @@
 namespace carom {
 namespace {
 
-void fill_in_body(BodySpec& body, const BodySpec& shared, const BodyKind& kind) {
-    if (!body.shape) body.shape = shared.shape;
+/// A source that draws the radii gives its bodies their size.
+void fill_in_body(BodySpec& body, const BodySpec& shared, const BodyKind& kind,
+                  bool is_sized = false) {
+    if (!is_sized && !body.radius && !body.shape) body.shape = shared.shape;
     if (!body.scale) body.scale = shared.scale;
     body.image.reset();
     body.is_static = kind.is_static;
@@ -44,6 +46,11 @@ void write_flat_scenario(const Scene& scene, const std::function<void(std::strin
     Scenario scenario = listed_scenario(scene);
     std::vector<BodySpec> bodies = std::exchange(scenario.bodies, {});
     const BodySpec shared = scenario.defaults;
+    for (std::size_t index = 0; index < scene.sources.size(); ++index) {
+        const Source& source = scene.sources[index];
+        fill_in_body(scenario.layouts.at(index).body, shared, scene.kind_of(source.first),
+                     source.radii.has_value());
+    }
 
     std::string text = "{\n  \"version\": " + std::to_string(schema::scenario_version) + ",\n";
     const Json surroundings = flat_surroundings(std::move(scenario), scene);
