@@ -109,6 +109,10 @@ void BaselineReader::take(const RowSink& frames, const RowSink& collisions) {
 void BaselineReader::take_bodies(const Json& bodies) {
     if (bodies.object() == nullptr) refuse("expected bodies by their ids", bodies.position);
     for (const JsonMember& body : *bodies.object()) {
+        if (body.value.is_null()) {
+            drop_body(body);
+            continue;
+        }
         const Json::Array* numbers = body.value.array();
         if (numbers == nullptr || numbers->size() != frame_width_) {
             refuse("expected " + std::to_string(frame_width_) + " numbers", body.value.position);
@@ -119,6 +123,14 @@ void BaselineReader::take_bodies(const Json& bodies) {
         cells.clear();
         for (const Json& number : *numbers) cells.emplace_back(number_in(number));
     }
+}
+
+void BaselineReader::drop_body(const JsonMember& body) {
+    const auto gone = places_.extract(body.key);
+    if (!gone) refuse("no frame before this has the body " + in_quotes(body.key), body.position);
+    std::swap(bodies_[gone.mapped()], bodies_.back());
+    bodies_.pop_back();
+    if (gone.mapped() < bodies_.size()) places_[bodies_[gone.mapped()].id] = gone.mapped();
 }
 
 TableRow BaselineReader::collision_row() const {

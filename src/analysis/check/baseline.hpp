@@ -61,6 +61,7 @@ private:
     void read_header();
     void advance();
     void take_bodies(const Json& bodies);
+    void drop_body(const JsonMember& body);
     [[nodiscard]] TableRow collision_row() const;
     [[nodiscard]] const Json& member(std::string_view key) const;
     [[nodiscard]] double number_in(const Json& json) const;

@@ -21,7 +21,7 @@ void BaselineCheck::catch_up(double time) {
 void BaselineCheck::on_frame(const Snapshot& state) {
     catch_up(state.time());
     const Scene& scene = state.scene();
-    for (BodyIndex body = 0; body < scene.body_count(); ++body) {
+    for (const BodyIndex body : state.present()) {
         const BodyState now = state.body(body);
         TableRow row{.time = state.time(), .id = scene.bodies.ids[body]};
         for (const Field field : baseline_.header().fields) {

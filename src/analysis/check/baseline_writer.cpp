@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "carom/analysis/check/baseline.hpp"
 #include "carom/io/output/run_writers.hpp"
@@ -16,7 +17,13 @@ bool anything_can_spin(const Scene& scene) {
         return set == nullptr ? std::holds_alternative<actions::Strike>(action.what)
                               : set->spin.has_value();
     };
-    return !scene.bodies.spins.empty() || std::ranges::any_of(scene.actions, sets_spin) ||
+    const auto has_rough_pair = [](const NamedMaterial& material) {
+        return std::ranges::any_of(material.rules, [](const PairRule& rule) {
+            return rule.values.friction && rule.values.friction->acts();
+        });
+    };
+    return (scene.materials && std::ranges::any_of(*scene.materials, has_rough_pair)) ||
+           !scene.bodies.spins.empty() || std::ranges::any_of(scene.actions, sets_spin) ||
            std::ranges::any_of(
                scene.kinds, [](const BodyKind& kind) { return kind.material.friction.acts(); }) ||
            std::ranges::any_of(scene.walls, [](const Wall& wall) {
@@ -52,13 +59,15 @@ public:
 
     void on_frame(const Snapshot& state) override {
         start_line(state.time());
-        for (BodyIndex body = 0; body < scene_.body_count(); ++body) {
-            if (!has_changed(body, state.body(body))) continue;
-            if (listed_ == bodies_to_a_line) {
-                file_.write(line_ += "}}\n");
-                start_line(state.time());
-            }
-            list_body(body);
+        const BodyList before = std::exchange(present_, state.present());
+        for (const BodyIndex body : present_) {
+            if (has_changed(body, state.body(body))) list_body(body, state.time());
+        }
+        std::size_t place = 0;
+        for (const BodyIndex body : before) {
+            while (place < present_.size() && present_[place] < body) ++place;
+            if (place == present_.size() || present_[place] != body)
+                list_as_gone(body, state.time());
         }
         file_.write(line_ += "}}\n");
     }
@@ -91,9 +100,23 @@ private:
         return changed;
     }
 
-    void list_body(BodyIndex body) {
+    void start_entry(BodyIndex body, double time) {
+        if (listed_ == bodies_to_a_line) {
+            file_.write(line_ += "}}\n");
+            start_line(time);
+        }
         if (listed_++ > 0) line_ += ',';
         append_json_text(line_, scene_.bodies.ids[body]);
+    }
+
+    void list_as_gone(BodyIndex body, double time) {
+        start_entry(body, time);
+        line_ += ":null";
+        last_[body * width_] = std::numeric_limits<double>::quiet_NaN();  // it may be put back
+    }
+
+    void list_body(BodyIndex body, double time) {
+        start_entry(body, time);
         for (std::size_t at = 0; at < width_; ++at) {
             append_json_number(line_ += at == 0 ? ":[" : ",", last_[body * width_ + at]);
         }
@@ -106,6 +129,7 @@ private:
     std::unique_ptr<Observer> log_;
     std::size_t width_;         ///< numbers to a body
     std::vector<double> last_;  ///< as last written
+    BodyList present_{0};       ///< in the last frame
     std::string line_;
     std::size_t listed_ = 0;  ///< bodies in `line_`
 };

@@ -57,6 +57,12 @@ void for_each_expected_body(const Expectation& expect, Visit visit) {
     }
 }
 
+/// Whether more is asked of a body than whether it is in a pocket.
+bool speaks_of_motion(const ExpectedBody& body) {
+    return !body.position.empty() || !body.velocity.empty() || !body.spin.empty() || body.near ||
+           body.orientation || !accepts_anything(body.speed) || !accepts_anything(body.angle_deg);
+}
+
 /// The pocket that a body should be in, which may be any; absent if there is none.
 std::optional<std::string> wanted_pocket(const ExpectedBody& body) {
     if (const auto* which = std::get_if<std::string>(&body.pocketed)) return *which;
@@ -222,6 +228,8 @@ void ExpectationCheck::judge_body(const ExpectedBody& body, double time, const S
     const BodyIndex index = scene_.bodies.ids.find(body.id).value();
     const BodyState got = state.body(index);
     const Place place{time, body_subject(body.id)};
+    if (got.motion == Motion::waiting && speaks_of_motion(body))
+        return verdicts_.fail(place, "it still waits in its source");
     const std::size_t earlier_failures = verdicts_.differences().size();
 
     const auto judge_field = [&](Field field, const ExpectedVector& want, double scale) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "carom/geometry/triangle_mesh.hpp"
+
 namespace carom {
 namespace {
 
@@ -28,6 +30,16 @@ void keep_nearer(std::optional<Standoff>& nearest, const std::optional<Standoff>
 std::optional<Standoff> standoff_from(const Wall& wall, Vec3 center, double radius, bool on_table) {
     if (const auto* plane = std::get_if<walls::Plane>(&wall.shape)) {
         return Standoff{dot(center - plane->point, plane->normal) * plane->normal, radius};
+    }
+    if (const auto* sink = std::get_if<walls::Sink>(&wall.shape)) {
+        return Standoff{dot(center - sink->point, sink->normal) * sink->normal, 0};
+    }
+    if (const auto* arc = std::get_if<walls::Arc>(&wall.shape)) {
+        return Standoff{horizontal(center) - arc->nearest_to(center), radius};
+    }
+    if (const auto* mesh = std::get_if<walls::Mesh>(&wall.shape)) {
+        const Vec3 nearest = mesh->mesh->nearest_point(mesh->pose.to_local(center));
+        return Standoff{center - mesh->pose.to_world(nearest), radius};
     }
     if (const auto* pocket = std::get_if<walls::Pocket>(&wall.shape)) {
         const Vec3 offset = center - pocket->center;
@@ -87,17 +99,25 @@ void NearMisses::look(const Snapshot& state) {
 
 double NearMisses::look_at(Watch& watch, const Snapshot& state) const {
     const BodyState body = state.body(watch.body);
+    if (body.motion == Motion::waiting) return infinity;
     const double radius = scene_.kind_of(watch.body).radius;
     Vec3 velocity = body.velocity;
     std::optional<Standoff> nearest;
     if (watch.other_body) {
         const BodyState other = state.body(*watch.other_body);
+        if (other.motion == Motion::waiting) return infinity;
         velocity -= other.velocity;
         nearest = {scene_.space.shortest(body.position - other.position),
                    radius + scene_.kind_of(*watch.other_body).radius};
     }
+    const double elapsed = state.time() - scene_.settings.start_time;
     for (const Wall* wall : watch.other_walls) {
-        keep_nearer(nearest, standoff_from(*wall, body.position, radius, scene_.table.has_value()));
+        const Drive drive = wall->moves() ? *wall->drive : Drive{};
+        std::optional<Standoff> standoff = standoff_from(
+            *wall, drive.origin_of(body.position, elapsed), radius, scene_.table.has_value());
+        if (!standoff || (nearest && nearest->gap() <= standoff->gap())) continue;
+        nearest = {rotate(drive.turn_at(elapsed), standoff->offset), standoff->reach};
+        velocity = body.velocity - drive.velocity_of(body.position - nearest->offset, elapsed);
     }
     if (!nearest) return infinity;
 

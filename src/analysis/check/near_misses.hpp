@@ -9,8 +9,8 @@
 namespace carom {
 
 /// Tells how near a body came to another, or to a wall, so that a search can see which of two
-/// misses was the better. It is a guide and no more: it takes a body for the ball that holds it, a
-/// wall to stay where it is, and a path to be straight between one look and the next.
+/// misses was the better. It is a guide and no more: it takes a body for the ball that holds it,
+/// and a path to be straight between one look and the next.
 class NearMisses final : public Observer {
 public:
     explicit NearMisses(const Scene& scene) : scene_(scene) {}
@@ -27,6 +27,7 @@ public:
     void on_start(const Snapshot& state) override { look(state); }
     void on_moment(const Snapshot& state) override { look(state); }
     void on_action(const Action& /*action*/, const Snapshot& state) override { look(state); }
+    void on_entry(BodyIndex /*body*/, const Snapshot& state) override { look(state); }
     void on_impact(std::span<const Collision> collisions, const Snapshot& state) override;
     void on_end(const Summary& /*summary*/, const Snapshot& state) override { look(state); }
 

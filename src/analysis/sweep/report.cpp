@@ -61,6 +61,7 @@ std::vector<std::string> parts_of(BodyQuantity quantity, int dimensions) {
 void read_quantity(BodyQuantity quantity, const Scene& scene, BodyIndex index,
                    const BodyState& body, ReportValues& values) {
     constexpr std::array fields{Field::position, Field::velocity, Field::spin, Field::orientation};
+    if (body.motion == Motion::waiting && quantity <= BodyQuantity::speed) return;
     switch (quantity) {
         case BodyQuantity::speed: values.emplace_back(length(body.velocity)); break;
         case BodyQuantity::pocketed: values.emplace_back(body.pocket.has_value()); break;

@@ -35,9 +35,11 @@ std::string error_cell(const InputError& error) {
     return text;
 }
 
-/// Whatever is random is drawn while the scene is built.
+/// Thermal walls and sources' regions draw during a run, and all else while the scene is built.
 bool depends_on_seed(Scenario& scenario) {
     const Scene first = build_scene(scenario);
+    if (first.has_thermal_walls() || std::ranges::any_of(first.sources, &Source::has_region))
+        return true;
     ++scenario.simulation.seed;
     const Scene second = build_scene(scenario);
     const auto start_of = [](const Bodies& bodies) {
