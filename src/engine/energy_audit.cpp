@@ -130,13 +130,19 @@ double EnergyAudit::bound(const Totals& now, const Tally& tally) const {
 }
 
 /// As if all the moving mass took the hop. Off a table that lifts it by the height of a hop,
-/// against gravity and against the force m v^2 / (R - r) that keeps a ball inside a circle.
+/// against gravity, the force m v^2 / (R - r) that keeps a ball inside a circle or an arc, and the
+/// push of a shaken wall.
 double EnergyAudit::allowance_per_hop(double scale) const {
     if (scene_.table) return mass_ * square(event::cloth_hop_speed) / 2;
     double force = mass_ * length(scene_.gravity);
     for (const Wall& wall : scene_.walls) {
         if (const auto* circle = std::get_if<walls::Circle>(&wall.shape))
             force += 2 * scale / std::abs(circle->radius - largest_radius_);
+        if (const auto* arc = std::get_if<walls::Arc>(&wall.shape))
+            force += 2 * scale / std::abs(arc->radius - largest_radius_);
+        if (!wall.moves()) continue;
+        const Oscillation& shake = wall.drive->oscillation;
+        force += mass_ * square(shake.angular_frequency()) * length(shake.amplitude);
     }
     // Far from the origin a hop is higher, so as to clear the rounding of positions.
     return force * std::max(event::hop_height * largest_radius_, 64 * position_rounding * reach_);

@@ -15,7 +15,9 @@ constexpr double same_normal = 1e-8;
 
 }  // namespace
 
-void BallCluster::gather(const World& world, BodyIndex ball, const Event& cause) {
+void BallCluster::gather(const World& world, BodyIndex ball, const Event& cause, double bridged) {
+    bridged_ = bridged;
+    has_moving_wall = false;
     if (places_.size() < world.balls.size()) places_.resize(world.balls.size(), immovable);
     for (const Member& member : members) places_[member.ball] = immovable;
     members.clear();
@@ -59,7 +61,7 @@ void BallCluster::link_balls(const World& world, const Member& member, std::uint
     const double radius = balls.radius(member.ball);
     // A generous bound, so that most neighbours need no tolerances of their own.
     const double widest_gap =
-        radius / 1024 + 2 * world.tolerances(member.ball, member.path, radius).touching;
+        radius / 1024 + bridged_ + 2 * world.tolerances(member.ball, member.path, radius).touching;
     const auto offset_to = [&](const BallPath& path) {
         return world.shortest(path.position - member.path.position);
     };
@@ -75,7 +77,7 @@ void BallCluster::link_balls(const World& world, const Member& member, std::uint
         const double reach = radius + balls.radius(other);
         const double distance = length(offset);
         const Tolerances tolerances = world.tolerances(member.ball, member.path, other, path);
-        if (other != cause && distance - reach > tolerances.touching) continue;
+        if (other != cause && distance - reach > tolerances.touching + bridged_) continue;
         const Vec3 normal = distance > 0 ? offset / distance : unit_x;
         links.push_back(
             {member.ball, other, nullptr, normal, distance - reach, tolerances, other == cause});
@@ -85,25 +87,25 @@ void BallCluster::link_balls(const World& world, const Member& member, std::uint
 
 void BallCluster::link_barriers(const World& world, const Member& member, std::uint32_t cause) {
     const double radius = world.balls.radius(member.ball);
-    const Tolerances tolerances = world.tolerances(member.ball, member.path, radius);
+    const Tolerances of_ball = world.tolerances(member.ball, member.path, radius);
     const auto first = static_cast<std::ptrdiff_t>(links.size());
     const auto consider = [&](std::uint32_t index, bool is_cause) {
         const Barrier& barrier = world.barriers[index];
-        if (!is_cause &&
-            (barrier.type == Barrier::Type::pocket ||
-             !barrier.lies_within(member.path.position, radius + tolerances.touching))) {
+        if (barrier.takes_balls()) return;
+        const Tolerances tolerances = world.tolerances(barrier, of_ball);
+        const double widest_gap = tolerances.touching + bridged_;
+        const BallPath path = world.seen_from(barrier, member.path);
+        if (!is_cause && !barrier.lies_within(path.position, radius + widest_gap)) return;
+        const Proximity proximity = barrier.proximity(path, radius);
+        if (!is_cause && (proximity.gap > widest_gap || !barrier.faces(path.position, tolerances)))
             return;
-        }
-        const Proximity proximity = barrier.proximity(member.path, radius);
-        if (!is_cause && (proximity.gap > tolerances.touching ||
-                          !barrier.faces(member.path.position, tolerances))) {
-            return;
-        }
+        has_moving_wall = has_moving_wall || barrier.drive != nullptr;
         const Link link{member.ball,   index,      &barrier, proximity.normal,
                         proximity.gap, tolerances, is_cause};
         const auto twin =
             std::find_if(links.begin() + first, links.end(), [&](const Link& earlier) {
-                return length_squared(earlier.normal - link.normal) < same_normal;
+                return length_squared(earlier.normal - link.normal) < same_normal &&
+                       earlier.drive() == link.drive();
             });
         if (twin == links.end()) {
             links.push_back(link);
@@ -112,9 +114,11 @@ void BallCluster::link_barriers(const World& world, const Member& member, std::u
         }
     };
     if (cause != no_cause) consider(cause, true);
-    world.neighbours.for_barriers_near(member.ball,
-                                       member.path.swept_box(radius + tolerances.touching, 0),
-                                       [&](std::uint32_t index) { consider(index, false); });
+    world.neighbours.for_barriers_near(
+        member.ball, member.path.swept_box(radius + of_ball.touching + bridged_, 0),
+        [&](std::uint32_t index) {
+            if (index != cause) consider(index, false);
+        });
 }
 
 ImpactContact BallCluster::contact_for(const World& world, const Link& link) const {
@@ -128,6 +132,8 @@ ImpactContact BallCluster::contact_for(const World& world, const Link& link) con
         const Collider& collider = world.colliders[link.barrier->collider];
         contact.material = pair_material(kind.material, collider.material);
         contact.reduced_radius = kind.radius;
+        if (link.drive() != nullptr)
+            contact.surface_velocity = link.drive()->velocity_at(world.elapsed());
         contact.cushion = scene.walls[collider.owner.index].is_cushion();
         if (scene.balls_fly()) {  // in the air, the nose is an ordinary wall
             const BallPath& path = members[contact.a].path;
@@ -151,7 +157,8 @@ Proximity BallCluster::proximity(const World& world, std::size_t contact, Vec3 a
     const std::uint32_t b = cluster.contacts[contact].b;
     const double radius = world.balls.radius(link.ball);
     const BallPath own{members[a].path.position, cluster.bodies[a].velocity, acceleration_a};
-    if (link.barrier != nullptr) return link.barrier->proximity(own, radius);
+    if (link.barrier != nullptr)
+        return link.barrier->proximity(world.seen_from(*link.barrier, own), radius);
 
     const BallPath other = b == immovable ? world.balls.path(link.other, world.now)
                                           : BallPath{members[b].path.position,

@@ -30,6 +30,18 @@ public:
         Tolerances tolerances;
         bool is_cause;  ///< of the event
 
+        /// Null unless it is with a wall that moves.
+        [[nodiscard]] const Drive* drive() const {
+            return barrier != nullptr ? barrier->drive : nullptr;
+        }
+
+        [[nodiscard]] Sway sway() const { return drive() != nullptr ? sway_of(*drive()) : Sway{}; }
+
+        [[nodiscard]] std::optional<double> temperature(const World& world) const {
+            if (barrier == nullptr) return std::nullopt;
+            return world.scene->walls[world.wall_of(*barrier)].temperature;
+        }
+
         // The `kind` and `b` of its row in a log.
         [[nodiscard]] CollisionKind kind(const World& world) const {
             if (barrier == nullptr) return CollisionKind::body;
@@ -42,8 +54,9 @@ public:
     };
 
     /// Finds everything linked to the ball and its event's target. The pair that caused the event
-    /// counts as touching whatever rounding has made of its gap.
-    void gather(const World& world, BodyIndex ball, const Event& cause);
+    /// counts as touching whatever rounding has made of its gap, and so does any gap up to
+    /// `bridged`.
+    void gather(const World& world, BodyIndex ball, const Event& cause, double bridged = 0);
 
     /// A contact's proximity, at the cluster's present velocities and these accelerations.
     [[nodiscard]] Proximity proximity(const World& world, std::size_t contact, Vec3 acceleration_a,
@@ -52,6 +65,7 @@ public:
     Cluster cluster;
     std::vector<Member> members;  ///< one for each of the cluster's bodies
     std::vector<Link> links;
+    bool has_moving_wall = false;
 
 private:
     void admit(const World& world, BodyIndex ball);
@@ -61,6 +75,7 @@ private:
 
     std::vector<std::uint32_t> places_;  ///< each ball's in `members`, or `immovable`
     BallFilter filter_;
+    double bridged_ = 0;
 };
 
 }  // namespace carom::event

@@ -20,6 +20,16 @@ struct BallPath {
         return position + time * (velocity + (time / 2) * acceleration);
     }
     [[nodiscard]] Vec3 velocity_after(double time) const { return velocity + time * acceleration; }
+    [[nodiscard]] BallPath after(double time) const {
+        return {position_after(time), velocity_after(time), acceleration};
+    }
+
+    friend BallPath operator+(const BallPath& a, const BallPath& b) {
+        return {a.position + b.position, a.velocity + b.velocity, a.acceleration + b.acceleration};
+    }
+    friend BallPath operator-(const BallPath& a, const BallPath& b) {
+        return {a.position - b.position, a.velocity - b.velocity, a.acceleration - b.acceleration};
+    }
 
     /// Holds a ball on this path for some time: a parabola lies within the triangle of its ends and
     /// the meeting point of their tangents.

@@ -28,7 +28,7 @@ void Balls::reset(const Scene& scene, bool track_orientations) {
     flight_.reset(scene);
     curved_ = scene.table || scene.gravity != Vec3{} || scene.has_real_stiffness();
     resisted_ = scene.table || scene.drag > 0;
-    kinetic_integral_ = lost_ = 0;
+    kinetic_integral_ = lost_ = work_ = 0;
     pockets_.clear();
     kinds_.clear();
     for (const BodyKind& kind : scene.kinds) {
@@ -36,9 +36,13 @@ void Balls::reset(const Scene& scene, bool track_orientations) {
     }
 
     const BodyIndex count = scene.body_count();
-    const bool stops = scene.drag > 0 && scene.settings.rest_speed > 0;
+    const bool walls_move = std::ranges::any_of(scene.walls, &Wall::moves);
+    stops_ = !curved_ && scene.drag > 0 && scene.settings.rest_speed > 0;
+    in_play_.reset(count);
+    carried_.reset(count);
+    sways_.assign(walls_move ? count + 1 : 0, {});  // not empty even without balls
     records_.assign(count, {});
-    phases_.assign(curved_ || stops ? count : 0, {});
+    phases_.assign(curved_ || stops_ || walls_move ? count : 0, {});
     spins_.assign(scene.table ? count : 0, {});
     orientations_.resize(track_orientations ? count : 0);
     wraps_.assign(scene.space.repeats() ? count : 0, {});
@@ -55,7 +59,7 @@ Vec3 Balls::spin(BodyIndex ball, double now) const {
 }
 
 bool Balls::is_moving(BodyIndex ball) const {
-    return records_[ball].velocity != Vec3{} ||
+    return records_[ball].velocity != Vec3{} || is_carried(ball) ||
            (curved_ &&
             (phases_[ball].acceleration != Vec3{} || phases_[ball].motion == Motion::spinning));
 }
@@ -100,10 +104,10 @@ BodyState Balls::state(BodyIndex ball, double now, double scenario_time) const {
     state.motion = scene_->table     ? phases_[ball].motion
                    : is_moving(ball) ? Motion::moving
                                      : Motion::resting;
-    if (const auto held = pockets_.find(ball); held != pockets_.end()) {
-        state.motion = Motion::pocketed;
-        state.pocket = held->second;
-    }
+    if (in_play_.holds(ball)) return state;
+    const auto held = pockets_.find(ball);
+    state.motion = held != pockets_.end() ? Motion::pocketed : Motion::waiting;
+    if (held != pockets_.end()) state.pocket = held->second;
     return state;
 }
 
@@ -115,7 +119,7 @@ Phase Balls::free_phase(BodyIndex ball, Vec3 velocity, Vec3 spin, double now) co
             return flight_.phase_of(radius(ball), position, velocity);
     }
     if (scene_->table) return cloth_.phase_of(radius(ball), velocity, spin);
-    if (curved_ || phases_.empty() || velocity == Vec3{}) return {.acceleration = scene_->gravity};
+    if (!stops_ || velocity == Vec3{}) return {.acceleration = scene_->gravity};
     const double left = clock_.decay(now) * scene_->settings.rest_speed / length(velocity);
     return {.duration = std::max(0.0, clock_.time_of_decay(left) - now)};
 }
@@ -132,7 +136,8 @@ double Balls::kinetic_since_change(BodyIndex ball, double now) const {
 
 double Balls::kinetic_integral(double now) const {
     double sum = kinetic_integral_;
-    for (BodyIndex ball = 0; ball < wraps_.size(); ++ball) sum += kinetic_since_change(ball, now);
+    if (!wraps_.empty())
+        in_play_.for_each([&](BodyIndex ball) { sum += kinetic_since_change(ball, now); });
     return sum;
 }
 
@@ -150,8 +155,25 @@ double Balls::lost_since_change(BodyIndex ball, double now) const {
 
 double Balls::lost(double now) const {
     double sum = lost_;
-    for (BodyIndex ball = 0; resisted_ && ball < size(); ++ball)
-        sum += lost_since_change(ball, now);
+    if (resisted_) in_play_.for_each([&](BodyIndex ball) { sum += lost_since_change(ball, now); });
+    return sum;
+}
+
+BallPath Balls::carried_path(BodyIndex ball, double now) const {
+    return swaying_path(ball, now).after(0);
+}
+
+/// What carries a ball pushes it with m (a - g). This is the integral of that times its velocity.
+double Balls::work_since_change(BodyIndex ball, double now) const {
+    const BallPath from = carried_path(ball, records_[ball].clock);
+    const BallPath to = carried_path(ball, now);
+    return kind(ball).mass * (dot(to.velocity - from.velocity, to.velocity + from.velocity) / 2 -
+                              dot(scene_->gravity, to.position - from.position));
+}
+
+double Balls::work(double now) const {
+    double sum = work_;
+    carried_.for_each([&](BodyIndex ball) { sum += work_since_change(ball, now); });
     return sum;
 }
 
@@ -164,9 +186,10 @@ void Balls::advance(BodyIndex ball, double now) {
     if (record.clock == now) return;
     if (!wraps_.empty()) kinetic_integral_ += kinetic_since_change(ball, now);
     if (resisted_) lost_ += lost_since_change(ball, now);
+    if (is_carried(ball)) work_ += work_since_change(ball, now);
     if (scene_->table) spins_[ball] = spin(ball, now);
     if (!phases_.empty()) phases_[ball].duration = std::max(0.0, phase_end(ball) - now);
-    const BallPath current = path(ball, now);
+    const BallPath current = steady_path(ball, now);
     record.position = current.position;
     record.velocity = current.velocity;
     record.clock = now;
@@ -174,11 +197,28 @@ void Balls::advance(BodyIndex ball, double now) {
 
 void Balls::launch(BodyIndex ball, Vec3 velocity, Vec3 spin, const Phase& phase, double now) {
     advance(ball, now);
+    if (is_carried(ball)) stop_carrying(ball, now);
     records_[ball].velocity = scene_->drag > 0 ? velocity / clock_.decay(now) : velocity;
     ++records_[ball].changes;
     if (spins_.empty() && spin != Vec3{}) spins_.resize(size());
     if (!spins_.empty()) spins_[ball] = spin;
     if (!phases_.empty()) phases_[ball] = phase;
+}
+
+void Balls::carry(BodyIndex ball, const Sway& sway, double now) {
+    const BallPath offset = sway.at(elapsed(now));
+    records_[ball].position -= offset.position;
+    records_[ball].velocity -= offset.velocity;
+    sways_[ball] = sway;
+    carried_.set(ball, true);
+}
+
+/// The ball must have been advanced.
+void Balls::stop_carrying(BodyIndex ball, double now) {
+    const BallPath current = carried_path(ball, now);
+    records_[ball].position = current.position;
+    records_[ball].velocity = current.velocity;
+    carried_.set(ball, false);
 }
 
 void Balls::hold(BodyIndex ball, Vec3 position, Vec3 velocity, Vec3 spin, double now) {
@@ -188,8 +228,9 @@ void Balls::hold(BodyIndex ball, Vec3 position, Vec3 velocity, Vec3 spin, double
 
 void Balls::end_phase(BodyIndex ball, double now) {
     advance(ball, now);
+    if (is_carried(ball)) stop_carrying(ball, now);
     Vec3 velocity = records_[ball].velocity;
-    if (!curved_) {  // drag has slowed it to the rest_speed
+    if (stops_) {  // drag has slowed it to the rest_speed
         lost_ += kind(ball).mass * length_squared(clock_.decay(now) * velocity) / 2;
         velocity = {};
     }
@@ -201,10 +242,13 @@ void Balls::end_phase(BodyIndex ball, double now) {
 void Balls::drop_into(WallIndex pocket, BodyIndex ball, double now) {
     launch(ball, {}, {}, {.motion = Motion::pocketed}, now);
     pockets_[ball] = pocket;
+    in_play_.set(ball, false);
 }
 
 void Balls::place(BodyIndex ball, const BodyState& state, double now) {
+    if (!in_play_.holds(ball)) records_[ball].clock = now;  // epochs have passed it by
     if (records_[ball].clock != now) advance(ball, now);
+    if (is_carried(ball)) stop_carrying(ball, now);
     records_[ball].position = state.position;
     if (!orientations_.empty())
         orientations_[ball] = {state.orientation, clock_.scenario_time(now)};
@@ -217,7 +261,9 @@ void Balls::place(BodyIndex ball, const BodyState& state, double now) {
         drop_into(*state.pocket, ball, now);
         return;
     }
+    if (state.motion == Motion::waiting) return;
     pockets_.erase(ball);
+    in_play_.set(ball, true);
     launch(ball, state.velocity, state.spin, free_phase(ball, state.velocity, state.spin, now),
            now);
 }
@@ -233,7 +279,8 @@ void Balls::wrap(BodyIndex ball, double now) {
     if (scene_->space.holds(position)) return;
     const Vec3 wrapped = scene_->space.wrap(position);
     advance(ball, now);
-    records_[ball].position = wrapped;
+    records_[ball].position =
+        is_carried(ball) ? records_[ball].position + (wrapped - position) : wrapped;
     const Vec3 periods = periods_between(scene_->space, wrapped, position);
     for (int axis = 0; axis < 3; ++axis)
         wraps_[ball][axis] += static_cast<std::int32_t>(periods[axis]);
@@ -241,16 +288,16 @@ void Balls::wrap(BodyIndex ball, double now) {
 
 void Balls::begin_epoch(double now, double scenario_time, bool release_all) {
     const double decay = clock_.decay(now);
-    for (BodyIndex ball = 0; ball < size(); ++ball) advance(ball, now);
+    in_play_.for_each([&](BodyIndex ball) { advance(ball, now); });
+    if (release_all) carried_.for_each([&](BodyIndex ball) { stop_carrying(ball, now); });
     clock_ = {scenario_time, scene_->drag};
-    const bool new_phases = !phases_.empty() && !scene_->table && (release_all || !curved_);
-    for (BodyIndex ball = 0; ball < size(); ++ball) {
+    const bool new_phases = !phases_.empty() && !scene_->table && (release_all || stops_);
+    in_play_.for_each([&](BodyIndex ball) {
         Ball& record = records_[ball];
         record.clock = 0;
         record.velocity *= decay;
-        if (new_phases && !is_pocketed(ball))
-            phases_[ball] = free_phase(ball, record.velocity, {}, 0);
-    }
+        if (new_phases) phases_[ball] = free_phase(ball, record.velocity, {}, 0);
+    });
 }
 
 }  // namespace carom::event

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "carom/engine/event/ball_path.hpp"
+#include "carom/engine/event/ball_set.hpp"
 #include "carom/engine/event/clock.hpp"
 #include "carom/engine/event/cloth.hpp"
 #include "carom/engine/event/flight.hpp"
+#include "carom/engine/event/sway.hpp"
 #include "carom/math/large_array.hpp"
 #include "carom/model/scene.hpp"
 
@@ -15,7 +17,7 @@ namespace carom::event {
 
 /// All that a neighbour needs to know of a ball in straight flight, in one cache line.
 struct alignas(cache_line) Ball {
-    Vec3 position;     ///< at `clock`
+    Vec3 position;     ///< at `clock`; like `velocity`, less the sway of a ball that has one
     double clock = 0;  ///< the solver's time of its last change; balls are moved only then
     Vec3 velocity;
     std::uint32_t changes = 0;  ///< counts its changes of motion, to expose outdated predictions
@@ -46,18 +48,41 @@ public:
     [[nodiscard]] bool is_pocketed(BodyIndex ball) const { return pockets_.contains(ball); }
     [[nodiscard]] const Clock& clock() const { return clock_; }
 
+    /// Those that are in no source, pocket or sink.
+    [[nodiscard]] const BallSet& in_play() const { return in_play_; }
+
+    /// The time since the scene's start, where there is no drag.
+    [[nodiscard]] double elapsed(double now) const {
+        return clock_.time_since(scene_->settings.start_time, now);
+    }
+
     [[nodiscard]] const Flight& flight() const { return flight_; }
     [[nodiscard]] const Phase& phase(BodyIndex ball) const { return phases_[ball]; }
 
-    /// Whether any ball can accelerate in the solver's time.
+    /// Whether any ball can accelerate in the solver's time, other than by being carried.
     [[nodiscard]] bool paths_curve() const { return curved_; }
 
+    /// Whether a wall moves, and the balls that such a wall carries now, through others or not.
+    [[nodiscard]] bool can_be_carried() const { return !sways_.empty(); }
+    [[nodiscard]] const BallSet& carried() const { return carried_; }
+    [[nodiscard]] bool is_carried(BodyIndex ball) const {
+        return !carried_.is_empty() && carried_.holds(ball);
+    }
+
+    /// For a ball that sways, it is the parabola that fits best now.
     [[nodiscard, gnu::always_inline]] BallPath path(BodyIndex ball, double now) const {
+        return is_carried(ball) ? carried_path(ball, now) : steady_path(ball, now);
+    }
+    [[nodiscard]] SwayingPath swaying_path(BodyIndex ball, double now) const {
+        return {steady_path(ball, now), elapsed(now), {is_carried(ball) ? sways_[ball] : Sway{}}};
+    }
+
+    /// Less any sway.
+    [[nodiscard, gnu::always_inline]] BallPath steady_path(BodyIndex ball, double now) const {
         const Ball& record = records_[ball];
         const double time = now - record.clock;
         if (!curved_) return {record.position + time * record.velocity, record.velocity, {}};
-        const BallPath then{record.position, record.velocity, phases_[ball].acceleration};
-        return {then.position_after(time), then.velocity_after(time), then.acceleration};
+        return BallPath{record.position, record.velocity, phases_[ball].acceleration}.after(time);
     }
 
     [[nodiscard]] double phase_end(BodyIndex ball) const {
@@ -76,6 +101,9 @@ public:
 
     /// Sets a ball off with a true velocity.
     void launch(BodyIndex ball, Vec3 velocity, Vec3 spin, const Phase& phase, double now);
+
+    /// Follows a launch: until its phase ends, a moving wall carries the ball, with this sway.
+    void carry(BodyIndex ball, const Sway& sway, double now);
     void end_phase(BodyIndex ball, double now);
     void drop_into(WallIndex pocket, BodyIndex ball, double now);
 
@@ -85,7 +113,7 @@ public:
     /// Replaces a ball's state.
     void place(BodyIndex ball, const BodyState& state, double now);
 
-    /// Lets go of a ball that lies on something under gravity. It must find its support again.
+    /// Lets go of a ball that lies on something. It must find its support again.
     void release(BodyIndex ball, double now);
 
     /// Brings a ball that has left the periodic box back into it.
@@ -101,6 +129,9 @@ public:
     /// The energy that the cloth, drag and `rest_speed` have taken since the start.
     [[nodiscard]] double lost(double now) const;
 
+    /// The work that has been done on balls while they were carried.
+    [[nodiscard]] double work(double now) const;
+
 private:
     struct DatedOrientation {
         Quaternion orientation;
@@ -108,6 +139,9 @@ private:
     };
 
     void advance(BodyIndex ball, double now);
+    void stop_carrying(BodyIndex ball, double now);
+    [[nodiscard]] BallPath carried_path(BodyIndex ball, double now) const;
+    [[nodiscard]] double work_since_change(BodyIndex ball, double now) const;
     [[nodiscard]] double kinetic_since_change(BodyIndex ball, double now) const;
     [[nodiscard]] double lost_since_change(BodyIndex ball, double now) const;
     [[nodiscard]] Quaternion orientation(BodyIndex ball, double now, double scenario_time) const;
@@ -117,16 +151,21 @@ private:
     ClothMotion cloth_;
     Flight flight_;
     bool curved_ = false;
+    bool stops_ = false;           ///< at the `rest_speed`
     bool resisted_ = false;        ///< by cloth or drag
-    double kinetic_integral_ = 0;  ///< up to each ball's last change, as is `lost_`
+    double kinetic_integral_ = 0;  ///< up to each ball's last change, as are the next two
     double lost_ = 0;
+    double work_ = 0;
     LargeArray<Ball> records_;
     std::vector<BallKind> kinds_;
     std::map<BodyIndex, WallIndex> pockets_;
+    BallSet in_play_;
+    BallSet carried_;
 
     // Empty in scenes that have no use for them.
     std::vector<Phase> phases_;
     std::vector<Vec3> spins_;
+    std::vector<Sway> sways_;
     std::vector<DatedOrientation> orientations_;
     std::vector<std::array<std::int32_t, 3>> wraps_;
 };

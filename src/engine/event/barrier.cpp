@@ -2,6 +2,7 @@
 
 #include "carom/engine/event/flight.hpp"
 #include "carom/math/polynomial.hpp"
+#include "carom/math/portable.hpp"
 
 namespace carom::event {
 namespace {
@@ -14,12 +15,41 @@ Proximity against_face(const Barrier& barrier, Vec3 facing, const BallPath& path
             -dot(path.velocity, facing), -dot(path.acceleration, facing)};
 }
 
-RoundContact against_round(const Barrier& barrier, const BallPath& path, double radius) {
+RoundContact against_round(const Barrier& barrier, const BallPath& path, double radius,
+                           bool inside) {
     BallPath relative{barrier.point - path.position, -path.velocity, -path.acceleration};
     if (barrier.upright) relative.position.z = relative.velocity.z = relative.acceleration.z = 0;
-    const bool inside = barrier.type == Type::circle;
     const double reach = barrier.type == Type::pocket ? 0 : inside ? -radius : radius;
     return {relative, barrier.size + reach, inside};
+}
+
+/// Whether a ball there would meet the hollow side.
+bool is_inside(const Barrier& barrier, Vec3 position) {
+    return barrier.type == Type::circle ||
+           (barrier.type == Type::arc &&
+            length_squared(horizontal(position - barrier.point)) < square(barrier.size));
+}
+
+/// Against one side of an arc. A ball may pass through the rest of its circle, and come back.
+double time_to_arc(const Barrier& barrier, bool inside, const BallPath& path, double radius,
+                   const Tolerances& tolerances, double horizon) {
+    constexpr int most_crossings = 3;  // a parabola enters a circle twice, and may start in it
+    const double force = largest_magnitude(path.acceleration);
+    double time = 0;
+    for (int crossing = 0; crossing < most_crossings; ++crossing) {
+        time += time_to_contact(against_round(barrier, path.after(time), radius, inside), force,
+                                tolerances, horizon - time);
+        if (time == infinity) break;
+        const BallPath then = path.after(time);
+        if (is_inside(barrier, then.position) == inside && barrier.faces(then.position, tolerances))
+            return time;
+
+        RoundContact way_out = against_round(barrier, then, radius + tolerances.slop, inside);
+        way_out.inside = !inside;
+        time += time_to_contact(way_out, force, {.speed = -infinity}, horizon - time);
+        if (time == infinity) break;
+    }
+    return infinity;
 }
 
 bool meets_in_the_air(const Barrier& barrier, const BallPath& path, double radius) {
@@ -40,9 +70,7 @@ double time_to_nose(const Barrier& barrier, const BallPath& path, double radius,
     const double force = largest_magnitude(path.acceleration);
     double time = 0;
     for (int advance = 0; advance < most_advances; ++advance) {
-        const BallPath then{path.position_after(time), path.velocity_after(time),
-                            path.acceleration};
-        const Proximity plane = against_nose(barrier, then, radius);
+        const Proximity plane = against_nose(barrier, path.after(time), radius);
         const double wait = time_to_contact(plane, force, tolerances, horizon - time);
         if (wait == infinity) return infinity;
         const bool touches = plane.gap <= tolerances.touching && plane.closing_speed > 0;
@@ -53,7 +81,7 @@ double time_to_nose(const Barrier& barrier, const BallPath& path, double radius,
 }
 
 BoundingBox box_of(const Barrier& barrier) {
-    if (barrier.type == Type::plane || barrier.type == Type::circle) return unbounded_box;
+    if (barrier.is_one_sided()) return unbounded_box;
     const bool is_segment = barrier.type == Type::segment;
     const Vec3 end = is_segment ? barrier.point + barrier.size * barrier.along[0] : barrier.point;
     const double radius = is_segment ? 0 : barrier.size;
@@ -101,14 +129,19 @@ struct BarrierMaker {
         barriers.push_back({Type::cylinder, true, collider, segment.to, {}, 0, {Vec3{}, back}});
     }
 
-    void operator()(const colliders::Sink& /*wall*/) const {
-        throw std::logic_error("no barrier for this wall");
+    void operator()(const colliders::Sink& sink) const {
+        barriers.push_back({Type::sink, false, collider, sink.point, sink.normal});
     }
-    void operator()(const colliders::Arc& /*wall*/) const {
-        throw std::logic_error("no barrier for this wall");
+    void operator()(const colliders::Arc& arc) const {
+        barriers.push_back({Type::arc, true, collider, arc.center, {}, arc.radius});
+        barriers.back().arc = &arc;
+        for (std::size_t end = 0; end < 2 && !arc.is_whole(); ++end) {
+            const Vec3 inward = (end == 0 ? 1.0 : -1.0) * cross(unit_z, arc.end_directions[end]);
+            barriers.push_back({Type::cylinder, true, collider, arc.ends()[end], {}, 0, {inward}});
+        }
     }
     void operator()(const colliders::Mesh& /*wall*/) const {
-        throw std::logic_error("no barrier for this wall");
+        throw std::invalid_argument("the event solver takes no mesh walls; use the step solver");
     }
     void operator()(const colliders::Ball& /*of a body*/) const { not_of_a_wall(); }
     void operator()(const colliders::ConvexPart& /*of a body*/) const { not_of_a_wall(); }
@@ -121,7 +154,7 @@ void add_images(const Space& space, int axis, std::vector<Barrier>& barriers) {
     const std::size_t count = barriers.size();
     for (std::size_t index = 0; index < count && period > 0; ++index) {
         const Barrier original = barriers[index];
-        if (original.type == Type::plane || original.type == Type::circle) continue;
+        if (original.is_one_sided()) continue;
         if (axis == 2 && original.upright) continue;
         const double start = original.point[axis] - space.origin[axis];
         const bool is_segment = original.type == Type::segment;
@@ -139,10 +172,31 @@ void add_images(const Space& space, int axis, std::vector<Barrier>& barriers) {
     }
 }
 
+void set_drive(Barrier& barrier, const Drive& drive) {
+    const bool is_half_space = barrier.type == Type::plane || barrier.type == Type::sink;
+    if (!is_half_space || drive.turns() || drive.surface_velocity != Vec3{}) {
+        throw std::invalid_argument(
+            "the event solver can only shift planes and sinks; use the step solver");
+    }
+    const Sway sway = sway_of(drive);
+    barrier.drive = &drive;
+    barrier.middle_shift = -portable::sin(drive.oscillation.phase) * sway.amplitude;
+    barrier.swing = length(sway.amplitude);
+    barrier.top_speed = length(drive.velocity) + sway.top_speed();
+}
+
 }  // namespace
 
 bool Barrier::faces(Vec3 position, const Tolerances& tolerances) const {
     const Vec3 offset = position - point;
+    if (type == Type::arc) {
+        // A ball that comes along the tangent is this far from a tip before it has sunk by the
+        // slop.
+        const double crack_squared = 2 * size * tolerances.slop;
+        return arc->holds(offset) || std::ranges::any_of(arc->end_directions, [&](Vec3 end) {
+                   return dot(end, offset) > 0 && square(cross(end, offset).z) <= crack_squared;
+               });
+    }
     const double ahead = dot(offset, along[0]);
     if (type == Type::segment) return ahead >= -tolerances.slop && ahead <= size + tolerances.slop;
     return ahead <= 0 && dot(offset, along[1]) <= 0;
@@ -151,16 +205,19 @@ bool Barrier::faces(Vec3 position, const Tolerances& tolerances) const {
 Proximity Barrier::proximity(const BallPath& path, double radius) const {
     if (type != Type::pocket && meets_in_the_air(*this, path, radius))
         return against_nose(*this, path, radius);
-    if (!is_flat()) return against_round(*this, path, radius).proximity();
+    if (!is_flat() && type != Type::sink)
+        return against_round(*this, path, radius, is_inside(*this, path.position)).proximity();
     const bool behind = type == Type::segment && dot(path.position - point, normal) < 0;
     return against_face(*this, behind ? -normal : normal, path, radius);
 }
 
 Proximity Barrier::nearest(Vec3 position, double radius) const {
-    if (type == Type::plane || type == Type::circle) return proximity({position, {}, {}}, radius);
+    if (is_one_sided() || type == Type::pocket) return proximity({position, {}, {}}, radius);
     Vec3 offset = horizontal(point - position);
     if (type == Type::segment) {
         offset += std::clamp(-dot(offset, along[0]), 0.0, size) * along[0];
+    } else if (type == Type::arc) {
+        offset += arc->nearest_to(arc->center - offset) - arc->center;
     } else if (size > 0) {
         offset *= std::max(1 - size / length(offset), 0.0);
     }
@@ -179,6 +236,17 @@ double Barrier::time_to_reach(const BallPath& path, double radius, const Toleran
         return time_to_contact(against_face(*this, normal, path, radius), force, tolerances,
                                horizon);
     }
+    if (type == Type::sink) {
+        const Proximity face = against_face(*this, normal, path, 0);
+        if (face.gap < 0) return 0;
+        return time_to_contact(face, force, {.touching = -infinity}, horizon);
+    }
+    if (type == Type::arc) {
+        const double outside = time_to_arc(*this, false, path, radius, tolerances, horizon);
+        if (radius >= size) return outside;
+        return std::min(outside, time_to_arc(*this, true, path, radius, tolerances,
+                                             std::min(outside, horizon)));
+    }
     if (type == Type::segment) {
         double earliest = infinity;
         for (const Vec3 facing : {normal, -normal}) {
@@ -195,7 +263,7 @@ double Barrier::time_to_reach(const BallPath& path, double radius, const Toleran
         return earliest;
     }
 
-    const RoundContact round = against_round(*this, path, radius);
+    const RoundContact round = against_round(*this, path, radius, type == Type::circle);
     if (!round.inside &&
         !may_come_within(round.relative, round.reach + tolerances.touching, horizon)) {
         return infinity;
@@ -204,6 +272,19 @@ double Barrier::time_to_reach(const BallPath& path, double radius, const Toleran
     const double time = time_to_contact(
         round, force, type == Type::pocket ? Tolerances{.touching = -size} : tolerances, horizon);
     return time < infinity && faces(path.position_after(time), tolerances) ? time : infinity;
+}
+
+Forecast Barrier::forecast(SwayingPath path, double radius, const Tolerances& tolerances,
+                           double horizon) const {
+    if (type == Type::plane || type == Type::sink) path.project_sways(normal, tolerances.slop);
+    const auto find_nearest = [&](Vec3 position) {
+        const Proximity near = nearest(position, takes_balls() ? 0 : radius);
+        return NearestPoint{near.normal, near.gap, !is_hollow()};
+    };
+    return find_contact(path, tolerances, horizon, find_nearest,
+                        [&](const BallPath& parabola, double within) {
+                            return time_to_reach(parabola, radius, tolerances, within);
+                        });
 }
 
 double Barrier::time_to_pass(const BallPath& path, const Tolerances& tolerances) const {
@@ -226,6 +307,7 @@ void make_barriers(const Scene& scene, std::span<const Collider> colliders,
     for (Barrier& barrier : barriers) {
         barrier.box = box_of(barrier);
         const Wall& wall = scene.walls[colliders[barrier.collider].owner.index];
+        if (wall.drive) set_drive(barrier, *wall.drive);
         if (scene.balls_fly() && (wall.is_cushion() || wall.is_pocket()))
             barrier.nose_height = scene.table->cushion.height;
     }

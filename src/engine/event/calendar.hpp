@@ -11,7 +11,8 @@
 
 namespace carom::event {
 
-enum class EventType : std::uint8_t { shell_exit, phase_end, ball, barrier };
+/// At a `review` nothing happens, but a search for the next impact goes on.
+enum class EventType : std::uint8_t { shell_exit, phase_end, ball, barrier, review };
 
 /// The next thing that will happen to a ball, unless something disturbs it first.
 class Event {
@@ -20,15 +21,15 @@ public:
     explicit Event(double when, EventType type = EventType::shell_exit, std::uint32_t target = 0,
                    std::uint32_t target_changes = 0)
         : time(when),
-          details_(std::uint64_t{target_changes} << 32 | target << 2 |
+          details_(std::uint64_t{target_changes} << 32 | target << 3 |
                    static_cast<unsigned>(type)) {}
 
     double time = infinity;
 
-    [[nodiscard]] EventType type() const { return static_cast<EventType>(details_ & 3); }
+    [[nodiscard]] EventType type() const { return static_cast<EventType>(details_ & 7); }
 
     /// The other ball, or the barrier.
-    [[nodiscard]] std::uint32_t target() const { return static_cast<std::uint32_t>(details_) >> 2; }
+    [[nodiscard]] std::uint32_t target() const { return static_cast<std::uint32_t>(details_) >> 3; }
 
     /// The other ball's count of changes when this was predicted.
     [[nodiscard]] std::uint32_t target_changes() const { return details_ >> 32; }

@@ -26,6 +26,9 @@ public:
         return drag_ > 0 ? std::min(-portable::expm1(-drag_ * elapsed) / drag_, end()) : elapsed;
     }
 
+    /// The scenario's time since `start`, without drag. Drives count in it.
+    [[nodiscard]] double time_since(double start, double own) const { return epoch_ - start + own; }
+
     /// exp(-k t), t being the time since the epoch.
     [[nodiscard]] double decay(double own) const { return 1 - drag_ * own; }
 

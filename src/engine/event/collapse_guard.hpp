@@ -19,6 +19,11 @@ public:
         bool lossy = scene.table.has_value();
         for (const BodyKind& kind : scene.kinds) lossy = lossy || kind.material.restitution < 1;
         for (const Wall& wall : scene.walls) lossy = lossy || wall.restitution.value_or(1) < 1;
+        for (const BodyKind& kind : scene.kinds) {
+            if (kind.material.named == nullptr) continue;
+            for (const PairRule& rule : kind.material.named->rules)
+                lossy = lossy || rule.values.restitution.value_or(1) < 1;
+        }
         runs_.assign(lossy ? scene.body_count() : 0, 0);
     }
 

@@ -11,11 +11,30 @@ constexpr double least_dropped_share = 1e-9;
 
 }  // namespace
 
-void ContactLoads::Load::change(Vec3 by, int contacts_gained, double time) {
+/// The integral of a sine is minus its derivative, over the square of the angular frequency.
+Vec3 ContactLoads::Load::impulse_at(double time) const {
+    Vec3 sum = impulse + (time - since) * force;
+    for (const Sway& swing : swings) {
+        sum += (swing.at(since).velocity - swing.at(time).velocity) /
+               square(swing.rhythm->angular_frequency());
+    }
+    return sum;
+}
+
+/// Adds a contact, or with a `sign` of -1 takes it away.
+void ContactLoads::Load::change(const Contact& by, int sign, double time) {
     impulse = impulse_at(time);
     since = time;
-    contacts += contacts_gained;
-    force = contacts > 0 ? force + by : Vec3{};  // so that rounding leaves no force behind
+    contacts += sign;
+    force += sign * by.steady.force;
+    if (by.swing.acts()) {
+        auto swing = std::ranges::find(swings, by.swing.rhythm, &Sway::rhythm);
+        if (swing == swings.end()) swing = swings.insert(swing, {{}, by.swing.rhythm});
+        swing->amplitude += sign * by.swing.amplitude;
+    }
+    if (contacts > 0) return;
+    force = {};  // so that rounding leaves none behind
+    swings.clear();
 }
 
 void ContactLoads::reset(const Scene& scene, bool wanted) {
@@ -54,11 +73,16 @@ void ContactLoads::record(const World& world, const BallCluster& group,
     for (const BallCluster::Member& member : group.members) release(member.ball, time);
     for (const Support& support : supports) {
         const BallCluster::Link& link = group.links[support.link];
-        const ContactForce contact{link.kind(world),    link.ball,
-                                   link.partner(world), {},
-                                   link.normal,         support.force * link.normal};
+        const Contact contact{{link.kind(world),
+                               link.ball,
+                               link.partner(world),
+                               {},
+                               link.normal,
+                               support.force * link.normal},
+                              {support.swing * link.normal, support.rhythm}};
         contacts_[link.ball].push_back(contact);
-        if (Load* load = load_on(contact.kind, contact.b)) load->change(contact.force, 1, time);
+        if (Load* load = load_on(contact.steady.kind, contact.steady.b))
+            load->change(contact, 1, since_start(time));
     }
 }
 
@@ -91,8 +115,9 @@ void ContactLoads::add_dropped_momentum(const World& world, const BallCluster& g
 
 void ContactLoads::release(BodyIndex ball, double time) {
     if (!wanted_) return;
-    for (const ContactForce& contact : contacts_[ball]) {
-        if (Load* load = load_on(contact.kind, contact.b)) load->change(-contact.force, -1, time);
+    for (const Contact& contact : contacts_[ball]) {
+        if (Load* load = load_on(contact.steady.kind, contact.steady.b))
+            load->change(contact, -1, since_start(time));
     }
     contacts_[ball].clear();
 }
@@ -103,8 +128,11 @@ void ContactLoads::release_all(double time) {
 
 std::vector<ContactForce> ContactLoads::forces(const World& world) const {
     std::vector<ContactForce> forces;
-    for (const std::vector<ContactForce>& of_ball : contacts_) {
-        for (ContactForce contact : of_ball) {
+    if (!wanted_) return forces;
+    world.balls.in_play().for_each([&](BodyIndex ball) {
+        for (const auto& [steady, swing] : contacts_[ball]) {
+            ContactForce contact = steady;
+            if (swing.acts()) contact.force += swing.at(world.elapsed()).position;
             const Vec3 center = world.balls.path(contact.a, world.now).position;
             contact.point =
                 scene_->space.wrap(center + world.balls.radius(contact.a) * contact.normal);
@@ -115,16 +143,16 @@ std::vector<ContactForce> ContactLoads::forces(const World& world) const {
             }
             forces.push_back(contact);
         }
-    }
+    });
     return forces;
 }
 
 Vec3 ContactLoads::impulse_on_wall(WallIndex wall, double time) const {
-    return wanted_ ? on_walls_[wall].impulse_at(time) : Vec3{};
+    return wanted_ ? on_walls_[wall].impulse_at(since_start(time)) : Vec3{};
 }
 
 Vec3 ContactLoads::impulse_on_static_ball(BodyIndex ball, double time) const {
-    return wanted_ ? on_balls_[ball].impulse_at(time) : Vec3{};
+    return wanted_ ? on_balls_[ball].impulse_at(since_start(time)) : Vec3{};
 }
 
 }  // namespace carom::event

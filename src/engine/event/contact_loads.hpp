@@ -32,18 +32,27 @@ public:
     [[nodiscard]] Vec3 impulse_on_static_ball(BodyIndex ball, double time) const;
 
 private:
+    struct Contact {
+        ContactForce steady;  ///< its point is not kept up
+        Sway swing;           ///< what a shaken wall adds to the force
+    };
+
     /// What one wall or static ball bears.
     struct Load {
         Vec3 impulse;  ///< up to `since`
         double since = 0;
         Vec3 force;
+        std::vector<Sway> swings;  ///< more force, one for each rhythm
         int contacts = 0;
 
-        [[nodiscard]] Vec3 impulse_at(double time) const {
-            return impulse + (time - since) * force;
-        }
-        void change(Vec3 by, int contacts_gained, double time);
+        // These times count from the scene's start.
+        [[nodiscard]] Vec3 impulse_at(double time) const;
+        void change(const Contact& by, int sign, double time);
     };
+
+    [[nodiscard]] double since_start(double time) const {
+        return time - scene_->settings.start_time;
+    }
 
     /// Null where b is a ball that can move.
     [[nodiscard]] Load* load_on(CollisionKind kind, std::uint32_t b);
@@ -51,7 +60,7 @@ private:
     void add_dropped_momentum(const World& world, const BallCluster& group);
 
     const Scene* scene_ = nullptr;
-    std::vector<std::vector<ContactForce>> contacts_;  ///< by `a`; their points are not kept up
+    std::vector<std::vector<Contact>> contacts_;  ///< by `a`
     std::vector<Load> on_walls_;
     std::vector<Load> on_balls_;
     bool wanted_ = false;

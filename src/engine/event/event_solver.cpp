@@ -13,6 +13,9 @@ namespace {
 /// A new epoch costs about one event for each ball, and comes after this many.
 constexpr std::uint64_t events_per_ball_and_epoch = 512;
 
+/// It also clears what is kept for balls in sources and sinks, so many of which cost one event.
+constexpr BodyIndex absent_balls_per_event = 64;
+
 /// Fewer balls than this stay in the processor's nearest cache by themselves.
 constexpr BodyIndex least_balls_to_prefetch = 256;
 
@@ -40,7 +43,7 @@ public:
         world_.colliders.clear();
         add_wall_colliders(scene, world_.colliders);
         make_barriers(scene, world_.colliders, world_.barriers);
-        world_.neighbours.reset(scene, world_.balls, world_.barriers);
+        world_.neighbours.reset(scene, world_.balls, world_.barriers, world_.colliders);
         impacts_.reset(interests_.impacts);
         loads_.reset(scene, interests_.contact_forces || interests_.loads);
         needs_predictions_ = true;
@@ -74,18 +77,20 @@ public:
 
     void set_body(BodyIndex index, const BodyState& state) override {
         Balls& balls = world_.balls;
-        if (!needs_predictions_ && claim_epoch_for_action()) begin_epoch(true);
+        const bool appears = !balls.in_play().holds(index) && !balls.is_pocketed(index);
+        if (!needs_predictions_ && !appears && claim_epoch_for_action()) begin_epoch(true);
         if (world_.is_squeezed(index) && squeezes_.set_member(index, state)) return;
-        if (!balls.is_pocketed(index)) {
-            if (!needs_predictions_ && balls.paths_curve() && !scene().table)
-                impacts_.release_cluster_of(index);
+        if (balls.in_play().holds(index)) {
+            const bool may_bear =
+                (balls.paths_curve() && !scene().table) || balls.is_carried(index);
+            if (!needs_predictions_ && may_bear) impacts_.release_cluster_of(index);
             world_.neighbours.leave(index);
         }
         balls.place(index, state, world_.now);
         balls.wrap(index, world_.now);
-        if (!state.pocket) world_.neighbours.enter(index, balls[index].position);
-        if (!needs_predictions_)
-            calendar_.schedule(index, state.pocket ? Event() : predictor_.predict(index));
+        if (state.is_in_play()) world_.neighbours.enter(index, balls[index].position);
+        if (needs_predictions_) return;
+        calendar_.schedule(index, state.is_in_play() ? predictor_.predict(index) : Event());
     }
 
     void finish() override {
@@ -93,15 +98,17 @@ public:
         if (!log_.is_empty()) log_.flush(infinity, *observer_, *this);
     }
 
-    void book_work(double work) override { tally_.add_work(work); }
+    void book_work(double work) override { impacts_.book_work(work); }
 
     [[nodiscard]] const Scene& scene() const override { return *world_.scene; }
     [[nodiscard]] double time() const override { return time_; }
 
-    /// Two of its sums run over every ball, so they wait until someone asks.
+    /// Some of its sums run over every ball, so they wait until someone asks.
     [[nodiscard]] const Tally& tally() const override {
         if (std::exchange(sums_are_due_, false)) {
             tally_.lost = impacts_.lost() + world_.balls.lost(world_.now) + squeezes_.lost();
+            if (world_.balls.can_be_carried())
+                tally_.work = impacts_.work() + world_.balls.work(world_.now);
             if (world_.periodic)
                 tally_.kinetic_integral = world_.balls.kinetic_integral(world_.now);
         }
@@ -126,6 +133,10 @@ public:
     [[nodiscard]] std::vector<BodyIndex> bodies_near(BodyIndex index) const override {
         const std::span<const BodyIndex> near = world_.neighbours.balls_near(index);
         return {near.begin(), near.end()};
+    }
+
+    [[nodiscard]] std::vector<BodyIndex> bodies_within(Vec3 center, double radius) const override {
+        return world_.neighbours.balls_within(center, radius);
     }
 
     [[nodiscard]] std::vector<ContactForce> contact_forces() const override {
@@ -209,6 +220,7 @@ private:
                 balls.wrap(ball, world_.now);
                 world_.neighbours.renew(ball, balls.path(ball, world_.now));
                 break;
+            case EventType::review: break;
         }
         calendar_.schedule(ball, predictor_.predict(ball));
     }
@@ -278,11 +290,11 @@ private:
 
     /// The ball found moving last time is likely to be moving still, so this is seldom a search.
     bool anything_moves() {
-        if (squeezes_.any()) return true;
-        const BodyIndex count = world_.balls.size();
-        for (BodyIndex looked = 0; looked < count; ++looked) {
+        if (squeezes_.any() || world_.balls.can_be_carried()) return true;
+        const BallSet& in_play = world_.balls.in_play();
+        for (BodyIndex looked = 0; !in_play.is_empty() && looked <= in_play.size(); ++looked) {
             if (world_.balls.is_moving(mover_)) return true;
-            mover_ = (mover_ + 1) % count;
+            mover_ = in_play.next_after(mover_);
         }
         return false;
     }
@@ -299,14 +311,16 @@ private:
         const Balls& balls = world_.balls;
         calendar_.reset(balls.size());
         predictor_.reset(world_);
-        for (BodyIndex ball = 0; ball < balls.size(); ++ball) {
-            if (balls.is_static(ball) || balls.is_pocketed(ball) || world_.is_squeezed(ball))
-                continue;
-            calendar_.schedule(ball, predictor_.predict(ball));
-        }
+        balls.in_play().for_each([&](BodyIndex ball) {
+            if (!balls.is_static(ball) && !world_.is_squeezed(ball))
+                calendar_.schedule(ball, predictor_.predict(ball));
+        });
         squeezes_.schedule_all();
         squeezes_.notice_new_paths();
-        events_at_epoch_end_ = tally_.events + events_per_ball_and_epoch * (balls.size() + 1);
+        const BodyIndex cost = scene().sources.empty()
+                                   ? balls.size()
+                                   : balls.in_play().size() + balls.size() / absent_balls_per_event;
+        events_at_epoch_end_ = tally_.events + events_per_ball_and_epoch * (cost + 1);
         needs_predictions_ = false;
     }
 

@@ -30,11 +30,14 @@ void Impacts::reset(bool logging) {
     pairs_are_simple_ =
         !world_.balls.paths_curve() && scene.drag == 0 && rules_.max_iterations != 0U &&
         std::none_of(scene.kinds.begin(), scene.kinds.end(), [](const BodyKind& kind) {
-            return kind.material.friction.acts() || kind.material.restitution_curve != nullptr;
+            return kind.material.friction.acts() || kind.material.restitution_curve != nullptr ||
+                   kind.material.named != nullptr;
         });
     guard_.reset(scene);
     air_impacts_.assign(scene.balls_fly() ? scene.body_count() : 0, 0);
-    lost_ = 0;
+    crush_watch_.reset(world_);
+    has_thermal_walls_ = scene.has_thermal_walls();
+    lost_ = work_ = 0;
     at_last_time_ = 0;
 }
 
@@ -42,9 +45,10 @@ void Impacts::resolve(BodyIndex ball, const Event& event) {
     collisions_.clear();
     if (event.type() == EventType::ball) {
         if (pairs_are_simple_ && resolve_lone_pair(ball, event.target())) return;
-    } else if (world_.barriers[event.target()].type == Barrier::Type::pocket) {
+    } else if (world_.barriers[event.target()].takes_balls()) {
         const Barrier& pocket = world_.barriers[event.target()];
         const Vec3 normal = pocket.proximity(world_.balls.path(ball, world_.now), 0).normal;
+        if (world_.balls.is_carried(ball)) release_cluster_of(ball);
         return drop_into_pocket(ball, world_.wall_of(pocket), normal);
     } else if (is_lodged(ball)) {
         return drop_into_pocket(ball, world_.balls.flight().off_table(), -unit_z);
@@ -56,6 +60,7 @@ void Impacts::resolve(BodyIndex ball, const Event& event) {
 /// predict their next events show whether it was right. If not, or if anything else is out of the
 /// ordinary, it leaves all as it was and returns false.
 bool Impacts::resolve_lone_pair(BodyIndex a, BodyIndex b) {
+    if (predictor_.is_among_carried(a) || predictor_.is_among_carried(b)) return false;
     Balls& balls = world_.balls;
     const double now = world_.now;
     const Ball old_a = balls[a];
@@ -144,10 +149,12 @@ void Impacts::resolve_group(BodyIndex ball, const Event& event) {
 
     ImpactOutcome outcome;
     if (is_stalled()) {
-        outcome.lost = persistent_.halt(world_, group_, resolver_);
-        outcome.capped = true;
+        CrushWatch::check_stalled(world_, group_);
+        const auto halted = persistent_.halt(world_, group_, resolver_);
+        outcome = {.capped = true, .lost = halted.lost, .work = halted.work};
     } else {
-        outcome = resolver_.resolve(group_.cluster, rules_);
+        outcome = apply_law();
+        if (group_.has_moving_wall) crush_watch_.watch(world_, group_);
         for (const BallCluster::Member& member : group_.members) {
             if (guard_.is_needed()) guard_.record_rounds(member.ball, outcome.rounds);
         }
@@ -155,15 +162,34 @@ void Impacts::resolve_group(BodyIndex ball, const Event& event) {
         if (world_.scene->balls_fly()) drop_low_hops();
         const auto settled = persistent_.settle(world_, group_, resolver_, rules_, collapsing);
         outcome.lost += settled.lost;
+        outcome.work += settled.work;
         tally_.energy_added += settled.energy_added;
         tally_.hops += settled.hops;
     }
     lost_ += outcome.lost;
-    tally_.add_work(outcome.work);
+    book_work(outcome.work);
     loads_.record(world_, group_, persistent_.supports());
     tally_.capped_impacts += outcome.capped ? 1 : 0;
     book_contacts(outcome.closing_speed);
     launch_members(outcome.closing_speed);
+}
+
+ImpactOutcome Impacts::apply_law() {
+    const Scene& scene = *world_.scene;
+    thermal_contacts_.clear();
+    for (std::uint32_t i = 0; has_thermal_walls_ && i < group_.links.size(); ++i) {
+        const BallCluster::Link& link = group_.links[i];
+        const std::optional<double> temperature = link.temperature(world_);
+        if (!temperature) continue;
+        const double time = world_.balls.clock().scenario_time(world_.now);
+        thermal_contacts_.push_back(
+            {i, *temperature,
+             thermal_random(scene.settings.seed, link.ball, link.partner(world_), time),
+             link.is_cause});
+    }
+    if (thermal_contacts_.empty()) return resolver_.resolve(group_.cluster, rules_);
+    return resolve_with_thermal_walls(resolver_, group_.cluster, rules_, thermal_contacts_,
+                                      scene.dimensions());
 }
 
 bool Impacts::is_stalled() {
@@ -218,10 +244,13 @@ void Impacts::launch_members(double closing_speed) {
         const ImpactBody& body = group_.cluster.bodies[i];
         const Phase& phase = persistent_.phases()[i];
         world_.passed_speeds[member.ball] = closing_speed / decay;
+        const std::optional<Sway>& ride = persistent_.rides()[i];
         const bool same =
+            !ride && !balls.is_carried(member.ball) &&
             body.velocity == decay * member.path.velocity && body.spin == member.spin &&
             (rules_.table != nullptr || phase.acceleration == member.path.acceleration);
         if (!same) balls.launch(member.ball, body.velocity, body.spin, phase, world_.now);
+        if (ride) balls.carry(member.ball, *ride, world_.now);
         if (!same || i == 0) changed_.push_back(member.ball);
     }
     for (const BodyIndex ball : changed_) calendar_.schedule(ball, predictor_.predict(ball));
@@ -268,7 +297,7 @@ void Impacts::drop_into_pocket(BodyIndex ball, WallIndex pocket, Vec3 normal) {
     ++tally_.collisions;
     tally_.pocketed.push_back(ball);
     const double time = balls.clock().scenario_time(world_.now);
-    tally_.add_work(-energy_of(*world_.scene, ball, balls.state(ball, world_.now, time)));
+    book_work(-energy_of(*world_.scene, ball, balls.state(ball, world_.now, time)));
     loads_.release(ball, time);
     loads_.add_to_wall(pocket, balls.kind(ball).mass * velocity);
     if (logging_) {
@@ -282,6 +311,7 @@ void Impacts::drop_into_pocket(BodyIndex ball, WallIndex pocket, Vec3 normal) {
     }
     balls.drop_into(pocket, ball, world_.now);
     world_.neighbours.leave(ball);
+    calendar_.schedule(ball, Event());
 }
 
 void Impacts::end_flight(BodyIndex ball) {

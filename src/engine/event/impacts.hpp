@@ -6,9 +6,11 @@
 #include "carom/engine/event/ball_cluster.hpp"
 #include "carom/engine/event/collapse_guard.hpp"
 #include "carom/engine/event/contact_loads.hpp"
+#include "carom/engine/event/crush_watch.hpp"
 #include "carom/engine/event/persistent_contacts.hpp"
 #include "carom/engine/event/predictor.hpp"
 #include "carom/engine/observer.hpp"
+#include "carom/impact/thermal.hpp"
 
 namespace carom::event {
 
@@ -34,12 +36,20 @@ public:
     /// The energy that impacts have taken since the start.
     [[nodiscard]] double lost() const { return lost_; }
 
-    /// Releases the ball and all that it may hold up under gravity, and schedules their events.
+    /// The work of all that happens in an instant: impacts, pockets, and what else is booked here.
+    [[nodiscard]] double work() const { return work_; }
+    void book_work(double work) {
+        work_ += work;
+        tally_.add_work(work);
+    }
+
+    /// Releases the ball and all that it may hold up, and schedules their events.
     void release_cluster_of(BodyIndex ball);
 
 private:
     bool resolve_lone_pair(BodyIndex a, BodyIndex b);
     void resolve_group(BodyIndex ball, const Event& event);
+    [[nodiscard]] ImpactOutcome apply_law();
     void drop_into_pocket(BodyIndex ball, WallIndex pocket, Vec3 normal);
     void drop_low_hops();
     [[nodiscard]] bool is_lodged(BodyIndex ball);
@@ -63,7 +73,11 @@ private:
     BallCluster group_;
     PersistentContacts persistent_;
     CollapseGuard guard_;
+    CrushWatch crush_watch_;
+    bool has_thermal_walls_ = false;
+    std::vector<ThermalContact> thermal_contacts_;
     double lost_ = 0;
+    double work_ = 0;
     double last_time_ = 0;
     std::uint64_t last_impacts_ = 0;
     std::uint64_t at_last_time_ = 0;          ///< impacts

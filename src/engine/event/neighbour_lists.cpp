@@ -26,13 +26,19 @@ constexpr std::size_t crowding = 4;
 /// A new anchor lies this share of the slack ahead of its ball, which keeps its course for a while.
 constexpr double anchor_lead = 0.4;
 
+/// The first guess at how many of the sources' balls are present at once.
+constexpr std::size_t expected_from_sources = 1024;
+
 /// The slack of a ball that is not in play.
 constexpr float absent = -1;
 
 }  // namespace
 
 void NeighbourLists::reset(const Scene& scene, const Balls& balls,
-                           std::span<const Barrier> barriers) {
+                           std::span<const Barrier> barriers, std::span<const Collider> colliders) {
+    scene_ = &scene;
+    colliders_ = colliders;
+    has_ghost_pairs_ = scene.has_ghost_pairs();
     balls_ = &balls;
     barriers_ = barriers;
     contact_tolerance_ = scene.settings.contact_tolerance;
@@ -52,9 +58,7 @@ void NeighbourLists::reset(const Scene& scene, const Balls& balls,
     shells_.resize(count);
     for (BodyIndex ball = 0; ball < count; ++ball)
         shells_[ball] = {{}, absent, lists_.create(capacity, ball)};
-    for (BodyIndex ball = 0; ball < count; ++ball) {
-        if (!balls.is_pocketed(ball)) enter(ball, balls[ball].position);
-    }
+    balls.in_play().for_each([&](BodyIndex ball) { enter(ball, balls[ball].position); });
 }
 
 void NeighbourLists::plan_shells(const Scene& scene) {
@@ -70,8 +74,19 @@ void NeighbourLists::plan_shells(const Scene& scene) {
         mean_radius_ += radius / balls.size();
     }
 
+    // How many of the sources' balls will be present at once is not known. Shells adapt to
+    // the crowd, and the grid grows as it fills.
+    for (const Source& source : scene.sources) {
+        for (const Vec3 corner : {source.min, source.max}) plan.include(corner, mean_radius_);
+    }
+    if (!scene.sources.empty()) {
+        if (scene.bounds) plan.low = scene.bounds->min;
+        if (scene.bounds) plan.high = scene.bounds->max;
+        plan.count = std::min(plan.count, balls.in_play().size() + expected_from_sources);
+    }
+
     // A ball's neighbours have their anchors within twice the radius of its shell.
-    double volume_each = 1.0 / balls.size();
+    double volume_each = 1.0 / static_cast<double>(plan.count);
     double most_slack = std::numeric_limits<float>::max();
     for (int axis = 0; axis < dimensions; ++axis) {
         const double period = scene.space.period[axis];
@@ -144,7 +159,7 @@ void NeighbourLists::enter(BodyIndex ball, Vec3 position) {
         return;
     }
     for (BodyIndex other = 0; other < shells_.size(); ++other) {
-        if (other == ball || shells_[other].slack == absent) continue;
+        if (other == ball || shells_[other].slack == absent || passes_ball(ball, other)) continue;
         lists_.add(shells_[ball].list, other, ball);
         lists_.add(shells_[other].list, ball, other);
     }
@@ -155,6 +170,16 @@ void NeighbourLists::leave(BodyIndex ball) {
     found_.clear();
     relink(ball);
     shells_[ball].slack = absent;
+}
+
+std::vector<BodyIndex> NeighbourLists::balls_within(Vec3 center, double radius) const {
+    std::vector<BodyIndex> near;
+    if (has_shells_) {
+        grid_.find_near(center, radius, near);
+    } else {
+        balls_->in_play().for_each([&](BodyIndex ball) { near.push_back(ball); });
+    }
+    return near;
 }
 
 void NeighbourLists::prefetch_renewal(BodyIndex ball) const {
@@ -191,6 +216,8 @@ void NeighbourLists::find_neighbours(BodyIndex ball, Vec3 position, Vec3 lead) {
     const auto search = [&] {
         shell.anchor = position + shell.slack * lead;
         grid_.find_near(shell.anchor, shell_radius(ball), found_);
+        if (has_ghost_pairs_)
+            std::erase_if(found_, [&](BodyIndex other) { return passes_ball(ball, other); });
     };
     search();
     while (found_.size() > crowding * usual_count_ &&
@@ -236,8 +263,9 @@ void NeighbourLists::find_barriers(BodyIndex ball) {
     found_.clear();
     if (has_barrier_grid_) barrier_grid_.find_near(horizontal(anchor), radius, found_);
     found_.insert(found_.end(), all_barriers_.begin(), all_barriers_.end());
-    std::erase_if(
-        found_, [&](std::uint32_t index) { return !barriers_[index].lies_within(anchor, radius); });
+    std::erase_if(found_, [&](std::uint32_t index) {
+        return !barriers_[index].may_reach(anchor, radius) || passes_barrier(ball, index);
+    });
     if (found_.empty() && !has_barriers_[ball]) return;
     has_barriers_[ball] = !found_.empty();
     barrier_pool_.assign(barrier_lists_[ball], found_, 0);

@@ -15,6 +15,7 @@ namespace carom::event {
 /// A ball's centre stays within `slack` of an anchor, so the ball stays within a shell about it,
 /// and two balls are neighbours when their shells meet. Leaving the shell is an event, which renews
 /// that one ball's anchor and list. A small scene has no shells: everything is a neighbour.
+/// Things whose materials do not collide are never neighbours.
 class NeighbourLists {
 public:
     struct Shell {
@@ -23,7 +24,8 @@ public:
         ListPool::Handle list;
     };
 
-    void reset(const Scene& scene, const Balls& balls, std::span<const Barrier> barriers);
+    void reset(const Scene& scene, const Balls& balls, std::span<const Barrier> barriers,
+               std::span<const Collider> colliders);
 
     [[nodiscard]] const Shell& shell(BodyIndex ball) const { return shells_[ball]; }
     [[nodiscard]] const void* list_address(BodyIndex ball) const {
@@ -54,10 +56,14 @@ public:
         for (const BarrierIndex::Set& subset : {flat_barriers_, round_barriers_}) {
             for (BarrierIndex::Set near = subset & barrier_index_.near(box); !near.empty();) {
                 const std::uint32_t index = near.take_first();
-                if (overlap(box, barriers_[index].box)) visit(index);
+                if (overlap(box, barriers_[index].box) && !passes_barrier(ball, index))
+                    visit(index);
             }
         }
     }
+
+    /// Every ball in play that may reach into this sphere, and perhaps others.
+    [[nodiscard]] std::vector<BodyIndex> balls_within(Vec3 center, double radius) const;
 
     // Two stages of prefetching what `renew` will read, the second well after the first.
     void prefetch_cells(BodyIndex ball) const { grid_.prefetch_cells(shells_[ball].anchor); }
@@ -69,6 +75,16 @@ public:
     void leave(BodyIndex ball);
 
 private:
+    [[nodiscard]] bool passes(BodyIndex ball, const ColliderMaterial& other) const {
+        return !pair_material(scene_->kinds[(*balls_)[ball].kind].material, other).collides;
+    }
+    [[nodiscard]] bool passes_ball(BodyIndex ball, BodyIndex other) const {
+        return has_ghost_pairs_ && passes(ball, scene_->kinds[(*balls_)[other].kind].material);
+    }
+    [[nodiscard]] bool passes_barrier(BodyIndex ball, std::uint32_t barrier) const {
+        return has_ghost_pairs_ && passes(ball, colliders_[barriers_[barrier].collider].material);
+    }
+
     void plan_shells(const Scene& scene);
     void index_barriers();
     [[nodiscard]] double shell_radius(BodyIndex ball) const;
@@ -76,8 +92,11 @@ private:
     void find_barriers(BodyIndex ball);
     void relink(BodyIndex ball);
 
+    const Scene* scene_ = nullptr;
     const Balls* balls_ = nullptr;
     std::span<const Barrier> barriers_;
+    std::span<const Collider> colliders_;
+    bool has_ghost_pairs_ = false;
     bool has_shells_ = false;
     double contact_tolerance_ = 0;
     double mean_radius_ = 0;

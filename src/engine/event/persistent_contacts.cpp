@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "carom/engine/event/hops.hpp"
+#include "carom/math/portable.hpp"
 
 namespace carom::event {
 namespace {
@@ -14,6 +15,9 @@ constexpr int most_hop_passes = 4;
 
 /// Less than this share of gravity, or of a speed, is what rounding leaves of none.
 constexpr double balanced_share = 1e-9;
+
+/// Balls that have been halted on a shaken wall are looked at again after this share of a cycle.
+constexpr double halted_cycle = 1.0 / 64;
 
 /// Far from the origin, a hop must also clear the rounding of positions.
 double hop_speed(double closing_acceleration, const ImpactContact& contact,
@@ -80,6 +84,20 @@ double repay(Cluster& cluster, double gain) {
     return 0;
 }
 
+/// Two opposite contacts, which hold a ball to a plane that moves with this velocity.
+void hold_both_ways(Cluster& cluster, const ImpactContact& contact, Vec3 surface_velocity) {
+    for (const Vec3 normal : {contact.normal, -contact.normal}) {
+        cluster.contacts.push_back({.a = contact.a,
+                                    .b = contact.b,
+                                    .normal = normal,
+                                    .surface_velocity = surface_velocity});
+    }
+}
+
+Vec3 acceleration_of(const World& world, const BallCluster::Link& link) {
+    return link.drive() != nullptr ? link.drive()->acceleration_at(world.elapsed()) : Vec3{};
+}
+
 }  // namespace
 
 PersistentContacts::Outcome PersistentContacts::settle(const World& world, BallCluster& group,
@@ -88,19 +106,24 @@ PersistentContacts::Outcome PersistentContacts::settle(const World& world, BallC
     const bool on_cloth = rules.table != nullptr;
     outcome_ = {.lost = on_cloth ? stop_if_crawling(world, group) : 0};
     supports_.clear();
+    rides_.assign(group.members.size(), std::nullopt);
     find_free_phases(world, group);
-    if (!on_cloth && world.balls.paths_curve() && make_persistent(world, group, resolver))
-        return outcome_;
+    const bool can_bear = world.balls.paths_curve() || group.has_moving_wall;
+    if (!on_cloth && can_bear && make_persistent(world, group, resolver)) return outcome_;
 
+    const double work_of_law = group.has_moving_wall ? surface_work(group.cluster) : 0;
     double gain = 0;
     for (int pass = 0; pass < most_hop_passes && ask_for_hops(world, group, collapsing); ++pass) {
         const std::optional<double> added = resolver.separate(group.cluster, rules);
         if (!added) {
-            outcome_.lost += halt(world, group, resolver);
+            stop_all(world, group, resolver);
             break;
         }
         gain += *added;
-        if (!on_cloth) {
+        const auto is_thermal = [&](const auto& link) {
+            return link.temperature(world).has_value();
+        };
+        if (!on_cloth && !group.has_moving_wall && std::ranges::none_of(group.links, is_thermal)) {
             // Repay only a net gain over the whole impact, which may have lost more than hops add.
             double before = 0;
             for (const BallCluster::Member& member : group.members) {
@@ -113,18 +136,46 @@ PersistentContacts::Outcome PersistentContacts::settle(const World& world, BallC
         find_free_phases(world, group);
     }
     outcome_.energy_added = std::max(0.0, gain);
+    if (group.has_moving_wall) outcome_.work += surface_work(group.cluster) - work_of_law;
     for (const ImpactContact& contact : group.cluster.contacts)
         outcome_.hops += contact.least_separation > 0 ? 1 : 0;
     return outcome_;
 }
 
-double PersistentContacts::halt(const World& world, BallCluster& group, ImpactResolver& resolver) {
-    double lost = 0;
-    for (ImpactBody& body : group.cluster.bodies) lost += stop_moving(body) + stop_spinning(body);
-    phases_.assign(group.members.size(), {.motion = Motion::resting});
+PersistentContacts::Outcome PersistentContacts::halt(const World& world, BallCluster& group,
+                                                     ImpactResolver& resolver) {
+    outcome_ = {};
+    stop_all(world, group, resolver);
+    return outcome_;
+}
+
+void PersistentContacts::stop_all(const World& world, BallCluster& group,
+                                  ImpactResolver& resolver) {
+    const auto moving = std::ranges::find_if(group.links, &BallCluster::Link::drive);
+    choose_carrier(world, moving != group.links.end() ? moving->drive() : nullptr);
+    for (ImpactBody& body : group.cluster.bodies) {
+        stop_on_carrier(body);
+        outcome_.lost += stop_spinning(body);
+    }
+    const double duration =
+        carrier_.sway.acts() ? halted_cycle / carrier_.sway.rhythm->frequency : infinity;
+    phases_.assign(group.members.size(), {.duration = duration, .motion = Motion::resting});
+    rides_.assign(group.members.size(),
+                  carrier_.drive != nullptr ? std::optional(carrier_.sway) : std::nullopt);
     supports_.clear();
     if (world.balls.paths_curve() && !world.scene->table) find_supports(world, group, resolver);
-    return lost;
+}
+
+void PersistentContacts::choose_carrier(const World& world, const Drive* drive) {
+    carrier_ = {};
+    if (drive != nullptr) carrier_ = {drive, drive->velocity_at(world.elapsed()), sway_of(*drive)};
+}
+
+void PersistentContacts::stop_on_carrier(ImpactBody& ball) {
+    ball.velocity -= carrier_.velocity;
+    outcome_.work -= dot(ball.velocity, carrier_.velocity) / ball.inverse_mass;
+    outcome_.lost += stop_moving(ball);
+    ball.velocity = carrier_.velocity;
 }
 
 void PersistentContacts::find_free_phases(const World& world, const BallCluster& group) {
@@ -147,9 +198,9 @@ bool PersistentContacts::ask_for_hops(const World& world, BallCluster& group,
     for (std::size_t i = 0; i < group.links.size(); ++i) {
         ImpactContact& contact = group.cluster.contacts[i];
         const BallCluster::Link& link = group.links[i];
-        const bool in_circle =
-            link.barrier != nullptr && link.barrier->type == Barrier::Type::circle;
-        if (contact.least_separation > 0 || !(world.balls.paths_curve() || in_circle)) continue;
+        const bool can_press = world.balls.paths_curve() || link.drive() != nullptr ||
+                               (link.barrier != nullptr && link.barrier->is_hollow());
+        if (contact.least_separation > 0 || !can_press) continue;
 
         const Phase own = unless_brief(phases_[contact.a], link.tolerances);
         const Phase other =
@@ -177,17 +228,39 @@ bool PersistentContacts::ask_for_hops(const World& world, BallCluster& group,
     return asked;
 }
 
+void PersistentContacts::measure_weights(const World& world, const BallCluster& group) {
+    const Vec3 gravity = world.scene->gravity;
+    double heaviest = length(gravity);
+    double top = heaviest;
+    weights_.clear();
+    for (const BallCluster::Link& link : group.links) {
+        weights_.push_back(length(gravity - acceleration_of(world, link)));
+        heaviest = std::max(heaviest, weights_.back());
+        top = std::max(top, link.sway().top_acceleration());
+    }
+    for (std::size_t i = 0; i < weights_.size(); ++i) {
+        if (group.links[i].drive() == nullptr) weights_[i] = heaviest;
+    }
+    negligible_ = balanced_share * top;
+}
+
 /// The forces that stop gravity from closing the slow contacts obey the same law as the impulses
 /// that stop a velocity (Gauss's principle of least constraint).
 void PersistentContacts::find_supports(const World& world, const BallCluster& group,
                                        ImpactResolver& resolver) {
     const Vec3 gravity = world.scene->gravity;
+    measure_weights(world, group);
     loads_.clear();
     for (std::size_t i = 0; i < group.links.size(); ++i) {
+        const BallCluster::Link& link = group.links[i];
+        if (link.temperature(world) > 0.0) continue;  // nothing stays on a hot wall
         const ImpactContact& contact = group.cluster.contacts[i];
         const double opening = -dot(contact_velocity(group.cluster, contact), contact.normal);
-        if (opening >= hop_speed(length(gravity), contact, group.links[i].tolerances)) continue;
-        loads_.contacts.push_back({.a = contact.a, .b = contact.b, .normal = contact.normal});
+        if (opening >= hop_speed(weights_[i], contact, link.tolerances)) continue;
+        loads_.contacts.push_back({.a = contact.a,
+                                   .b = contact.b,
+                                   .normal = contact.normal,
+                                   .surface_velocity = acceleration_of(world, link)});
         supports_.push_back({i});
     }
     if (supports_.empty()) return;
@@ -195,42 +268,102 @@ void PersistentContacts::find_supports(const World& world, const BallCluster& gr
         loads_.bodies.push_back({gravity, {}, body.inverse_mass});
     resolver.separate(loads_, {});
 
-    const double negligible = balanced_share * length(gravity);
     for (ImpactBody& body : loads_.bodies) {
-        if (length(body.velocity) < negligible) body.velocity = {};
+        if (length(body.velocity) < negligible_) body.velocity = {};
     }
     for (std::size_t i = 0; i < supports_.size(); ++i) {
         const ImpactContact& load = loads_.contacts[i];
         const double lighter =
             std::max(loads_.bodies[load.a].inverse_mass,
                      load.b == immovable ? 0 : loads_.bodies[load.b].inverse_mass);
-        if (load.impulse * lighter > negligible) supports_[i].force = load.impulse;
+        if (load.impulse * lighter > negligible_) supports_[i].force = load.impulse;
     }
     std::erase_if(supports_, [](const Support& support) { return support.force == 0; });
 }
 
-/// Whether constant accelerations describe a support until the next impact.
-bool PersistentContacts::can_persist(const World& world, const BallCluster& group,
-                                     const Support& support) const {
+/// While the same supports bear, each ball answers the shaking of their walls in proportion, by the
+/// law that would pass on the walls' velocities through contacts that can also pull. This takes
+/// that part out of the accelerations and forces, and leaves the steady rest. It fails if the walls
+/// are out of step.
+bool PersistentContacts::find_sways(const World& world, const BallCluster& group,
+                                    ImpactResolver& resolver) {
+    const Drive* drive = nullptr;
+    swings_.clear();
+    for (const Support& support : supports_) {
+        const BallCluster::Link& link = group.links[support.link];
+        if (drive == nullptr || (link.sway().acts() && !drive->oscillation.acts()))
+            drive = link.drive();
+        if (link.sway().acts() && !link.sway().is_in_step_with(sway_of(*drive))) return false;
+        hold_both_ways(swings_, group.cluster.contacts[support.link], link.sway().amplitude);
+    }
+    choose_carrier(world, drive);
+    for (const ImpactBody& body : group.cluster.bodies)
+        swings_.bodies.push_back({{}, {}, body.inverse_mass});
+    if (!carrier_.sway.acts()) return true;
+    resolver.separate(swings_, {});
+
+    const Oscillation* rhythm = carrier_.sway.rhythm;
+    const double sine = portable::sin(rhythm->phase_at(world.elapsed()));
+    const double stiffness = square(rhythm->angular_frequency());
+    for (std::size_t body = 0; body < swings_.bodies.size(); ++body) {
+        Vec3& amplitude = swings_.bodies[body].velocity;
+        for (const Vec3 plain : {Vec3{}, carrier_.sway.amplitude}) {
+            if (stiffness * length(amplitude - plain) < negligible_) amplitude = plain;
+        }
+        Vec3& acceleration = loads_.bodies[body].velocity;
+        acceleration += stiffness * sine * amplitude;
+        if (length(acceleration) < 2 * negligible_ || !world.balls.paths_curve()) acceleration = {};
+    }
+    for (std::size_t i = 0; i < supports_.size(); ++i) {
+        const double push = swings_.contacts[2 * i].impulse - swings_.contacts[2 * i + 1].impulse;
+        supports_[i].swing = -stiffness * push;
+        supports_[i].force -= supports_[i].swing * sine;
+        supports_[i].rhythm = rhythm;
+    }
+    return true;
+}
+
+/// Until the first of the supports' forces F + S sin(phase) has fallen to zero. It is least where
+/// the phase is -pi/2 times the sign of S, and negative within acos(F / |S|) of that.
+double PersistentContacts::time_to_lift_off(const World& world) const {
+    if (!carrier_.sway.acts()) return infinity;
+    const Oscillation& rhythm = *carrier_.sway.rhythm;
+    const double phase = rhythm.phase_at(world.elapsed());
+    double angle = infinity;
+    for (const Support& support : supports_) {
+        const double swing = std::abs(support.swing);
+        if (support.force >= (1 - balanced_share) * swing) continue;
+        const double to_least = -std::copysign(pi / 2, support.swing) - phase;
+        const double ahead = to_least - 2 * pi * std::floor(to_least / (2 * pi));
+        angle = std::min(angle, ahead - portable::acos(std::max(support.force / swing, -1.0)));
+    }
+    return std::max(angle, balanced_share) / rhythm.angular_frequency();
+}
+
+/// Whether constant accelerations and sways describe a support until the next impact.
+bool PersistentContacts::can_persist(const BallCluster& group, const Support& support) const {
     const ImpactContact& contact = group.cluster.contacts[support.link];
     const BallCluster::Link& link = group.links[support.link];
-    const double slow = 2 * hop_speed(length(world.scene->gravity), contact, link.tolerances);
+    const double slow = 2 * hop_speed(weights_[support.link], contact, link.tolerances);
     const double slip =
         length(tangential(contact_velocity(group.cluster, contact), contact.normal));
-    const auto is_balanced = [&](std::uint32_t body) {
-        return loads_.bodies[body].velocity == Vec3{};
-    };
-    const auto speed_of = [&](std::uint32_t body) {
-        return length(group.cluster.bodies[body].velocity);
+    const auto keeps_up = [&](std::uint32_t body, const Sway& with) {
+        return loads_.bodies[body].velocity == Vec3{} &&
+               swings_.bodies[body].velocity == with.amplitude;
     };
 
     const bool rough = contact.material.friction.acts();
     if (link.barrier != nullptr && link.barrier->is_flat()) {
+        const double speed = length(group.cluster.bodies[contact.a].velocity);
+        // Where a ball that sways would pass the end of a segment is not worked out.
+        if (link.barrier->type == Barrier::Type::segment && carrier_.sway.acts()) return false;
         return !rough ||
-               (is_balanced(contact.a) && slip <= balanced_share * (speed_of(contact.a) + slow));
+               (keeps_up(contact.a, link.sway()) && slip <= balanced_share * (speed + slow));
     }
     const auto is_still = [&](std::uint32_t body) {
-        return body == immovable || (is_balanced(body) && speed_of(body) < slow);
+        if (body == immovable) return carrier_.drive == nullptr;
+        return keeps_up(body, carrier_.sway) &&
+               length(group.cluster.bodies[body].velocity - carrier_.velocity) < slow;
     };
     return is_still(contact.a) && is_still(contact.b) && (!rough || slip < slow);
 }
@@ -238,15 +371,16 @@ bool PersistentContacts::can_persist(const World& world, const BallCluster& grou
 bool PersistentContacts::make_persistent(const World& world, BallCluster& group,
                                          ImpactResolver& resolver) {
     find_supports(world, group, resolver);
-    const auto persists = [&](const Support& support) {
-        return can_persist(world, group, support);
-    };
-    if (!std::all_of(supports_.begin(), supports_.end(), persists)) supports_.clear();
+    const auto persists = [&](const Support& support) { return can_persist(group, support); };
+    if (supports_.empty()) return false;
+    if (!find_sways(world, group, resolver) || !std::ranges::all_of(supports_, persists))
+        supports_.clear();
     if (supports_.empty()) return false;
 
     drop_last_bounce(group, resolver);
     for (std::size_t body = 0; body < phases_.size(); ++body)
         phases_[body].acceleration = loads_.bodies[body].velocity;
+    if (carrier_.drive != nullptr) begin_rides(world, group);
     for (const Support& support : supports_) {
         const BallCluster::Link& link = group.links[support.link];
         if (link.barrier == nullptr) continue;
@@ -259,6 +393,20 @@ bool PersistentContacts::make_persistent(const World& world, BallCluster& group,
     return true;
 }
 
+/// Every ball that has a support is carried.
+void PersistentContacts::begin_rides(const World& world, const BallCluster& group) {
+    const double duration = time_to_lift_off(world);
+    for (const Support& support : supports_) {
+        const ImpactContact& contact = group.cluster.contacts[support.link];
+        for (const std::uint32_t body : {contact.a, contact.b}) {
+            if (body == immovable) continue;
+            const Vec3 amplitude = swings_.bodies[body].velocity;
+            rides_[body] = amplitude != Vec3{} ? Sway{amplitude, carrier_.sway.rhythm} : Sway{};
+            phases_[body].duration = duration;
+        }
+    }
+}
+
 /// A ball on a flat wall keeps its velocity along it: two opposite contacts hold it to the plane.
 /// Any other support stops its balls.
 void PersistentContacts::drop_last_bounce(BallCluster& group, ImpactResolver& resolver) {
@@ -268,18 +416,18 @@ void PersistentContacts::drop_last_bounce(BallCluster& group, ImpactResolver& re
         const ImpactContact& contact = group.cluster.contacts[support.link];
         const Barrier* barrier = group.links[support.link].barrier;
         if (barrier != nullptr && barrier->is_flat()) {
-            held_.contacts.push_back({.a = contact.a, .normal = contact.normal});
-            held_.contacts.push_back({.a = contact.a, .normal = -contact.normal});
+            hold_both_ways(held_, contact, contact.surface_velocity);
             continue;
         }
         for (const std::uint32_t body : {contact.a, contact.b}) {
             if (body == immovable) continue;
-            outcome_.lost += stop_moving(held_.bodies[body]);
+            stop_on_carrier(held_.bodies[body]);
             if (contact.material.friction.acts())
                 outcome_.lost += stop_spinning(held_.bodies[body]);
         }
     }
     if (!held_.contacts.empty()) outcome_.lost -= resolver.separate(held_, {}).value_or(0);
+    outcome_.work += surface_work(held_);
 
     for (std::size_t body = 0; body < held_.bodies.size(); ++body) {
         ImpactBody& after = held_.bodies[body];

@@ -29,13 +29,15 @@ void Predictor::reset(const World& world) {
         scan_.inverse_period[axis] = scan_.period[axis] > 0 ? 1 / scan_.period[axis] : 0;
     }
     sweeps_.assign(world.balls.paths_curve() ? world.balls.size() : 0, unbounded_box);
-    for (BodyIndex ball = 0; ball < sweeps_.size(); ++ball) {
+    if (sweeps_.empty()) return;
+    world.balls.in_play().for_each([&](BodyIndex ball) {
         if (world.balls.is_static(ball))
             sweeps_[ball] = world.balls.path(ball, 0).swept_box(world.balls.radius(ball), 0);
-    }
+    });
 }
 
 Event Predictor::predict(BodyIndex ball) {
+    if (is_among_carried(ball)) return predict_among_carried(ball);
     if (world_->balls.paths_curve()) return predict_curved(ball);
     const BallPath path = world_->balls.path(ball, world_->now);
     const Tolerances tolerances = world_->tolerances(ball, path, world_->balls.radius(ball));
@@ -74,6 +76,23 @@ Event Predictor::predict(BodyIndex ball) {
     return dated(ball, event);
 }
 
+Event Predictor::predict_among_carried(BodyIndex ball) {
+    const Balls& balls = world_->balls;
+    const SwayingPath swaying = balls.swaying_path(ball, world_->now);
+    const BallPath path = swaying.after(0);
+    const Tolerances tolerances = world_->tolerances(ball, path, balls.radius(ball));
+    Event event = end_phase_first(
+        ball, leave_curved_shell(ball, {path.position, path.velocity, swaying.steady.acceleration},
+                                 swaying.sways[0].top_acceleration()));
+    world_->neighbours.for_barriers_near(ball, unbounded_box, [&](std::uint32_t index) {
+        meet_barrier_in_motion(ball, tolerances, index, event);
+    });
+    for (const BodyIndex other : world_->neighbours.balls_near(ball))
+        meet_ball_in_motion(ball, path, other, event);
+    if (!sweeps_.empty()) forget(ball);
+    return dated(ball, event);
+}
+
 Event Predictor::end_phase_first(BodyIndex ball, const Event& event) const {
     const double left = world_->balls.phase_end(ball) - world_->now;
     return left < event.time ? Event(std::max(0.0, left), EventType::phase_end) : event;
@@ -89,14 +108,15 @@ Event Predictor::dated(BodyIndex ball, Event event) const {
 
 /// The ball cannot leave before |v| t + |a| t^2 / 2 has used up the room; renewing early is
 /// harmless.
-Event Predictor::leave_curved_shell(BodyIndex ball, const BallPath& path) const {
+Event Predictor::leave_curved_shell(BodyIndex ball, const BallPath& path, double more) const {
     const NeighbourLists::Shell& shell = world_->neighbours.shell(ball);
     if (std::isinf(shell.slack)) return {};
     const double room = std::max(0.0, shell.slack - length(path.position - shell.anchor));
     const double speed = length(path.velocity);
-    const double pace = speed + std::sqrt(square(speed) + 2 * length(path.acceleration) * room);
+    const double acceleration = length(path.acceleration) + more;
+    const double pace = speed + std::sqrt(square(speed) + 2 * acceleration * room);
     if (pace > 0) return Event(2 * room / pace);
-    return Event(path.acceleration == Vec3{} ? infinity : 0);
+    return Event(acceleration == 0 ? infinity : 0);
 }
 
 bool Predictor::meet_barriers(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,
@@ -107,6 +127,10 @@ bool Predictor::meet_barriers(BodyIndex ball, const BallPath& path, const Tolera
     BoundingBox sweep = path.swept_box(reach, event.time);
     world_->neighbours.for_barriers_near(ball, sweep, [&](std::uint32_t index) {
         const Barrier& barrier = world_->barriers[index];
+        if (barrier.drive != nullptr) {
+            touches = meet_barrier_in_motion(ball, tolerances, index, event) || touches;
+            return;
+        }
         touches =
             touches || (!world_->balls.paths_curve() && barrier.lies_within(path.position, reach));
         const double time = barrier.time_to_reach(path, radius, tolerances, event.time);
@@ -115,6 +139,51 @@ bool Predictor::meet_barriers(BodyIndex ball, const BallPath& path, const Tolera
         sweep = path.swept_box(reach, time);
     });
     return touches;
+}
+
+bool Predictor::meet_barrier_in_motion(BodyIndex ball, const Tolerances& of_ball,
+                                       std::uint32_t index, Event& event) const {
+    const Barrier& barrier = world_->barriers[index];
+    const double radius = world_->balls.radius(ball);
+    const Tolerances tolerances = world_->tolerances(barrier, of_ball);
+    const SwayingPath own = world_->balls.swaying_path(ball, world_->now);
+    const SwayingPath path = own.seen_from(barrier.shift_at(own.elapsed), tolerances.slop);
+    const Forecast forecast = barrier.forecast(path, radius, tolerances, event.time);
+    if (forecast.time < event.time)
+        event = Event(forecast.time, forecast.is_contact ? EventType::barrier : EventType::review,
+                      index);
+
+    const double reach = radius + tolerances.touching;
+    return barrier.lies_within(path.steady.position, reach + barrier.swing) &&
+           barrier.lies_within(path.after(0).position, reach);
+}
+
+void Predictor::meet_ball_in_motion(BodyIndex ball, const BallPath& path, BodyIndex other,
+                                    Event& event) const {
+    const Balls& balls = world_->balls;
+    const double now = world_->now;
+    const double horizon = std::min(event.time, std::max(0.0, balls.phase_end(other) - now));
+    const BallPath other_path = balls.path(other, now);
+    const Tolerances tolerances = world_->tolerances(ball, path, other, other_path);
+    const double reach = balls.radius(ball) + balls.radius(other);
+    const double force =
+        largest_magnitude(path.acceleration) + largest_magnitude(other_path.acceleration);
+
+    SwayingPath relative =
+        balls.swaying_path(other, now).seen_from(balls.swaying_path(ball, now), tolerances.slop);
+    const Vec3 offset = other_path.position - path.position;
+    relative.steady.position += world_->shortest(offset) - offset;
+    const Forecast forecast = find_contact(
+        relative, tolerances, horizon,
+        [&](Vec3 position) {
+            return NearestPoint{-unit(position), length(position) - reach};
+        },
+        [&](const BallPath& parabola, double within) {
+            return time_to_contact(RoundContact{parabola, reach}, force, tolerances, within);
+        });
+    if (forecast.time >= event.time) return;
+    event = Event(forecast.time, forecast.is_contact ? EventType::ball : EventType::review, other,
+                  balls[other].changes);
 }
 
 bool Predictor::meet_ball(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,

@@ -16,13 +16,22 @@ public:
 
     [[nodiscard]] Event predict(BodyIndex ball);
 
-    /// The ball has joined a squeeze, and has no path.
+    /// No box holds the ball's path: it has joined a squeeze, or sways.
     void forget(BodyIndex ball) { sweeps_[ball] = unbounded_box; }
 
     /// Each ball that has been predicted, with each squeezed neighbour that it had to pass over.
     /// It is for the caller to clear.
     [[nodiscard]] std::vector<std::pair<BodyIndex, BodyIndex>>& members_passed() {
         return members_passed_;
+    }
+
+    /// Whether a moving wall carries the ball or one of its neighbours.
+    [[nodiscard]] bool is_among_carried(BodyIndex ball) const {
+        const BallSet& carried = world_->balls.carried();
+        return !carried.is_empty() &&
+               (carried.holds(ball) ||
+                std::ranges::any_of(world_->neighbours.balls_near(ball),
+                                    [&](BodyIndex other) { return carried.holds(other); }));
     }
 
     /// For a ball in straight flight that has just bounced off one other. Returns false if it may
@@ -73,7 +82,9 @@ private:
         return true;
     }
 
-    [[nodiscard]] Event leave_curved_shell(BodyIndex ball, const BallPath& path) const;
+    /// `more` is the most that a sway can add to the path's acceleration.
+    [[nodiscard]] Event leave_curved_shell(BodyIndex ball, const BallPath& path,
+                                           double more = 0) const;
 
     /// Returns whether the ball touches a barrier now.
     bool meet_barriers(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,
@@ -82,7 +93,15 @@ private:
     /// Returns whether that is earlier.
     bool meet_ball(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,
                    BodyIndex other, Event& event) const;
+
+    // The same two, where a wall moves or a ball is carried.
+    bool meet_barrier_in_motion(BodyIndex ball, const Tolerances& of_ball, std::uint32_t index,
+                                Event& event) const;
+    void meet_ball_in_motion(BodyIndex ball, const BallPath& path, BodyIndex other,
+                             Event& event) const;
+
     [[nodiscard]] Event predict_curved(BodyIndex ball);
+    [[nodiscard]] Event predict_among_carried(BodyIndex ball);
     [[nodiscard]] Event end_phase_first(BodyIndex ball, const Event& event) const;
     [[nodiscard]] Event dated(BodyIndex ball, Event event) const;
 

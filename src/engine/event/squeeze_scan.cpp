@@ -145,7 +145,7 @@ void Squeezes::scan_barriers(Group& group, std::uint32_t place, Clearance& clear
     world_.neighbours.for_barriers_near(
         ball.id, still.swept_box(2 * ball.radius, 0), [&](std::uint32_t index) {
             const Barrier& barrier = world_.barriers[index];
-            if (barrier.type == Barrier::Type::pocket) {
+            if (barrier.takes_balls()) {
                 if (is_pocketed || group.steps < steps_before_dropping ||
                     !barrier.lies_within(ball.position, 0))
                     return;

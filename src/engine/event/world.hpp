@@ -10,6 +10,9 @@
 
 namespace carom::event {
 
+/// An idle contact is looked at after sinking a hundredth of the default tolerance.
+inline constexpr double slop_share = 1e-11;
+
 /// What prediction and impacts both work on.
 struct World {
     const Scene* scene = nullptr;
@@ -36,6 +39,8 @@ struct World {
         return has_real_stiffness() && squeezed[ball].group != immovable;
     }
 
+    [[nodiscard]] double elapsed() const { return balls.elapsed(now); }
+
     [[nodiscard]] WallIndex wall_of(const Barrier& barrier) const {
         return colliders[barrier.collider].owner.index;
     }
@@ -43,9 +48,6 @@ struct World {
     /// The tolerances at a contact of a ball on this path, where the smaller radius is `radius`.
     [[nodiscard, gnu::always_inline]] Tolerances tolerances(BodyIndex ball, const BallPath& path,
                                                             double radius) const {
-        // An idle contact is looked at after sinking a hundredth of the default tolerance.
-        constexpr double slop_share = 1e-11;
-
         // Rounding the time moves a ball too.
         const double speed = largest_magnitude(path.velocity);
         const double magnitude =
@@ -56,6 +58,22 @@ struct World {
         return {touching_gap(scene->settings.contact_tolerance, radius, magnitude), rounding,
                 std::max(slop_share * radius, 4 * rounding),
                 4 * std::max(closing_threshold * speed, passed)};
+    }
+
+    /// A ball's tolerances at a barrier. One that moves adds the rounding of its own place and
+    /// time.
+    [[nodiscard]] Tolerances tolerances(const Barrier& barrier, const Tolerances& of_ball) const {
+        if (barrier.drive == nullptr) return of_ball;
+        const double time = std::abs(scene->settings.start_time) + elapsed();
+        const double rounding = position_rounding * (barrier.swing + barrier.top_speed * time);
+        return {std::max(of_ball.touching, rounding), std::max(of_ball.rounding, rounding),
+                std::max(of_ball.slop, 4 * rounding),
+                std::max(of_ball.speed, 4 * closing_threshold * barrier.top_speed)};
+    }
+
+    /// A ball's path in the frame in which the barrier stays where it began.
+    [[nodiscard]] BallPath seen_from(const Barrier& barrier, const BallPath& path) const {
+        return barrier.drive == nullptr ? path : path - barrier.shift_at(elapsed()).after(0);
     }
 
     [[nodiscard]] Vec3 shortest(Vec3 offset) const {
