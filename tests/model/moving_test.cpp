@@ -14,7 +14,7 @@ std::string verdict_on(const std::string& keys, const std::vector<Override>& cha
     const bool has_bodies = keys.find("\"bodies\"") != std::string::npos ||
                             keys.find("\"layouts\"") != std::string::npos;
     const std::string ball = has_bodies ? "" : R"("bodies": [{"position": [0, 0]}], )";
-    return refusal_of([&] { return scene_in("{" + ball + keys + "}", changes); });
+    return carom::refusal_of([&] { return scene_in("{" + ball + keys + "}", changes); });
 }
 
 #define CHECK_VERDICT(keys, words)                       \
