@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(carom VERSION 1.0.0 LANGUAGES CXX DESCRIPTION "A batch collision simulator")
+project(carom VERSION 1.1.0 LANGUAGES CXX DESCRIPTION "A batch collision simulator")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" carom_is_top_level)
 if(carom_is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

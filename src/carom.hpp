@@ -2,6 +2,7 @@
 
 /// The public interface of the library. docs/library.md describes it.
 
+#include "carom/engine/feeder.hpp"
 #include "carom/engine/simulation.hpp"
 #include "carom/engine/totals.hpp"
 #include "carom/geometry/query.hpp"

@@ -11,7 +11,7 @@ namespace carom::cli {
 
 inline const Option help_option{"--help", "", "Show this help.", "-h"};
 
-/// Such as "carom 1.0.0".
+/// Such as "carom 1.1.0".
 [[nodiscard]] std::string version_text();
 
 /// Such as "carom run SCENARIO [OPTION...]".
