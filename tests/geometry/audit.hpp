@@ -46,6 +46,9 @@ struct Reach {
         for (const Vec3& point : s.points) most = std::max(most, dot(point, d));
         return most;
     }
+
+    /// No specimen is of another type, and an audit of one would fail.
+    double operator()(const auto& /*not convex*/) const { return infinity; }
 };
 
 /// Measured from the shape's origin.

@@ -186,6 +186,10 @@ private:
             between(pieces, {.limit = limit_, .tolerance = options_.tolerance});
         iterations_ += std::min(found.iterations, std::numeric_limits<int>::max() - iterations_);
         converged_ = converged_ && found.converged;
+        if (found.distance > limit_) {  // only a bound, with no points
+            least_passed_over_ = std::min(least_passed_over_, found.distance);
+            return;
+        }
         if (!is_better(found)) return;
         best_ = found;
         pieces_ = std::move(pieces);
