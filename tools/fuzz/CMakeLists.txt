@@ -7,7 +7,7 @@ add_compile_options(-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sani
 add_link_options(-fsanitize=fuzzer,address,undefined)
 add_subdirectory(../.. carom EXCLUDE_FROM_ALL)
 
-foreach(reader scenario table)
+foreach(reader scenario table mesh)
   add_executable(fuzz_${reader} ${reader}.cpp)
   target_link_libraries(fuzz_${reader} PRIVATE carom::carom)
 endforeach()

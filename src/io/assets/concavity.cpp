@@ -15,12 +15,16 @@ constexpr double least_concavity = 1e-3;
 /// Tests that would take quadratic time are made on so many edges or triangles, evenly spread.
 constexpr std::size_t concavity_samples = 256;
 
+constexpr const char* for_closed_mesh = "; the type \"mesh\" keeps its shape";
+constexpr const char* for_open_mesh = "; a wall of the type \"mesh\" keeps its shape";
+constexpr const char* for_outline = "; in 2D the type \"polygon\" keeps its shape";
+
 std::optional<std::string> ratio_warning(const std::string& shape, const char* measure,
-                                         double of_hull, double of_shape) {
+                                         double of_hull, double of_shape, const char* advice) {
     const double ratio = of_hull / std::abs(of_shape);
     if (!std::isfinite(ratio) || ratio <= 1 + least_concavity) return std::nullopt;
     return "the " + shape + " is concave, and is replaced by its convex hull, which has " +
-           rounded_text(ratio) + " times its " + measure;
+           rounded_text(ratio) + " times its " + measure + advice;
 }
 
 /// Moved and scaled so that the first is the origin and the largest coordinate 1. Ratios stay, and
@@ -143,17 +147,17 @@ std::optional<std::string> concave_mesh_warning(const Mesh& mesh) {
     }
     if (polytope.rank == 2) {
         if (is_closed(mesh)) return std::nullopt;  // it has two sides, whose areas cancel
-        return ratio_warning("mesh", "area", flat_hull_area(polytope), length(area));
+        return ratio_warning("mesh", "area", flat_hull_area(polytope), length(area), for_open_mesh);
     }
     if (volume != 0 && is_closed(mesh)) {
-        return ratio_warning("mesh", "volume", hull.mass_properties().volume, volume);
+        return ratio_warning("mesh", "volume", hull.mass_properties().volume, volume,
+                             for_closed_mesh);
     }
     const double depth = depth_in_hull(mesh, points, polytope);
     if (depth <= least_concavity) return std::nullopt;
     return "the mesh is concave, and is replaced by its convex hull; it is not closed, so it has "
-           "no "
-           "volume to compare, but its faces lie up to " +
-           rounded_text(100 * depth) + "% of its size inside the hull";
+           "no volume to compare, but its faces lie up to " +
+           rounded_text(100 * depth) + "% of its size inside the hull" + for_open_mesh;
 }
 
 std::optional<std::string> concave_outline_warning(std::span<const Vec3> points) {
@@ -166,7 +170,7 @@ std::optional<std::string> concave_outline_warning(std::span<const Vec3> points)
 
     const Vec3 area = doubled_area(corners.size(), [&](std::size_t at) { return corners[at]; }) / 2;
     const Convex hull(shapes::Hull{corners}, 2);
-    return ratio_warning("outline", "area", hull.mass_properties().volume, area.z);
+    return ratio_warning("outline", "area", hull.mass_properties().volume, area.z, for_outline);
 }
 
 }  // namespace carom

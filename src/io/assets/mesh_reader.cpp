@@ -4,7 +4,9 @@
 #include <bit>
 #include <charconv>
 #include <numeric>
+#include <utility>
 
+#include "carom/geometry/mesh/faces.hpp"
 #include "carom/geometry/mesh/mending.hpp"
 #include "carom/io/text/spelling.hpp"
 #include "carom/io/text/text_source.hpp"
@@ -28,25 +30,32 @@ std::uint32_t little_endian_word(std::string_view bytes, std::size_t offset) {
     return word;
 }
 
-std::uint64_t promised_stl_bytes(std::string_view content) {
-    return stl_header_bytes +
-           std::uint64_t{stl_triangle_bytes} * little_endian_word(content, stl_count_offset);
+constexpr std::uint64_t binary_stl_bytes(std::uint64_t triangles) {
+    return stl_header_bytes + stl_triangle_bytes * triangles;
+}
+
+std::string past_mesh_limit(const char* things, std::size_t limit) {
+    return "the mesh has more " + std::string(things) + " than the limit of " +
+           std::to_string(limit);
 }
 
 /// Many binary files begin with "solid", as text ones do, so that word proves nothing. One of the
 /// wrong size shows by the top byte of its count, which is zero. So may that byte be in UTF-16 or
-/// UTF-32, but text has no padding of zeros.
-bool is_binary_stl(std::string_view content) {
+/// UTF-32, but text has no padding of zeros. `content` need only be the start of the file.
+bool is_binary_stl(std::string_view content, std::uint64_t size) {
     if (content.size() < stl_header_bytes) return false;
     const std::string_view header = content.substr(0, stl_header_bytes);
     const bool is_padded = header.find(std::string(4, '\0')) != std::string_view::npos;
-    return promised_stl_bytes(content) == content.size() ||
+    return binary_stl_bytes(little_endian_word(content, stl_count_offset)) == size ||
            (header.back() == '\0' && (is_padded || detect_encoding(header) == "UTF-8"));
 }
 
 Mesh binary_stl_mesh(std::string_view content, const std::string& file) {
     const std::size_t promised = little_endian_word(content, stl_count_offset);
     const std::size_t held = (content.size() - stl_header_bytes) / stl_triangle_bytes;
+    if (held > max_triangles) {
+        throw InputError(Problem{"", past_mesh_limit("triangles", max_triangles), file});
+    }
     if (held != promised) {
         throw InputError(Problem{"",
                                  "this binary STL file promises " + std::to_string(promised) +
@@ -80,7 +89,7 @@ Mesh binary_stl_mesh(std::string_view content, const std::string& file) {
 /// Reads text STL and OBJ, which both list vertices as a keyword and three numbers.
 class MeshText {
 public:
-    MeshText(std::string content, const std::string& file) : source_(file, std::move(content)) {}
+    explicit MeshText(TextSource& source) : source_(source) {}
 
     Mesh read() && {
         while (next_line()) {
@@ -89,6 +98,8 @@ public:
                 add_vertex();  // a weight or a colour may follow
             } else if (!in_solid_ && same_word(keyword, "f")) {
                 read_obj_face();
+            } else if (!in_solid_ && keyword == "surf") {
+                note_bad_face("a free-form surface cannot be read; export it as polygons");
             } else if (in_solid_ || same_word(keyword, "solid") || same_word(keyword, "facet")) {
                 read_stl_words(keyword);
             }
@@ -97,12 +108,21 @@ public:
         if (highest_corner_ > std::ssize(mesh_.vertices)) {
             note_bad_face("there is no vertex " + std::to_string(highest_corner_), highest_line_);
         }
-        if (mesh_.bad_face) mesh_.triangles.clear();
+        if (mesh_.bad_face) {
+            mesh_.triangles.clear();
+        } else {
+            // Only now are all vertices known.
+            for (const auto& [first, count] : fans_) {
+                fit_fan_to_face(mesh_.vertices, std::span(mesh_.triangles).subspan(first, count));
+            }
+        }
         return std::move(mesh_);
     }
 
 private:
-    static constexpr std::string_view blanks = " \t\f\v";
+    static bool is_blank(char letter) {
+        return letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v';
+    }
 
     /// A backslash at the end of a line of OBJ joins the next to it.
     bool next_line() {
@@ -117,25 +137,52 @@ private:
     }
 
     std::string_view next_word() {
-        rest_.remove_prefix(std::min(rest_.find_first_not_of(blanks), rest_.size()));
-        const std::string_view word = rest_.substr(0, rest_.find_first_of(blanks));
-        rest_.remove_prefix(word.size());
-        return word;
+        const char* const last = rest_.data() + rest_.size();
+        const char* start = rest_.data();
+        while (start != last && is_blank(*start)) ++start;
+        const char* end = start;
+        while (end != last && !is_blank(*end)) ++end;
+        rest_ = {end, last};
+        return {start, end};
     }
 
     /// Only what follows "loop" can be a vertex, since a solid's name may be any words.
     void read_stl_words(std::string_view word) {
+        if (!loop_start_ && word == "vertex") note_bad_face("this vertex is in no \"outer loop\"");
         for (in_solid_ = true; !word.empty(); word = next_word()) {
-            if (loop_start_ && same_word(word, "vertex")) add_vertex();
-            if (same_word(word, "loop")) loop_start_ = mesh_.vertices.size();
-            if (loop_start_ && same_word(word, "endloop")) {
-                corners_.resize(mesh_.vertices.size() - *loop_start_);
-                std::iota(corners_.begin(), corners_.end(), *loop_start_);
-                add_face();
-                loop_start_.reset();
+            if (loop_start_ && same_word(word, "vertex")) {
+                add_vertex();
+            } else if (same_word(word, "loop")) {
+                expect_no_open_loop();
+                loop_start_ = mesh_.vertices.size();
+            } else if (loop_start_ && same_word(word, "endloop")) {
+                close_loop();
+            } else if (same_word(word, "endsolid")) {
+                close_solid();
+            } else if (same_word(word, "end")) {
+                const std::string_view what = next_word();
+                if (loop_start_ && same_word(what, "loop")) close_loop();
+                if (same_word(what, "solid")) close_solid();
             }
-            if (same_word(word, "endsolid")) in_solid_ = false;
-            if (same_word(word, "end")) in_solid_ = !same_word(next_word(), "solid");
+        }
+    }
+
+    void close_loop() {
+        corners_.resize(mesh_.vertices.size() - *loop_start_);
+        std::iota(corners_.begin(), corners_.end(), *loop_start_);
+        add_face();
+        loop_start_.reset();
+    }
+
+    void close_solid() {
+        expect_no_open_loop();
+        loop_start_.reset();
+        in_solid_ = false;
+    }
+
+    void expect_no_open_loop() {
+        if (loop_start_ && *loop_start_ < mesh_.vertices.size()) {
+            note_bad_face("the face before this has no \"endloop\"");
         }
     }
 
@@ -149,10 +196,7 @@ private:
             std::int64_t number = 0;
             if (std::from_chars(digits.data(), last, number).ptr != last) number = 0;
             if (number < 0) number += std::ssize(mesh_.vertices) + 1;
-            if (number <= 0) {
-                return note_bad_face("there is no vertex " + in_quotes(word),
-                                     source_.line_number());
-            }
+            if (number <= 0) return note_bad_face("there is no vertex " + in_quotes(word));
             if (number > highest_corner_) {
                 highest_corner_ = number;
                 highest_line_ = source_.line_number();
@@ -163,10 +207,19 @@ private:
     }
 
     void add_face() {
-        if (corners_.size() < 3) note_bad_face("a face needs three corners", source_.line_number());
+        if (corners_.size() < 3) return note_bad_face("a face needs three corners");
+        const std::size_t count = corners_.size() - 2;
+        if (mesh_.triangles.size() + count > max_triangles) {
+            refuse(past_mesh_limit("triangles", max_triangles));
+        }
+        if (count > 1) fans_.emplace_back(mesh_.triangles.size(), count);
         for (std::size_t last = 2; last < corners_.size(); ++last) {
             mesh_.triangles.push_back({corners_[0], corners_[last - 1], corners_[last]});
         }
+    }
+
+    void note_bad_face(std::string message) {
+        note_bad_face(std::move(message), source_.line_number());
     }
 
     void note_bad_face(std::string message, std::size_t line) {
@@ -174,6 +227,9 @@ private:
     }
 
     void add_vertex() {
+        if (mesh_.vertices.size() == max_mesh_vertices) {
+            refuse(past_mesh_limit("vertices", max_mesh_vertices));
+        }
         Vec3& vertex = mesh_.vertices.emplace_back();
         for (int axis = 0; axis < 3; ++axis) vertex[axis] = next_coordinate();
     }
@@ -182,9 +238,12 @@ private:
     double next_coordinate() {
         const std::string_view word = next_word();
         if (word.empty()) refuse("a vertex needs three numbers with spaces between them");
-        std::string spelling(word.substr(0, word.size() - (word.ends_with(',') ? 1 : 0)));
-        std::replace(spelling.begin(), spelling.end(), ',', '.');
-        const std::optional<double> number = typed_number(spelling);
+        std::optional<double> number = typed_number(word);
+        if (!number) {
+            std::string spelling(word.substr(0, word.size() - (word.ends_with(',') ? 1 : 0)));
+            std::replace(spelling.begin(), spelling.end(), ',', '.');
+            number = typed_number(spelling);
+        }
         if (!number || !std::isfinite(*number)) {
             refuse("expected a finite number in a vertex, not " + in_quotes(word));
         }
@@ -195,34 +254,45 @@ private:
         throw InputError(Problem{"", std::move(message), source_.name(), source_.line_number()});
     }
 
-    TextSource source_;
+    TextSource& source_;
     std::string line_;
     std::string_view rest_;  ///< of `line_`
     Mesh mesh_;
     std::vector<std::uint32_t> corners_;  ///< of the face being read
-    std::int64_t highest_corner_ = 0;     ///< from 1; its vertex may come later in the file
+    /// Of each larger face, its first triangle and their number.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> fans_;
+    std::int64_t highest_corner_ = 0;  ///< from 1; its vertex may come later in the file
     std::size_t highest_line_ = 0;
     bool in_solid_ = false;
     std::optional<std::size_t> loop_start_;  ///< the first vertex of the open loop of STL
 };
 
+Mesh with_vertices(Mesh mesh, const std::string& file) {
+    if (!mesh.vertices.empty()) return mesh;
+    throw InputError(Problem{"", "found no vertices; a mesh must be an STL or an OBJ file", file});
+}
+
+Mesh text_mesh(TextSource source) { return with_vertices(MeshText(source).read(), source.name()); }
+
 }  // namespace
 
 Mesh parse_mesh(std::string content, const std::string& file) {
-    Mesh mesh = is_binary_stl(content) ? binary_stl_mesh(content, file)
-                                       : MeshText(std::move(content), file).read();
-    if (mesh.vertices.empty()) {
-        throw InputError(
-            Problem{"", "found no vertices; a mesh must be an STL or an OBJ file", file});
-    }
-    return mesh;
+    if (!is_binary_stl(content, content.size())) return text_mesh({file, std::move(content)});
+    return with_vertices(binary_stl_mesh(content, file), file);
 }
 
+/// Text is five times as long as binary, and is not held.
 Mesh read_mesh(const std::string& path) {
     InputFile file(path, max_mesh_bytes);
     std::string content;
-    while (file.read_more(content)) continue;
-    return parse_mesh(std::move(content), path);
+    const auto read_up_to = [&](std::uint64_t bytes) {
+        while (content.size() < bytes && file.read_more(content)) continue;
+    };
+    read_up_to(stl_header_bytes);
+    if (!is_binary_stl(content, file.size()))
+        return text_mesh({std::move(file), std::move(content)});
+    read_up_to(binary_stl_bytes(max_triangles + 1));
+    return with_vertices(binary_stl_mesh(content, path), path);
 }
 
 shapes::Mesh read_surface(const std::string& path) {

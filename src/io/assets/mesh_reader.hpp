@@ -12,7 +12,11 @@
 
 namespace carom {
 
-inline constexpr std::size_t max_mesh_bytes = std::size_t{128} << 20;
+/// Text STL takes up to 400 bytes for each of `max_triangles`.
+inline constexpr std::uint64_t max_mesh_bytes = std::uint64_t{2} << 30;
+
+/// STL has three for each triangle, and a hull may be a cloud without any.
+inline constexpr std::size_t max_mesh_vertices = 4 * max_triangles;
 
 struct Mesh {
     using Triangle = std::array<std::uint32_t, 3>;  ///< into `vertices`
@@ -20,8 +24,7 @@ struct Mesh {
     /// At least one, all finite, in the order of the file. STL repeats them for each triangle.
     std::vector<Vec3> vertices;
 
-    /// Wound as in the file. A larger face is a fan from its first corner, which covers it exactly
-    /// if it is convex, and has its signed area in any case.
+    /// Wound as in the file. A larger face is cut up, and may be concave.
     std::vector<Triangle> triangles;
 
     /// The first face that could not be read. It is no error, since a hull needs only the vertices,

@@ -19,6 +19,7 @@ std::string value_in_words(const Json& json) {
     if (const Json::Array* array = json.array()) {
         return array->empty() ? "an empty list" : "a list of " + std::to_string(array->size());
     }
+    if (json.triples() != nullptr) return "a list of " + std::to_string(json.triples()->size());
     return json.object() != nullptr ? "an object" : json_text(json);
 }
 

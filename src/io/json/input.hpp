@@ -34,7 +34,7 @@ struct Reading {
 
     bool wants_expect = false;  ///< otherwise a scenario's `expect` block is passed over
 
-    std::vector<shapes::Mesh> meshes{};  ///< from `files`, so that each is read and mended once
+    std::vector<shapes::Mesh> meshes{};  ///< so far, so that each is read and mended once
 
     /// Where a file that the input names is. `find_file` also adds it to `files`.
     [[nodiscard]] std::string path_of(const std::string& path) const;

@@ -1,5 +1,6 @@
 #include "carom/io/json/json.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "carom/io/text/escape.hpp"
@@ -17,12 +18,27 @@ void for_each_part(const Json& json, Write write) {
         for (const Json& element : *array) write("", element);
         return;
     }
+    if (const Json::Triples* triples = json.triples()) {
+        for (const Json::Triple& triple : *triples) write("", triple.unpacked());
+        return;
+    }
     for (const JsonMember& member : *json.object()) {
         write(json_text(std::string_view(member.key)) + ": ", member.value);
     }
 }
 
 }  // namespace
+
+Json Json::Triple::unpacked() const {
+    Array list;
+    list.reserve(numbers.size());
+    for (const double number : numbers) {
+        const bool is_count = number >= 1 && number < 0x1p32 && number == std::floor(number);
+        list.push_back(is_count ? whole_json(static_cast<std::uint64_t>(number)) : Json{number});
+        list.back().position = position;
+    }
+    return {std::move(list), position};
+}
 
 const Json* Json::find(std::string_view key) const {
     if (object() == nullptr) return nullptr;
@@ -57,12 +73,12 @@ void append_json(std::string& text, const Json& json) {
         append_json_text(text, *words);
     } else {
         const char* separator = "";
-        text += json.array() ? '[' : '{';
+        text += json.object() ? '{' : '[';
         for_each_part(json, [&](std::string_view lead, const Json& part) {
             text.append(std::exchange(separator, ", ")).append(lead);
             append_json(text, part);
         });
-        text += json.array() ? ']' : '}';
+        text += json.object() ? '}' : ']';
     }
 }
 
@@ -74,7 +90,7 @@ std::string json_text(const Json& json) {
 
 std::string indented_json_text(const Json& json, std::size_t indent) {
     std::string text = json_text(json);
-    const bool has_parts = json.array() != nullptr || json.object() != nullptr;
+    const bool has_parts = json.array() || json.object() || json.triples();
     if (!has_parts || indent + text.size() <= json_line_width) return text;
 
     const std::string brackets{text.front(), text.back()};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -21,9 +22,23 @@ struct Json {
     using Array = std::vector<Json>;
     using Object = std::vector<JsonMember>;
 
+    /// A list of three numbers.
+    struct Triple {
+        std::array<double, 3> numbers;
+        TextPosition position;
+
+        [[nodiscard]] Json unpacked() const;
+    };
+
+    /// A long list of those, as a mesh has, in a sixth of the memory of an Array. Only the lists of
+    /// a scenario that have at least `fewest_triples` are held so.
+    using Triples = std::vector<Triple>;
+    static constexpr std::size_t fewest_triples = 256;
+
     /// A number is a double, unless it is whole, positive and too large for a double to hold
     /// exactly, as a seed may be. NaN, Infinity and 1e999 are parsed, so that they can be named.
-    std::variant<std::monostate, bool, double, std::uint64_t, std::string, Array, Object> value;
+    std::variant<std::monostate, bool, double, std::uint64_t, std::string, Array, Object, Triples>
+        value;
     TextPosition position{};
 
     [[nodiscard]] bool is_null() const { return value.index() == 0; }
@@ -35,6 +50,7 @@ struct Json {
     [[nodiscard]] const std::string* text() const { return std::get_if<std::string>(&value); }
     [[nodiscard]] const Array* array() const { return std::get_if<Array>(&value); }
     [[nodiscard]] const Object* object() const { return std::get_if<Object>(&value); }
+    [[nodiscard]] const Triples* triples() const { return std::get_if<Triples>(&value); }
 
     /// The member with exactly this key, or null.
     [[nodiscard]] const Json* find(std::string_view key) const;

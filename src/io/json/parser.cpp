@@ -15,6 +15,17 @@ namespace {
 
 constexpr const char* json_is_cut_off = "the input ends before the JSON does";
 
+std::optional<Json::Triple> as_triple(const Json& json) {
+    const Json::Array* list = json.array();
+    if (list == nullptr || list->size() != 3) return std::nullopt;
+    Json::Triple triple{{}, json.position};
+    for (std::size_t index = 0; index < 3; ++index) {
+        if ((*list)[index].number() == nullptr) return std::nullopt;
+        triple.numbers[index] = *(*list)[index].number();
+    }
+    return triple;
+}
+
 }  // namespace
 
 /// The SAX handler, which builds Json without recursion and within the limits.
@@ -38,7 +49,7 @@ public:
     }
 
     Json read_value() {
-        held_ = 0;
+        held_ = {};
         nlohmann::json::sax_parse(StrictJson::Iterator{&tokens_}, StrictJson::Iterator{&tokens_},
                                   this, nlohmann::json::input_format_t::json, /*strict=*/false);
         return std::move(result_);
@@ -84,7 +95,7 @@ public:
     }
 
     bool key(std::string& key) {
-        count_one();
+        count_values();
         members_.push_back({key, {}, placed(tokens_.position())});
         open_.back().awaits_value = true;
         return true;
@@ -96,14 +107,24 @@ public:
     }
 
 private:
-    /// A list or an object that is not yet closed. Its parts so far are the top of their stack.
+    /// What counts towards the limits.
+    struct Held {
+        std::size_t values = 0;
+        std::size_t triples = 0;
+    };
+
+    static constexpr std::size_t values_in_triple = 4;
+
+    /// A list or an object that is not yet closed. Its parts so far are the top of their stack, or
+    /// else in `triples`.
     struct Open {
         bool is_object;
         TextPosition position;
-        std::size_t first;        ///< of its parts, in `elements_` or `members_`
-        std::size_t held_before;  ///< `held_` when it began
+        std::size_t first;  ///< of its parts, in `elements_` or `members_`
+        Held held_before;   ///< `held_` when it began
         std::size_t finished = 0;
         bool awaits_value = false;
+        Json::Triples triples{};
     };
 
     [[nodiscard]] TextPosition placed(TextPosition position) const {
@@ -138,16 +159,18 @@ private:
         return {path, std::move(fault.message), file_, line, column};
     }
 
-    void count_one() {
-        if (++held_ <= max_json_values) return;
+    void count_values(std::size_t count = 1) {
+        held_.values += count;
+        if (held_.values <= max_json_values) return;
         throw JsonFault{"more keys and values than the limit of " + std::to_string(max_json_values),
                         tokens_.position()};
     }
 
     bool scalar(Json&& value) {
-        count_one();
+        const Held before = held_;
+        count_values();
         value.position = placed(tokens_.position());
-        return place(std::move(value), held_ - 1);
+        return place(std::move(value), before);
     }
 
     bool open(bool is_object) {
@@ -158,22 +181,23 @@ private:
         }
         const std::size_t first = is_object ? members_.size() : elements_.size();
         open_.push_back({is_object, placed(tokens_.position()), first, held_});
-        count_one();
+        count_values();
         return true;
     }
 
     template <class Part>
     bool close(std::vector<Part>& stack) {
-        const Open closed = open_.back();
+        Open closed = std::move(open_.back());
         open_.pop_back();
         const auto first = stack.begin() + closed.first;
         Json value{std::vector<Part>(std::move_iterator(first), std::move_iterator(stack.end())),
                    closed.position};
         stack.erase(first, stack.end());
+        if (!closed.triples.empty()) value.value = std::move(closed.triples);
         return place(std::move(value), closed.held_before);
     }
 
-    bool place(Json&& value, std::size_t held_before) {
+    bool place(Json&& value, Held held_before) {
         if (open_.empty()) {
             result_ = std::move(value);
             return true;
@@ -186,11 +210,45 @@ private:
                    sink->take_element(members_.back().key, value)) {
             held_ = held_before;
         } else {
-            elements_.push_back(std::move(value));
+            append(parent, std::move(value));
         }
         ++parent.finished;
         parent.awaits_value = false;
         return true;
+    }
+
+    /// A list is packed once it is long enough, and for as long as it holds nothing but triples.
+    void append(Open& list, Json&& element) {
+        if (!list.triples.empty()) {
+            if (const auto triple = as_triple(element)) return pack(list, *triple);
+            unpack(list);
+        }
+        elements_.push_back(std::move(element));
+        if (sink == nullptr || list.finished + 1 != Json::fewest_triples) return;
+        const auto first = elements_.begin() + list.first;
+        if (!std::all_of(first, elements_.end(),
+                         [](const Json& each) { return as_triple(each).has_value(); }))
+            return;
+        for (auto at = first; at != elements_.end(); ++at) pack(list, *as_triple(*at));
+        elements_.erase(first, elements_.end());
+    }
+
+    void pack(Open& list, const Json::Triple& triple) {
+        held_.values -= values_in_triple;
+        if (++held_.triples > max_json_triples) {
+            throw JsonFault{
+                "more points and triangles than the limit of " + std::to_string(max_json_triples),
+                tokens_.position()};
+        }
+        list.triples.push_back(triple);
+    }
+
+    void unpack(Open& list) {
+        count_values(values_in_triple * list.triples.size());
+        held_.triples -= list.triples.size();
+        for (const Json::Triple& triple : std::exchange(list.triples, {})) {
+            elements_.push_back(triple.unpacked());
+        }
     }
 
     /// Reports and drops each later member of the innermost object that repeats a key.
@@ -229,7 +287,7 @@ private:
     std::vector<Json> elements_;
     std::vector<JsonMember> members_;
     std::vector<std::size_t> order_;
-    std::size_t held_ = 0;
+    Held held_;
     Json result_;
 };
 

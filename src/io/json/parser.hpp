@@ -20,6 +20,10 @@ inline constexpr std::size_t max_json_text_bytes = std::size_t{12} << 20;  ///< 
 /// The most keys and values held at once. Records and streamed elements count one at a time.
 inline constexpr std::size_t max_json_values = 1'000'000;
 
+/// Beside those, the most Json::Triples of a document: the largest mesh, with three points of its
+/// own for each triangle.
+inline constexpr std::size_t max_json_triples = 20'000'000;
+
 /// One value and nothing after it. `text` is UTF-8 and begins at `line` of `file`; line 0 is for
 /// text that has no place to speak of, such as an option.
 [[nodiscard]] Json parse_json(std::string_view text, const std::string& file, std::size_t line = 1);
@@ -36,6 +40,7 @@ public:
 };
 
 /// One document and nothing after it. Duplicate keys are added to `problems` and the parse goes on.
+/// Only here are long lists packed as Json::Triples.
 [[nodiscard]] Json parse_json(TextSource& source, std::vector<Problem>& problems, JsonSink& sink);
 
 /// The records of JSON Lines, or of one JSON array, one at a time and in constant memory. A record

@@ -1,5 +1,6 @@
 #include "carom/io/scenario/mesh_schema.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "carom/io/assets/mesh_reader.hpp"
@@ -85,7 +86,14 @@ public:
     }
 
     [[nodiscard]] Json write(const shapes::Mesh& mesh, int dimensions) const override {
-        return list_->write(items_of(mesh), dimensions);
+        const std::vector<Item>& items = items_of(mesh);
+        if (items.size() < Json::fewest_triples) return list_->write(items, dimensions);
+        Json::Triples triples(items.size());
+        for (std::size_t index = 0; index < items.size(); ++index) {
+            for (int place = 0; place < 3; ++place)
+                triples[index].numbers[place] = items[index][place];
+        }
+        return {std::move(triples)};
     }
 
     [[nodiscard]] Json json_schema(Json& definitions) const override {
@@ -118,6 +126,16 @@ private:
 };
 
 }  // namespace
+
+void share_with_earlier(shapes::Mesh& mesh, Reading& reading) {
+    // As with kinds of bodies, a short look back finds nearly all, and keeps reading linear.
+    constexpr std::ptrdiff_t look_back = 32;
+    if (!mesh.file().empty()) return;
+    std::vector<shapes::Mesh>& earlier = reading.meshes;
+    const auto last = earlier.rbegin() + std::min(look_back, std::ssize(earlier));
+    const auto twin = std::find(earlier.rbegin(), last, mesh);
+    mesh = twin != last ? *twin : earlier.emplace_back(mesh);
+}
 
 Keys<shapes::Mesh> mesh_keys() {
     return {{{"file", "An STL or OBJ file, relative to the scenario."}, surface_file()},

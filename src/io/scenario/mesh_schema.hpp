@@ -19,4 +19,8 @@ Keys<Owner> mesh_keys(shapes::Mesh Owner::*member) {
     return keys;
 }
 
+/// Makes a mesh that was listed a copy of an earlier one that equals it, so that they have one
+/// surface. A final state lists a mesh again for each body.
+void share_with_earlier(shapes::Mesh& mesh, Reading& reading);
+
 }  // namespace carom::schema

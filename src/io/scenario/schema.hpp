@@ -211,6 +211,13 @@ public:
         : item_(std::move(item)), id_of_(id_of) {}
 
     void read(const Input& input, std::vector<Item>& items) const override {
+        if (const Json::Triples* triples = input.json().triples()) {
+            items.assign(triples->size(), Item{});
+            for (std::size_t index = 0; index < items.size(); ++index) {
+                item_->read(input.element(index, (*triples)[index].unpacked()), items[index]);
+            }
+            return;
+        }
         const Json::Array* array = input.json().array();
         if (array == nullptr) {
             input.expected("a list");

@@ -194,7 +194,10 @@ public:
     void read(const Input& input, Shape& shape) const override {
         const std::size_t problems = input.reading().problems.size();
         LikeSchema::read(input, shape);
-        if (std::holds_alternative<shapes::Mesh>(shape)) note_shape_dimensions(input, 3);
+        if (auto* mesh = std::get_if<shapes::Mesh>(&shape)) {
+            note_shape_dimensions(input, 3);
+            share_with_earlier(*mesh, input.reading());
+        }
         const auto* hull = std::get_if<shapes::Hull>(&shape);
         if (hull == nullptr || input.reading().problems.size() > problems) return;
 

@@ -43,9 +43,19 @@ InputFile::InputFile(const std::string& path, std::uint64_t max_bytes)
         ::close(descriptor_);
         refuse(is_folder ? "this is a folder, not a file" : over_size_limit(max_bytes));
     }
+    size_ = status.st_size;
 }
 
-InputFile::~InputFile() { ::close(descriptor_); }
+InputFile::InputFile(InputFile&& other) noexcept
+    : name_(std::move(other.name_)),
+      descriptor_(std::exchange(other.descriptor_, -1)),
+      size_(other.size_),
+      max_bytes_(other.max_bytes_),
+      bytes_read_(other.bytes_read_) {}
+
+InputFile::~InputFile() {
+    if (descriptor_ >= 0) ::close(descriptor_);
+}
 
 void InputFile::refuse(const std::string& message) const {
     throw InputError(Problem{.message = message, .file = name_});

@@ -19,9 +19,14 @@ class InputFile {
 public:
     /// "-" is standard input. Refuses a folder, a missing file and one above `max_bytes`.
     InputFile(const std::string& path, std::uint64_t max_bytes);
-    InputFile(const InputFile&) = delete;
+    InputFile(InputFile&& other) noexcept;
     InputFile& operator=(const InputFile&) = delete;
     ~InputFile();
+
+    [[nodiscard]] const std::string& name() const { return name_; }
+
+    /// In bytes; 0 for a pipe.
+    [[nodiscard]] std::uint64_t size() const { return size_; }
 
     /// Appends the next bytes, waiting only if there are none yet. False at the end.
     bool read_more(std::string& bytes);
@@ -30,7 +35,8 @@ private:
     [[noreturn]] void refuse(const std::string& message) const;
 
     std::string name_;
-    int descriptor_;
+    int descriptor_;  ///< negative once it has been moved from
+    std::uint64_t size_ = 0;
     std::uint64_t max_bytes_;
     std::uint64_t bytes_read_ = 0;
 };

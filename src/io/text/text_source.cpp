@@ -9,6 +9,9 @@ namespace carom {
 TextSource::TextSource(const std::string& path, std::uint64_t max_bytes)
     : name_(input_name(path)), file_(std::in_place, path, max_bytes) {}
 
+TextSource::TextSource(InputFile file, std::string first_bytes)
+    : name_(file.name()), file_(std::move(file)), bytes_(std::move(first_bytes)) {}
+
 TextSource::TextSource(std::string name, std::string bytes)
     : name_(std::move(name)), bytes_(std::move(bytes)) {}
 

@@ -21,6 +21,9 @@ public:
     /// "-" is standard input. Refuses a folder, a missing file and one above `max_bytes`.
     explicit TextSource(const std::string& path, std::uint64_t max_bytes = no_size_limit);
 
+    /// Goes on with a file of which `first_bytes` have been read.
+    TextSource(InputFile file, std::string first_bytes);
+
     /// Decodes `bytes` in place of a file's.
     TextSource(std::string name, std::string bytes);
 

@@ -49,12 +49,28 @@ std::string as_binary_stl(const Mesh& mesh) {
     return bytes;
 }
 
+std::string without_advice(const std::optional<std::string>& warning) {
+    return warning ? warning->substr(0, warning->rfind(';')) : "none";
+}
+
 std::string mesh_warning(const std::string& content) {
-    return concave_mesh_warning(parse_mesh(content, "m")).value_or("none");
+    return without_advice(concave_mesh_warning(parse_mesh(content, "m")));
 }
 
 std::string outline_warning(const std::vector<Vec3>& points) {
-    return concave_outline_warning(points).value_or("none");
+    return without_advice(concave_outline_warning(points));
+}
+
+/// The sum of the triangles' areas as seen from above; one that is wound the other way fails.
+double area_from_above(const Mesh& mesh) {
+    double area = 0;
+    for (const auto& [a, b, c] : mesh.triangles) {
+        const std::vector<Vec3>& at = mesh.vertices;
+        const double own = cross(at[b] - at[a], at[c] - at[a]).z / 2;
+        CHECK(own >= 0);
+        area += own;
+    }
+    return area;
 }
 
 }  // namespace
@@ -70,6 +86,42 @@ TEST_CASE("OBJ gives exact vertices, and triangles however its faces are written
     CHECK_FALSE(mesh.bad_face);
 }
 
+TEST_CASE("a concave face is covered just once, wherever it starts and however it leans") {
+    const double lean = GENERATE(0.0, 3.0, -3.0);
+    std::string vertices;
+    for (const Vec3 corner : std::vector<Vec3>{
+             {0, 0}, {4, 0}, {4, 4}, {0, 4}, {1, 1}, {1, 2}, {2, 2}, {2, 1}, {2, 0}}) {
+        vertices += "v " + number_text(corner.x) + ' ' + number_text(corner.y) + ' ' +
+                    number_text(lean * corner.x) + '\n';
+    }
+    using Face = std::pair<std::string, double>;
+    for (auto [corners, area] :
+         {Face{"1254", 4}, Face{"192374", 12}, Face{"1223774", 12}, Face{"1234156785", 15}}) {
+        for (std::size_t start = 0; start < corners.size(); ++start) {
+            std::rotate(corners.begin(), corners.begin() + 1, corners.end());
+            std::string face = "f";
+            for (const char corner : corners) face += {' ', corner};
+            CAPTURE(lean, face);
+            CHECK(area_from_above(parse_mesh(face + '\n' + vertices, "m")) == area);
+        }
+    }
+}
+
+TEST_CASE("what would be missing from a surface is a bad face") {
+    const auto fault = [](const std::string& text) {
+        const std::optional<Problem> bad = parse_mesh(text, "m").bad_face;
+        return bad ? std::to_string(bad->line) + ": " + bad->message : "none";
+    };
+    const std::string loop = "outer loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n";
+    CHECK(fault("solid\n" + loop + "end loop\nend solid") == "none");
+    CHECK(fault("solid\n" + loop + loop + "endloop\nendsolid") ==
+          "6: the face before this has no \"endloop\"");
+    CHECK(fault("solid\n" + loop + "endsolid") == "6: the face before this has no \"endloop\"");
+    CHECK(fault("solid\n" + loop + "endloop\nvertex 0 0 1\nendsolid") ==
+          "7: this vertex is in no \"outer loop\"");
+    CHECK(fault("v 0 0 0\nsurf 0 1 0 1 1 1 1 1").starts_with("2: a free-form surface"));
+}
+
 TEST_CASE("text STL gives a triangle for each loop") {
     const std::string facet =
         "facet normal 0 0 1\nouter loop\nvertex 0.1 0 0\nvertex 1 0 0\nvertex 0 1 "
@@ -80,10 +132,14 @@ TEST_CASE("text STL gives a triangle for each loop") {
 }
 
 TEST_CASE("binary STL gives its triangles, and is refused when it is cut off") {
-    const std::string bytes = as_binary_stl(parse_mesh(notched_prism(1), "m"));
+    const Mesh written = parse_mesh(notched_prism(1), "m");
+    const std::string bytes = as_binary_stl(written);
     const Mesh mesh = parse_mesh(bytes, "m");
     REQUIRE(mesh.triangles.size() == 16);
-    CHECK(mesh.vertices[mesh.triangles[0][1]] == Vec3{1, 1, 0});
+    for (std::size_t corner = 0; corner < 3 * mesh.triangles.size(); ++corner) {
+        CHECK(mesh.vertices[mesh.triangles[corner / 3][corner % 3]] ==
+              written.vertices[written.triangles[corner / 3][corner % 3]]);
+    }
     CHECK(refusal_of([&] { return parse_mesh(bytes.substr(0, bytes.size() - 1), "m"); }) ==
           "m: this binary STL file promises 16 triangles but holds 15; export it again");
 }

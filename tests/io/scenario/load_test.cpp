@@ -40,7 +40,8 @@ TEST_CASE("a concave outline that is given as a hull gets a warning") {
         {"type": "hull", "points": [[0, 0], [2, 0], [2, 2], [1, 0.5], [0, 2]]}}]})");
     CHECK(scene.warnings ==
           std::vector<std::string>{"bodies[0].shape.points: the outline is concave, and is "
-                                   "replaced by its convex hull, which has 1.6 times its area"});
+                                   "replaced by its convex hull, which has 1.6 times its area; "
+                                   "in 2D the type \"polygon\" keeps its shape"});
 }
 
 }  // namespace carom
