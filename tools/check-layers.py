@@ -10,7 +10,8 @@ LAYERS = ["math", "geometry", "model", "impact", "engine", "io", "analysis", "re
 # The lowest layer that may include a header whose name starts so.
 FIRST_ALLOWED = {"nlohmann/": "io", "filesystem": "io", "fstream": "io", "iostream": "io",
                  "unicode/": "io", "fast_float/": "io",
-                 "cairo": "render", "cgif": "render", "turbojpeg": "render", "CLI/": "cli"}
+                 "cairo": "render", "cgif": "render", "turbojpeg": "render",
+                 "meshoptimizer": "render", "CLI/": "cli"}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 

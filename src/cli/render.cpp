@@ -132,17 +132,46 @@ PictureOptions picture_options(const Arguments& arguments, PictureFormat format,
     }
     options.width = arguments.count("--width", narrowest_picture,
                                     format == PictureFormat::gif ? widest_gif : widest_picture);
+    if (const auto coloring = arguments.text("--color-by")) {
+        options.coloring = static_cast<render::Coloring>(
+            picture_word("--color-by", *coloring, render::coloring_names));
+    }
+    options.forces = arguments.has("--forces");
+    options.tolerance = arguments.number("--tolerance");
+    if (options.tolerance && *options.tolerance < 0)
+        refuse_option("--tolerance", "must not be negative");
     if (options.speed && *options.speed <= 0) refuse_option("--speed", "must be positive");
     if (const auto rate = arguments.count("--fps", 1, 50)) options.frames_per_second = *rate;
     return options;
 }
 
+void refuse_lone_tolerance(const Arguments& arguments) {
+    if (arguments.has("--tolerance"))
+        refuse_option("--tolerance", "is for two trajectories, each under --from");
+}
+
+render::Picture picture_of_saved(const Arguments& arguments, PictureFormat format,
+                                 std::optional<Scene> scene) {
+    std::vector<render::SavedTables> tables = render::open_saved_tables(arguments.all("--from"));
+    std::optional<render::SavedRun> second;
+    if (tables.size() > 1) second.emplace(std::move(tables[1]), scene);
+    render::SavedRun run(std::move(tables[0]), std::move(scene));
+
+    PictureOptions options = picture_options(arguments, format, run.scene());
+    if (!second) refuse_lone_tolerance(arguments);
+    if (options.forces && !run.has_contacts())
+        refuse_option("--forces", "needs the run's table of --contacts, under another --from");
+    options.forces = run.has_contacts();
+    return render::Renderer(std::move(options)).draw(run, second ? &*second : nullptr);
+}
+
 render::Picture picture_of(const Arguments& arguments, PictureFormat format,
                            std::optional<Scene> scene) {
-    if (arguments.has("--from")) {
-        render::SavedRun run(arguments.all("--from"), std::move(scene));
-        return render::Renderer(picture_options(arguments, format, run.scene())).draw(run);
-    }
+    if (arguments.has("--from")) return picture_of_saved(arguments, format, std::move(scene));
+    refuse_lone_tolerance(arguments);
+    if (arguments.has("--forces") && !render::has_contact_forces(*scene))
+        refuse_option("--forces",
+                      "there are no lasting contacts on a table or in the classic mode");
     render::Renderer renderer(picture_options(arguments, format, *scene));
     Simulation simulation(threads_of(arguments));
     RunProgress progress(*scene, !arguments.has("--quiet"));
@@ -216,11 +245,20 @@ Command render_command() {
             {"--from",
              "FILE",
              "Draw a saved trajectory instead of simulating. Repeat it to add that run's collision "
-             "log.",
+             "log or contacts, or a second trajectory to draw over the first.",
              {},
              {},
              true},
+            {"--tolerance", "DISTANCE",
+             "How far apart two trajectories may be before they have diverged (default: a tenth of "
+             "the body's radius)."},
             {"--at", "TIME", "Draw one instant."},
+            {"--color-by",
+             "WHAT",
+             "What gives bodies and paths their colour (default: body).",
+             {},
+             as_choices(render::coloring_names)},
+            {"--forces", "", "Draw the forces of lasting contact."},
             {"--view",
              "VIEW",
              "Where a 3D scene is seen from: a name, or AZIMUTH,ELEVATION in degrees. `screen` has "

@@ -21,7 +21,7 @@ View view_from(double azimuth_deg, double elevation_deg) {
 
 /// The same, but with y for the vertical in a 3D scene whose gravity says so.
 View upright_view(double azimuth_deg, double elevation_deg, const Scene& scene) {
-    const bool y_is_up = scene.dimensions() == 3 && -scene.gravity.y > std::abs(scene.gravity.z);
+    const bool y_is_up = up_in(scene) == unit_y;
     const Mat3 y_to_z{unit_x, -unit_z, unit_y};
     return view_from(azimuth_deg, elevation_deg) * (y_is_up ? y_to_z : identity);
 }
@@ -38,6 +38,11 @@ std::optional<View> view_by_angles(std::string_view text, const Scene& scene) {
 }
 
 }  // namespace
+
+Vec3 up_in(const Scene& scene) {
+    const bool y_is_up = scene.dimensions() == 3 && -scene.gravity.y > std::abs(scene.gravity.z);
+    return y_is_up ? unit_y : unit_z;
+}
 
 std::span<const std::string_view> view_names() { return named_views; }
 

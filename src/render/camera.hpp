@@ -23,8 +23,17 @@ using View = Mat3;
 
 [[nodiscard]] View default_view(const Scene& scene);
 
+/// The direction that the named views keep upright.
+[[nodiscard]] Vec3 up_in(const Scene& scene);
+
 /// Where a vector in the view's axes points on the page.
 constexpr Point on_page(Vec3 seen) { return {seen.x, -seen.y}; }
+
+/// A point on the page, and how far it stands out towards the viewer, in page units.
+struct Spot {
+    Point at;
+    double depth = 0;
+};
 
 struct Camera {
     View view = identity;
@@ -35,6 +44,9 @@ struct Camera {
     [[nodiscard]] Vec3 toward_viewer() const { return view.z; }
     [[nodiscard]] Point along(Vec3 offset) const { return scale * on_page(view * offset); }
     [[nodiscard]] Point project(Vec3 point) const { return window.center() + along(point - focus); }
+    [[nodiscard]] Spot spot(Vec3 point) const {
+        return {project(point), scale * dot(point - focus, view.z)};
+    }
 
     [[nodiscard]] std::vector<Point> project(std::span<const Vec3> points) const {
         std::vector<Point> projected;

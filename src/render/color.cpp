@@ -85,6 +85,13 @@ Color mix(Color from, Color to, double share) {
             from.opacity};
 }
 
+Color speed_color(double share) {
+    constexpr std::size_t steps = speed_colors.size() - 1;
+    const double place = std::clamp(share, 0.0, 1.0) * steps;
+    const std::size_t below = std::min(static_cast<std::size_t>(place), steps - 1);
+    return mix(speed_colors[below], speed_colors[below + 1], place - below);
+}
+
 bool is_light(Color color) {
     return color.opacity < 0.5 || 0.3 * color.red + 0.59 * color.green + 0.11 * color.blue > 160;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -31,6 +32,13 @@ inline constexpr Color black = rgb(0x000000);
 
 /// Moves `share` of the way from `from` to `to`, and keeps the opacity of `from`.
 [[nodiscard]] Color mix(Color from, Color to, double share);
+
+/// From still to fastest. They grow lighter all the way, for print and for colour-blind readers.
+inline constexpr std::array speed_colors{rgb(0x3a46b4), rgb(0x8b3fb5), rgb(0xd6556d), rgb(0xf8973f),
+                                         rgb(0xf3e02b)};
+
+/// The colour for a share of the top speed.
+[[nodiscard]] Color speed_color(double share);
 
 /// Whether dark text reads better on it than light text.
 [[nodiscard]] bool is_light(Color color);

@@ -27,6 +27,8 @@ struct Point {
     friend constexpr Point operator*(double s, Point p) { return {s * p.x, s * p.y}; }
     friend constexpr bool operator==(const Point&, const Point&) = default;
 
+    friend constexpr double cross(Point a, Point b) { return a.x * b.y - a.y * b.x; }
+
     [[nodiscard]] double length() const { return std::sqrt(x * x + y * y); }
 
     /// Turned by a right angle.
@@ -168,6 +170,7 @@ struct Group {
     std::string_view role;  ///< "walls", "path", "body", ...
     std::string title;      ///< a body's id; may be empty
     Marks marks;
+    Path clip;  ///< unless it is empty, they show only inside it
 };
 
 /// Painted in order: the paper, the groups and the captions.

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "carom/model/collider.hpp"
 #include "carom/model/overloaded.hpp"
+#include "carom/render/scenery/plane_patch.hpp"
 #include "carom/render/scenery/table.hpp"
 
 namespace carom::render {
@@ -18,7 +18,7 @@ struct BoundingSphere {
 
 using SphereVisitor = std::function<void(const BoundingSphere&)>;
 
-constexpr Box empty_box{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
+constexpr Box no_box{{infinity, infinity, infinity}, {-infinity, -infinity, -infinity}};
 
 void include(Box& box, Vec3 center, double radius = 0) {
     const Vec3 reach{radius, radius, radius};
@@ -31,31 +31,68 @@ Box grown(const Box& box, double margin) {
 
 Vec3 middle_of(const Box& box) { return (box.min + box.max) / 2; }
 
-void visit_walls(const Scene& scene, double level, const SphereVisitor& visit) {
+/// After the start: those at which a wall is looked at. The steps are uneven, so that they cannot
+/// all fall on one phase of an oscillation or a turn.
+std::vector<double> times_to_see(const Wall& wall, const Scene& scene, const Recording& recording) {
+    constexpr int count = 24;
+    const double start = recording.frames.front().time - scene.settings.start_time;
+    const double span = recording.frames.back().time - recording.frames.front().time;
+    std::vector<double> times{start};
+    for (int i = 1; wall.moves() && i <= count; ++i)
+        times.push_back(start + span * std::sqrt(1.0 * i / count));
+    return times;
+}
+
+void visit_mesh(const walls::Mesh& wall, const SphereVisitor& visit) {
+    for (int i = 0; i < 27; ++i) {
+        const std::array steps{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};
+        const Vec3 way{1.0 * steps[0], 1.0 * steps[1], 1.0 * steps[2]};
+        if (way == Vec3{}) continue;
+        visit({wall.pose.to_world(wall.mesh->support(transpose_times(wall.pose.rotation, way)))});
+    }
+}
+
+/// Those that have an end, save pockets. Upright ones are taken at the height `level`.
+void visit_walls(const Scene& scene, const Recording& recording, double level,
+                 const SphereVisitor& visit) {
     for (const auto& box : {scene.bounds, scene.table ? table_box(*scene.table) : scene.bounds}) {
         if (!box) continue;
         for (const Vec3 corner : corners_of(*box)) visit({corner});
     }
-    std::vector<Collider> pieces;
-    add_wall_colliders(scene, pieces);
-    const Overloaded occupy{[&](const colliders::Segment& segment) {
-                                for (const Vec3 end : {segment.from, segment.to})
-                                    visit({horizontal(end) + level * unit_z});
-                            },
-                            [&](const colliders::Circle& circle) {
-                                visit({circle.center, circle.radius});
-                            },
-                            [&](const colliders::Pocket& pocket) {
-                                visit({pocket.center, pocket.radius});
-                            },
-                            [](const colliders::Plane& /*see reach_planes*/) {},
-                            [](const colliders::Sink&) {},
-                            [](const colliders::Arc&) {},
-                            [](const colliders::Mesh&) {},
-                            [](const colliders::Jaw& /*is within its table*/) {},
-                            [](const colliders::Ball&) { not_of_a_wall(); },
-                            [](const colliders::ConvexPart&) { not_of_a_wall(); }};
-    for (const Collider& piece : pieces) std::visit(occupy, piece.shape);
+    const auto visit_line = [&](const Polyline& points) {
+        for (const Vec3 point : points) visit({horizontal(point) + level * unit_z});
+    };
+    const Overloaded occupy{
+        [&](const walls::Polyline& line) { visit_line(line.points); },
+        [&](const walls::Arc& arc) {
+            visit_line(arc_points(arc.center, arc.radius * unit_x, arc.radius * unit_y,
+                                  arc.ends_deg[0], arc.ends_deg[1]));
+        },
+        [&](const walls::Circle& circle) {
+            visit({circle.center, circle.radius});
+        },
+        [&](const walls::Mesh& mesh) { visit_mesh(mesh, visit); },
+        [](const walls::Pocket& /*see visit_pockets*/) {},
+        [](const walls::Plane& /*see reach_planes*/) {},
+        [](const walls::Sink& /*likewise*/) {},
+        [](const walls::Jaw& /*is within its table*/) {}};
+    for (const Wall& wall : scene.walls) {
+        for (const double t : times_to_see(wall, scene, recording))
+            std::visit(occupy, wall.shape_at(t));
+    }
+}
+
+/// Those that are smaller than all else, which is in `rest`. A larger one serves as a sink, and
+/// shows only as far as the bodies reach it.
+void visit_pockets(const Scene& scene, const Recording& recording, const Box& rest,
+                   const SphereVisitor& visit) {
+    for (const Wall& wall : scene.walls) {
+        const auto* pocket = std::get_if<walls::Pocket>(&wall.shape);
+        if (pocket == nullptr || wall.is_nominal()) continue;
+        if (2 * pocket->radius > largest_magnitude(rest.max - rest.min) / 2) continue;
+        for (const double t : times_to_see(wall, scene, recording))
+            visit({std::get<walls::Pocket>(wall.shape_at(t)).center, pocket->radius});
+    }
 }
 
 void visit_body(const BodyStyle& style, const BodyState& state, double time,
@@ -70,14 +107,11 @@ void visit_body(const BodyStyle& style, const BodyState& state, double time,
     }
 }
 
-void visit_all(const Scene& scene, const Recording& recording, const BodyStyles& styles,
-               const SphereVisitor& visit) {
-    const std::vector<BodyState>& first = recording.frames[0].states;
-    visit_walls(scene, first.empty() ? 0 : first[0].position.z, visit);
+void visit_bodies(const Recording& recording, const BodyStyles& styles,
+                  const SphereVisitor& visit) {
     for (const Frame& frame : recording.frames) {
-        for (std::size_t slot = 0; slot < frame.states.size(); ++slot) {
-            visit_body(styles.of(slot), frame.states[slot], frame.time, visit);
-        }
+        for (const auto& [slot, state] : frame.bodies)
+            visit_body(styles.of(slot), state, frame.time, visit);
     }
     for (const auto& [slot, arcs] : recording.tracks) {
         const BodyStyle& style = styles.of(slot);
@@ -90,12 +124,24 @@ void visit_all(const Scene& scene, const Recording& recording, const BodyStyles&
     }
 }
 
+void visit_all(const Scene& scene, const Recording& recording, const BodyStyles& styles,
+               const SphereVisitor& visit) {
+    Box rest = no_box;
+    const SphereVisitor note = [&](const BoundingSphere& place) {
+        include(rest, place.center, place.radius);
+        visit(place);
+    };
+    visit_bodies(recording, styles, note);
+    visit_walls(scene, recording, rest.min.z <= rest.max.z ? middle_of(rest).z : 0, note);
+    visit_pockets(scene, recording, rest, visit);
+}
+
 /// What happens up to the last collision, with a margin. A ball that then flies off for a
 /// thousand radii would shrink all that to a dot.
 Box around_collisions(const Scene& scene, const Recording& recording, const BodyStyles& styles) {
     constexpr double margin_in_radii = 40;
     const double last = recording.collisions.back().collision.time;
-    Box box = empty_box;
+    Box box = no_box;
     double radius = 0;
     for (const RecordedCollision& recorded : recording.collisions)
         include(box, recorded.collision.point);
@@ -108,19 +154,19 @@ Box around_collisions(const Scene& scene, const Recording& recording, const Body
     return grown(box, std::max(length(box.max - box.min), margin_in_radii * radius));
 }
 
-/// Takes in the nearest point of each plane that is not far off.
-void reach_planes(const Scene& scene, Box& box) {
+/// Takes in the nearest point of each plane and sink that is not far off.
+void reach_planes(const Scene& scene, const Recording& recording, Box& box) {
     const Box before = box;
     for (const Wall& wall : scene.walls) {
-        const auto* plane = std::get_if<walls::Plane>(&wall.shape);
-        if (plane == nullptr) continue;
-        Vec3 nearest;
-        for (int axis = 0; axis < 3; ++axis) {
-            nearest[axis] = (plane->normal[axis] > 0 ? before.min : before.max)[axis];
-        }
-        const double gap = dot(nearest - plane->point, plane->normal);
-        if (gap > 0 && gap < 2 * length(before.max - before.min)) {
-            include(box, nearest - gap * plane->normal);
+        if (!plane_of(wall.shape) || wall.is_nominal()) continue;
+        for (const double t : times_to_see(wall, scene, recording)) {
+            const auto [point, normal] = plane_of(wall.shape_at(t)).value_or(walls::Plane{});
+            Vec3 nearest;
+            for (int axis = 0; axis < 3; ++axis)
+                nearest[axis] = (normal[axis] > 0 ? before.min : before.max)[axis];
+            const double gap = dot(nearest - point, normal);
+            if (gap > 0 && gap < 2 * length(before.max - before.min))
+                include(box, nearest - gap * normal);
         }
     }
 }
@@ -128,7 +174,8 @@ void reach_planes(const Scene& scene, Box& box) {
 bool has_upright_walls(const Scene& scene) {
     return std::any_of(scene.walls.begin(), scene.walls.end(), [](const Wall& wall) {
         return wall.source == WallSource::listed &&
-               std::holds_alternative<walls::Polyline>(wall.shape);
+               (std::holds_alternative<walls::Polyline>(wall.shape) ||
+                std::holds_alternative<walls::Arc>(wall.shape));
     });
 }
 
@@ -140,7 +187,13 @@ Rectangle extent_of(const Scene& scene, const Recording& recording, const BodySt
     const auto see = [&](Vec3 point, double radius) {
         extent.include(on_page(view * (point - middle_of(box))), radius);
     };
-    for (const Vec3 corner : plane_corners(scene, world_box, view)) see(corner, 0);
+    for (const Wall& wall : scene.walls) {
+        const std::optional<walls::Plane> plane = plane_of(wall.shape);
+        if (!plane || wall.is_nominal() || std::abs(dot(plane->normal, view.z)) < edge_on_cosine)
+            continue;
+        const PlanePatch patch(wall, scene, scene.bounds.value_or(world_box));
+        for (const Vec3 corner : patch.outline()) see(corner, 0);
+    }
     if (!is_along_axis) {
         visit_all(scene, recording, styles, [&](const BoundingSphere& place) {
             see(min_by_axis(max_by_axis(place.center, box.min), box.max), place.radius);
@@ -165,9 +218,10 @@ Framing frame_region(const Box& region, const View& view) {
 
 Framing frame_run(const Scene& scene, const Recording& recording, const BodyStyles& styles,
                   const View& view) {
-    Box box = empty_box;
+    Box box = no_box;
     visit_all(scene, recording, styles,
               [&](const BoundingSphere& place) { include(box, place.center, place.radius); });
+    if (box.min.x > box.max.x) box = {};  // no body has yet appeared
     // A lone point has no size, and far from the origin rounding may have left a body none.
     box = grown(box, (box.min == box.max ? 1 : 0) + 64 * epsilon * largest_magnitude(box.min));
 
@@ -178,7 +232,7 @@ Framing frame_run(const Scene& scene, const Recording& recording, const BodyStyl
         is_cropped = length(cut.max - cut.min) < length(box.max - box.min) / 2;
         if (is_cropped) box = cut;
     }
-    reach_planes(scene, box);
+    reach_planes(scene, recording, box);
 
     const Box world_box = grown(box, 0.06 * length(box.max - box.min));
     return {world_box, extent_of(scene, recording, styles, view, box, world_box), is_cropped};

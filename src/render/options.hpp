@@ -22,6 +22,10 @@ enum class Part : std::uint8_t { paths, starts, arrows, collisions, labels, titl
 inline constexpr std::array<std::string_view, 8> part_names{
     "paths", "starts", "arrows", "collisions", "labels", "title", "scale", "legend"};
 
+enum class Coloring : std::uint8_t { body, speed };
+
+inline constexpr std::array<std::string_view, 2> coloring_names{"body", "speed"};
+
 struct PictureOptions {
     PictureFormat format = PictureFormat::svg;
     View view = identity;
@@ -32,6 +36,9 @@ struct PictureOptions {
     std::optional<int> width;     ///< in pixels
     std::optional<double> speed;  ///< of an animation: the run's time that passes in a second
     double frames_per_second = 25;
+    Coloring coloring = Coloring::body;
+    bool forces = false;              ///< whether those of lasting contact are drawn
+    std::optional<double> tolerance;  ///< the distance at which a second trajectory has diverged
     bool knows_masses = true;  ///< a saved run may not, and then has no kinetic energy to show
 
     [[nodiscard]] bool shows(Part part) const { return !hidden[static_cast<std::size_t>(part)]; }

@@ -3,6 +3,8 @@
 #include "carom/model/problem.hpp"
 #include "carom/render/digits.hpp"
 #include "carom/render/framing.hpp"
+#include "carom/render/layers/forces.hpp"
+#include "carom/render/meshes/simplify.hpp"
 
 namespace carom::render {
 namespace {
@@ -59,13 +61,43 @@ std::vector<BodyIndex> traced_bodies(const Recording& recording) {
     return bodies;
 }
 
+/// Of the bodies that are coloured by it; 1 if none moves.
+double top_speed_in(const Scene& scene, const Recording& recording) {
+    double top = 0;
+    const auto see = [&](const Sighting& body) {
+        if (!scene.kind_of(recording.bodies[body.slot]).is_static)
+            top = std::max(top, length(body.state.velocity));
+    };
+    for (const Frame& frame : recording.frames) std::ranges::for_each(frame.bodies, see);
+    for (const Change& change : recording.changes) see(change.body);
+    for (const Track& track : recording.tracks) {
+        for (const Arc& arc : track.arcs) {
+            if (arc.end > arc.start) top = std::max({top, arc.speed_at(0), arc.speed_at(1)});
+        }
+    }
+    return top > 0 ? top : 1;
+}
+
+double median_radius(const BodyStyles& styles) {
+    std::vector<double> radii{infinity};
+    for (const std::size_t index : styles.indices) radii.push_back(styles.distinct[index].radius);
+    std::ranges::sort(radii);
+    return radii[(radii.size() - 1) / 2];
+}
+
 }  // namespace
 
-PageLayout::PageLayout(const Scene& scene, Recording recording, const PictureOptions& options)
+PageLayout::PageLayout(const Scene& scene, Recording recording, std::optional<Overlay> overlay,
+                       const PictureOptions& options, const ImageLoader& load)
     : scene_(scene),
       recording_(std::move(recording)),
+      overlay_(std::move(overlay)),
       options_(options),
-      styles_(make_body_styles(scene, recording_.bodies, traced_bodies(recording_))) {
+      styles_(make_body_styles(scene, recording_.bodies, traced_bodies(recording_), load)),
+      pocket_places_(place_in_pockets(scene, recording_, options.view)),
+      has_labels_(options.shows(Part::labels) &&
+                  !std::ranges::all_of(styles_.labels, &std::string::empty)),
+      top_speed_(top_speed_in(scene, recording_)) {
     const Framing framing = options.region ? frame_region(*options.region, options.view)
                                            : frame_run(scene, recording_, styles_, options.view);
     if (framing.is_cropped) {
@@ -74,12 +106,18 @@ PageLayout::PageLayout(const Scene& scene, Recording recording, const PictureOpt
     camera_ = fit_camera(framing, options.view, padding_of(scene, options),
                          page_margin + (has_title(scene, options) ? title_height : 0));
     if (options.region) refuse_extreme_zoom(styles_, camera_);
-    scenery_ = draw_scenery(scene, framing.world_box, camera_, styles_.is_game);
+    widest_force_ = std::clamp(camera_.scale * median_radius(styles_), 2.0, forces::widest);
+    scenery_ = build_scenery({scene, framing.world_box, camera_, styles_.is_game,
+                              /*is_explored=*/options.format == PictureFormat::html});
+    if (scenery_.is_simplified || std::ranges::any_of(styles_.distinct, &BodyStyle::is_simplified))
+        recording_.notes.emplace_back(simplified_note);
 
     const bool has_footer = options.shows(Part::scale) || options.shows(Part::legend);
+    const bool has_key = options.shows(Part::legend) &&
+                         (options.coloring == Coloring::speed || options.forces || overlay_);
     page_ = {camera_.window.min.x + camera_.window.max.x,
              camera_.window.max.y + (has_footer ? footer_height : page_margin) +
-                 note_height * recording_.notes.size()};
+                 (has_key ? key_height : 0) + note_height * recording_.notes.size()};
 }
 
 Color PageLayout::path_color(const BodyStyle& style) const {
@@ -89,23 +127,27 @@ Color PageLayout::path_color(const BodyStyle& style) const {
     return mix(color, dark_ink, is_light(color) ? 0.3 : 0.05);
 }
 
-Pose PageLayout::pose(std::size_t slot, const BodyState& state) const {
-    Pose placed{state.position, to_matrix(state.orientation)};
-    if (state.pocket && scene_.walls[*state.pocket].source != WallSource::off_table) {
-        placed.position = std::get<walls::Pocket>(scene_.walls[*state.pocket].shape).center;
-        if (scene_.table) placed.position.z = scene_.table->cushion.height;
-    }
-    if (styles_.is_game && !options_.is_animation() && styles_.of(slot).shading == Shading::ball) {
-        placed.rotation = transpose(camera_.view);
-    }
-    return placed;
+const PocketPlace* PageLayout::pocket_place(std::size_t slot, const BodyState& state) const {
+    if (!state.pocket) return nullptr;
+    const auto found = pocket_places_.find({slot, *state.pocket});
+    return found == pocket_places_.end() ? nullptr : &found->second;
 }
 
-std::vector<Pose> PageLayout::poses(const Frame& frame) const {
-    std::vector<Pose> all(frame.states.size());
-    for (std::size_t slot = 0; slot < all.size(); ++slot)
-        all[slot] = pose(slot, frame.states[slot]);
-    return all;
+BodyPainter PageLayout::painter(std::size_t slot, const BodyState& state, double time) const {
+    const BodyStyle& style = styles_.of(slot);
+    Pose pose{state.position, to_matrix(state.orientation)};
+    Guise guise{.has_dropped = state.pocket.has_value()};
+    if (const PocketPlace* place = pocket_place(slot, state)) {
+        const auto& drive = scene_.walls[state.pocket.value_or(0)].drive;
+        pose.position = drive ? drive->place(place->position, time - scene_.settings.start_time)
+                              : place->position;
+        guise.size = place->size;
+    }
+    if (styles_.is_game && !options_.is_animation() && style.shading == Shading::ball)
+        pose.rotation = transpose(camera_.view);
+    if (options_.coloring == Coloring::speed && !kind_of(slot).is_static)
+        guise.color = speed_color(length(state.velocity) / top_speed_);
+    return {style, pose, camera_, guise};
 }
 
 void PageLayout::add_scale(Marks& marks) const {
@@ -136,7 +178,6 @@ void PageLayout::add_axes(Marks& marks) const {
 
 Drawing PageLayout::backdrop() const {
     Drawing drawing{page_, white, scene_.name, scene_.description, camera_.window};
-    drawing.groups.push_back({"walls", "", scenery_.behind});
     if (has_title(scene_, options_)) {
         const double size = std::min(15.0, (page_.x - 2 * page_margin) / text_width(scene_.name));
         drawing.captions.emplace_back(Text{{page_margin + 2, page_margin + 8},

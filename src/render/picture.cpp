@@ -8,6 +8,8 @@
 #include "carom/render/formats/gif.hpp"
 #include "carom/render/formats/replay.hpp"
 #include "carom/render/formats/svg.hpp"
+#include "carom/render/run/divergence.hpp"
+#include "carom/render/run/survey.hpp"
 
 namespace carom::render {
 namespace {
@@ -30,7 +32,7 @@ bool anything_turns(const Scene& scene) {
         return wall.friction && wall.friction->acts();
     };
     const auto turns = [](const BodyKind& kind) {
-        return !kind.is_ball() || kind.material.friction.acts();
+        return !kind.is_ball() || kind.material.friction.acts() || kind.drive;
     };
     return !scene.bodies.spins.empty() ||
            std::any_of(scene.walls.begin(), scene.walls.end(), has_friction) ||
@@ -113,7 +115,9 @@ RecordingPlan Renderer::plan_for(const Scene& scene, const std::vector<BodyIndex
         .traced = choose_traced(scene, present),
         .max_arcs = budget::path_pieces,
         .max_collisions = is_replay ? budget::replay_collisions : budget::collision_marks,
-        .turning_balls = turns};
+        .max_changes = is_replay ? budget::replay_changes : 0,
+        .turning_balls = turns,
+        .contacts = options_.forces || (is_replay && has_contact_forces(scene))};
     std::vector<BodyIndex> others;
     std::set_difference(present.begin(), present.end(), plan.traced.begin(), plan.traced.end(),
                         std::back_inserter(others));
@@ -126,9 +130,11 @@ RecordingPlan Renderer::plan_for(const Scene& scene, const std::vector<BodyIndex
     plan.marked = is_replay ? plan.bodies : plan.traced;
 
     if (options_.is_animation()) {
-        const std::size_t states = turns ? budget::states / 2 : budget::states;
+        const auto is_always_there = [&](BodyIndex body) { return !scene.source_of(body); };
+        const std::size_t lasting = std::ranges::count_if(plan.bodies, is_always_there);
+        plan.max_states = turns ? budget::states / 2 : budget::states;
         plan.max_frames = std::min(is_replay ? budget::replay_frames : budget::gif_frames,
-                                   states / std::max<std::size_t>(plan.bodies.size(), 1));
+                                   plan.max_states / std::max<std::size_t>(lasting, 1));
     }
     return plan;
 }
@@ -154,14 +160,38 @@ void Renderer::space_frames(Scene& scene, Simulation& simulation, std::size_t ma
     }
 }
 
+/// A page gets the energy on both sides of each event, if there are not too many. The step solver's
+/// frames are subdivided until they play smoothly; between the event solver's, paths are parabolas.
+void Renderer::prepare_replay(Scene& scene, Simulation& simulation, RecordingPlan& plan,
+                              bool keep_frames) {
+    constexpr double smooth_rate = 60;                 // frames in a second of playing
+    constexpr std::size_t most_surveyed_bodies = 200;  // a survey doubles the time of the run
+    Settings& settings = scene.settings;
+    double duration = *settings.duration;
+    if (scene.body_count() <= most_surveyed_bodies) {
+        Survey survey = survey_run(scene, simulation, budget::replay_collisions / 2);
+        duration = survey.duration;
+        plan.energy_times = std::move(survey.before_events);
+    }
+    if (keep_frames || settings.solver != SolverKind::step || duration == until_rest) return;
+    const double interval = settings.sample_interval.value_or(settings.timestep);
+    const double wanted = interval * smooth_rate / options_.speed.value_or(default_speed(duration));
+    const double allowed = interval * static_cast<double>(plan.max_frames - 2) / duration;
+    settings.sample_interval =
+        interval / std::max(std::min(std::round(wanted), std::floor(allowed)), 1.0);
+}
+
 Picture Renderer::draw(Scene& scene, Simulation& simulation, bool keep_frames, Observer* progress) {
     std::vector<BodyIndex> present(scene.body_count());
     std::iota(present.begin(), present.end(), 0);
     RecordingPlan plan = plan_for(scene, present);
     plan.curves = scene.drag == 0;
     if (options_.at) end_at(scene.settings, *options_.at);
-    if (!keep_frames && options_.format != PictureFormat::html)
+    if (options_.format == PictureFormat::html) {
+        prepare_replay(scene, simulation, plan, keep_frames);
+    } else if (!keep_frames) {
         space_frames(scene, simulation, plan.max_frames);
+    }
 
     Recorder recorder(std::move(plan));
     std::vector<Observer*> observers{&recorder};
@@ -170,17 +200,50 @@ Picture Renderer::draw(Scene& scene, Simulation& simulation, bool keep_frames, O
     if (options_.at && summary.stopped == Stop::max_collisions) {
         notes_.emplace_back("the run reached max_collisions before the time asked for");
     }
+    if (options_.forces && summary.tally.hops > 0)
+        notes_.emplace_back("contacts carried as hops show no force; use --solver step");
     return finish(scene, recorder.take());
 }
 
-Picture Renderer::draw(SavedRun& run) {
-    RecordingPlan plan = plan_for(run.scene(), run.bodies());
+RecordingPlan Renderer::plan_for(const SavedRun& run) {
+    const std::vector<BodyIndex> bodies = run.bodies();
+    RecordingPlan plan = plan_for(run.scene(), bodies);
     plan.curves = false;
-    Recorder recorder(std::move(plan));
+    plan.contacts = run.has_contacts();
+    if (run.trajectory().makes_balls()) {
+        const bool traces_all = !options_.traced && plan.traced.size() == bodies.size();
+        plan.first_newcomer = run.scene().body_count();
+        plan.max_bodies = budget::bodies;
+        plan.max_traced = traces_all ? budget::paths : 0;
+    }
+    return plan;
+}
+
+Picture Renderer::draw(SavedRun& run, SavedRun* second) {
     const double start = run.time();
-    const bool reaches = run.play(recorder, options_.at.value_or(infinity));
-    notes_ = run.notes();
-    if (!run.knows_masses() && options_.format == PictureFormat::html) {
+    const double until = options_.at.value_or(infinity);
+    const RecordingPlan plan = plan_for(run);
+    Recorder recorder(plan);
+    Playback playback(run, recorder);
+    Recording recording;
+    std::optional<Overlay> overlay;
+    if (second == nullptr) {
+        while (playback.has_more(until)) playback.step();
+        recording = playback.finish();
+    } else {
+        Recorder second_recorder(plan_like(plan, run, *second));
+        Playback second_playback(*second, second_recorder);
+        DivergenceFinder finder(run, *second, options_.tolerance);
+        finder.play(playback, second_playback, until);
+        recording = playback.finish();
+        overlay = overlay_of(second_playback.finish(), *second, recording, run);
+        overlay->divergence = finder.divergence();
+        notes_.push_back(finder.note());
+    }
+
+    const bool reaches = run.time() >= until || run.next_time() < infinity;
+    std::ranges::move(run.trajectory().notes(), std::back_inserter(notes_));
+    if (!run.trajectory().knows_masses() && options_.format == PictureFormat::html) {
         options_.knows_masses = false;
         notes_.emplace_back(
             "no kinetic energy is shown: it needs a scenario, or the columns mass and radius");
@@ -195,10 +258,22 @@ Picture Renderer::draw(SavedRun& run) {
     if (options_.at && run.time() != *options_.at) {
         notes_.push_back("the last saved frame before t = " + number_text(*options_.at));
     }
-    return finish(run.scene(), recorder.take());
+    return finish(run.scene(), std::move(recording), std::move(overlay));
 }
 
-Picture Renderer::finish(const Scene& scene, Recording recording) {
+/// An image that would make an SVG unreadable is written smaller.
+Image Renderer::image_for_format(const std::string& source) {
+    constexpr int reduced_side = 1024;  // 4 MiB at the worst
+    Image image = load_image(source);
+    if (options_.format != PictureFormat::svg || image.bytes.size() <= max_svg_image_bytes)
+        return image;
+    if (!has_rasterizer())
+        image.refuse("is too large for an SVG, and carom lacks cairo to reduce it");
+    warnings_.push_back("the image " + image.name + " is too large for an SVG, and is reduced");
+    return make_rasterizer()->reduced(std::move(image), reduced_side);
+}
+
+Picture Renderer::finish(const Scene& scene, Recording recording, std::optional<Overlay> overlay) {
     recording.notes.insert(recording.notes.begin(), notes_.begin(), notes_.end());
     const double duration = recording.frames.back().time - recording.frames.front().time;
     const double speed = options_.speed.value_or(default_speed(duration));
@@ -207,10 +282,11 @@ Picture Renderer::finish(const Scene& scene, Recording recording) {
     }
     if (options_.at) recording.frames.erase(recording.frames.begin(), recording.frames.end() - 1);
 
-    const PageLayout layout(scene, std::move(recording), options_);
+    const PageLayout layout(scene, std::move(recording), std::move(overlay), options_,
+                            [this](const std::string& source) { return image_for_format(source); });
     const std::vector<Frame>& frames = layout.recording().frames;
     const double natural_zoom = options_.format == PictureFormat::png ? 2 : 1;
-    const double zoom = options_.width ? *options_.width / layout.backdrop().size.x : natural_zoom;
+    const double zoom = options_.width ? *options_.width / layout.size().x : natural_zoom;
     const auto still = [&] {
         return options_.at ? draw_instant(layout, frames[0]) : draw_overview(layout);
     };
@@ -219,6 +295,7 @@ Picture Renderer::finish(const Scene& scene, Recording recording) {
     };
 
     Picture picture{"", layout.recording().notes, layout.styles().warnings};
+    picture.warnings.insert(picture.warnings.end(), warnings_.begin(), warnings_.end());
     switch (options_.format) {
         case PictureFormat::svg: picture.bytes = svg_text(still(), zoom); break;
         case PictureFormat::png: picture.bytes = rasterizer_->png(still(), zoom); break;

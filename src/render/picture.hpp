@@ -8,7 +8,7 @@
 #include "carom/engine/simulation.hpp"
 #include "carom/render/formats/raster.hpp"
 #include "carom/render/options.hpp"
-#include "carom/render/run/recording.hpp"
+#include "carom/render/run/recorder.hpp"
 #include "carom/render/run/saved_run.hpp"
 
 namespace carom::render {
@@ -24,6 +24,7 @@ inline constexpr std::size_t collision_marks = 2'000;
 inline constexpr std::size_t gif_frames = 750;
 inline constexpr std::size_t replay_frames = 6'000;
 inline constexpr std::size_t replay_collisions = 20'000;
+inline constexpr std::size_t replay_changes = 50'000;
 inline constexpr std::size_t states = 300'000;  ///< bodies times frames; half that if they turn
 
 }  // namespace budget
@@ -45,18 +46,25 @@ public:
     [[nodiscard]] Picture draw(Scene& scene, Simulation& simulation, bool keep_frames,
                                Observer* progress);
 
-    [[nodiscard]] Picture draw(SavedRun& run);
+    /// `second` is drawn over the first, and may be null.
+    [[nodiscard]] Picture draw(SavedRun& run, SavedRun* second);
 
 private:
     [[nodiscard]] std::vector<BodyIndex> choose_traced(const Scene& scene,
                                                        const std::vector<BodyIndex>& present);
     [[nodiscard]] RecordingPlan plan_for(const Scene& scene, const std::vector<BodyIndex>& present);
     void space_frames(Scene& scene, Simulation& simulation, std::size_t max_frames);
-    [[nodiscard]] Picture finish(const Scene& scene, Recording recording);
+    void prepare_replay(Scene& scene, Simulation& simulation, RecordingPlan& plan,
+                        bool keep_frames);
+    [[nodiscard]] RecordingPlan plan_for(const SavedRun& run);
+    [[nodiscard]] Image image_for_format(const std::string& source);
+    [[nodiscard]] Picture finish(const Scene& scene, Recording recording,
+                                 std::optional<Overlay> overlay = {});
 
     PictureOptions options_;
     std::unique_ptr<Rasterizer> rasterizer_;
     std::vector<std::string> notes_;
+    std::vector<std::string> warnings_;
 };
 
 }  // namespace carom::render

@@ -339,15 +339,15 @@ def test_a_long_run_is_thinned_with_a_note(carom, draw):
     done = carom("render", long_run, "-o", "-", "--format", "html")
     run = recording_in(done.stdout)
     assert "1 in 4 of 14,001 frames" in done.stderr and "collisions" in done.stderr
-    assert [frame[0] for frame in run["frames"]] == list(range(0, 70_001, 20))
-    assert 10_000 <= len(run["hits"]) <= 20_000
+    assert [frame[0] for frame in run["motion"]["first"]["frames"]] == list(range(0, 70_001, 20))
+    assert 10_000 <= len(run["events"]) <= 20_000
 
 
 def test_the_page_holds_the_run_and_refers_to_nothing(carom):
     page = carom("render", carom.write(BOUNCE), "-o", "-", "--format", "html").stdout
     rows = list(csv.reader(io.StringIO(carom("run", "scenario.json").stdout)))[1:]
-    frames = recording_in(page)["frames"]
-    shown = [[time, *state[1:3], *state[4:6]] for time, _, [state], _ in frames]
+    frames = recording_in(page)["motion"]["first"]["frames"]
+    shown = [[time, *state[2:4], *state[5:7]] for time, _, [state], _ in frames]
     assert shown == [[float(cell) for cell in row if cell != "ball"] for row in rows]
     assert re.findall(r'(?:src|href)="(?!data:)|https?://', page) == []
 
@@ -357,3 +357,144 @@ def test_every_gallery_scenario_is_drawn_alike_twice(carom):
         first, second = (carom("render", path, "-o", "-", "--duration", 0.05).stdout for _ in "12")
         assert first == second and Svg(first).groups("body"), path
         assert not re.search(r'="[^"]*\b(nan|inf)\b', first), path
+
+
+# What a picture shows beside bodies and paths: speeds, forces, a second run, walls that move.
+
+FLOOR = {"type": "plane", "point": [0, 1], "normal": [0, 1]}
+STACK = {"gravity": [0, -10], "simulation": {"duration": 0.2, "solver": "step"}, "walls": [FLOOR],
+         "defaults": {"restitution": 0}, "bodies": [{"position": [5, 1.5]}, {"position": [5, 2.5]}]}
+SLOWEST, FASTEST = "#3a46b4", "#f3e02b"
+
+
+def test_speed_colours_bodies_and_paths(draw):
+    picture = draw({"gravity": [0, -10], "simulation": {"duration": 1},
+                    "bodies": [{"position": [1, 1], "velocity": [0, 10]}]}, "--color-by", "speed")
+    strokes = [figure.get("stroke") for figure in picture.groups("path")[0].iterfind("{*}path")]
+    assert (strokes[0], strokes[-1], len(strokes)) == (SLOWEST, FASTEST, 25)
+    assert picture.groups("body")[0].find("{*}circle").get("fill") == SLOWEST
+    assert {"speed 0", "10"} <= set(picture.texts())
+
+
+def test_forces_are_as_wide_as_they_are_strong(carom, draw):
+    carom("run", carom.write(STACK), "--trajectory", "run.csv", "--contacts", "contacts.csv")
+    for options in (["--forces"], ["--from", "run.csv", "--from", "contacts.csv"]):
+        picture = draw(STACK, *options, size=10)
+        widths = [float(line.get("stroke-width")) for line in picture.groups("forces")[0]]
+        assert sorted(widths) == [3.5, 7] and "force 20" in picture.texts()
+    assert not draw(STACK).groups("forces")
+
+
+def test_a_second_trajectory_is_laid_over_the_first(carom, draw):
+    """It has its own times, and misses the bounce at t = 2.5."""
+    carom("run", carom.write(BOUNCE), "--frames-at-collisions", "--trajectory", "run.csv")
+    carom.write("t,id,x,y\n" + "".join(f"{t},ball,{2 + 3 * t},{2 + t}\n"
+                                       for t in (0.3, 1.7, 2.4, 2.6, 2.65)), "other.csv")
+    both = ["--from", "run.csv", "--from", "other.csv"]
+    for scenario in (BOUNCE, None):
+        picture = draw(scenario, *both, size=10)
+        assert 'first diverge at t = 2.6, where "ball" is off by 0.6' in picture.warnings
+        assert [picture.center("divergence", "ball"), picture.center("second-body", "ball")] == near(
+            (9.2, 4.6), (9.95, 4.65))
+        assert picture.path("second-path")[1][:1] == near((2.9, 2.3))
+    assert "at t = 2.65" in draw(BOUNCE, *both, "--tolerance", 0.7).warnings
+    assert "do not diverge" in draw(BOUNCE, *both, "--at", 2).warnings
+    assert "do not diverge" in draw(BOUNCE, "--from", "run.csv", "--from", "run.csv").warnings
+
+
+@pytest.mark.parametrize("options, message", [
+    (["--color-by", "sped"], 'did you mean "speed"'),
+    (["--tolerance", 1], "--tolerance: is for two trajectories"),
+    (["--from", "run.csv"] * 2 + ["--tolerance", -1], "must not be negative"),
+    (["--from", "run.csv"] * 3, "is a third trajectory"),
+    (["--from", "run.csv", "--forces"], "--forces: needs"),
+    (["--forces", "--solver", "step", "--set", "simulation.continuous=false"], "the classic mode")])
+def test_bad_usage_of_layers_is_refused(carom, options, message):
+    carom("run", carom.write(BOUNCE), "--trajectory", "run.csv")
+    assert message in carom("render", "scenario.json", "-o", "a.svg", *options, status=2).stderr
+
+
+def test_a_path_over_a_slab_is_painted_after_it(draw):
+    picture = draw({"gravity": [0, 0, -9.81], "simulation": {"duration": 0.5}, "bodies": [
+        {"id": "slab", "static": True, "position": [0, 0, -0.05],
+         "shape": {"type": "box", "size": [2, 2, 0.1]}},
+        {"id": "ball", "radius": 0.04, "position": [-0.7, 0, 0.3], "velocity": [1.5, 0, 0]}]})
+    roles = [group.get("class") for group in picture.root.iterfind(".//{*}g[@class]")]
+    assert {"path", "start", "collisions"} <= set(roles[roles.index("body"):])
+
+
+def test_a_large_pocket_does_not_set_the_frame(draw):
+    def ball_size(radius):
+        picture = draw({"simulation": {"duration": 9}, "bodies": [
+            {"position": [0, 5], "velocity": [0, -1]}, {"id": "still", "position": [3, 5]}],
+            "walls": [{"type": "pocket", "center": [0, -radius], "radius": radius}]})
+        assert len(picture.groups("body")) == 2
+        return float(picture.groups("body", "still")[0].find("{*}circle").get("r"))
+    assert ball_size(1000) == pytest.approx(ball_size(0.5), rel=0.2)
+
+
+def test_a_wall_is_drawn_where_it_is_and_where_it_started(draw):
+    paddle = {"type": "polyline", "points": [[1, 5], [1, 8]], "motion": {"velocity": [1, 0]}}
+    picture = draw({"simulation": {"duration": 3}, "walls": [paddle],
+                    "bodies": [{"position": [8, 1]}]}, size=10)
+    assert picture.path("walls")[1] == near((4, 5), (4, 8))
+    assert picture.path("wall-starts")[1] == near((1, 5), (1, 8))
+
+
+def test_a_belt_s_chevrons_point_its_way_and_run_with_it(draw):
+    def first_chevron(time):
+        picture = draw({"walls": [{**FLOOR, "surface_velocity": [0.1, 0]}],
+                        "bodies": [{"position": [5, 5]}]}, "--at", time, size=10)
+        picture.groups = lambda *_, groups=picture.groups: groups("walls")[-1:]
+        points = picture.path("walls")[1]
+        return min((points[i:i + 3] for i in range(0, len(points), 3)),
+                   key=lambda chevron: abs(chevron[1][0] - 5))
+    (arm, _), (tip, _), _ = first_chevron(0)
+    assert tip > arm and first_chevron(0.1)[1][0] == pytest.approx(tip + 0.01, abs=1e-3)
+
+
+def test_an_arc_is_drawn_between_its_ends(draw):
+    arc = {"type": "arc", "center": [5, 5], "radius": 4, "from_deg": 180, "to_deg": 270}
+    points = draw({"walls": [arc], "bodies": [{"position": [5, 5]}]}, size=10).path("walls")[1]
+    assert [points[0], points[-1]] == near((1, 5), (5, 1))
+    assert all(math.dist(point, (5, 5)) == pytest.approx(4, abs=1e-3) for point in points)
+
+
+def test_a_polygon_keeps_its_notch(draw):
+    corners = [(1, 1), (5, 1), (5, 2), (2, 2), (2, 5), (1, 5)]
+    picture = draw({"bodies": [{"position": [0, 0], "static": True,
+                                "shape": {"type": "polygon", "points": corners}}]}, size=10)
+    verbs, points = picture.path("body")
+    assert verbs.count("M") == 1 and {(round(x), round(y)) for x, y in points} == set(corners)
+
+
+def test_bodies_show_from_their_source_to_their_sink(carom, draw):
+    flow = {"simulation": {"duration": 4, "timestep": 0.5},
+            "walls": [{"type": "sink", "point": [3.2, 0], "normal": [-1, 0]}],
+            "layouts": [{"type": "source", "count": 3, "rate": 0.4, "position": [1, 1],
+                         "body": {"velocity": [1, 0]}}]}
+    carom("run", carom.write(flow), "--trajectory", "run.csv")
+    for options in ([], ["--from", "run.csv"]):
+        picture = draw(flow, *options, size=10)
+        assert [picture.center("body", None)] == near((2.5, 1)) and len(picture.groups("body")) == 1
+        assert len(picture.groups("path")) == 2
+
+
+def test_labels_do_not_overprint(draw):
+    picture = draw({"bounds": {"min": [0, 0], "max": [60, 60]}, "bodies": [
+        {"position": [30 + i, 30], "label": f"long label {i}"} for i in range(4)]})
+    places = {(float(text.get("x")), float(text.get("y"))) for text in picture.groups("labels")[0]}
+    assert len(places) >= 3
+    assert all(a == b or abs(a[0] - b[0]) > 60 or abs(a[1] - b[1]) > 10
+               for a in places for b in places)
+
+
+def test_a_large_mesh_wall_is_simplified_with_a_note(draw):
+    side = 105
+    grid = [(i, j) for i in range(side) for j in range(side)]
+    wall = {"type": "mesh", "points": [[i, j, ((i - 50) ** 2 + (j - 50) ** 2) / 200] for i, j in grid],
+            "triangles": [triangle for i, j in grid if i and j for k in [i * side + j] for triangle in
+                          ([k, k - 1, k - side], [k - 1, k - side - 1, k - side])]}
+    picture = draw({"simulation": {"duration": 0.01}, "walls": [wall],
+                    "bodies": [{"position": [50, 50, 9]}]})
+    assert "fewer triangles" in picture.warnings and picture.groups("walls")

@@ -83,3 +83,57 @@ def test_an_image_turns_with_its_body(carom, picture, name):
 
     carom.write((carom.folder / name).read_bytes()[:60], name)
     assert "is damaged" in carom("render", "scenario.json", "-o", "b.png", status=2).stderr
+
+
+def quartered():
+    from PIL import Image
+    face = Image.new("RGB", (64, 32), BLUE)
+    face.paste(LIME, (0, 0, 32, 16))
+    face.paste(RED, (32, 0, 64, 16))
+    return face
+
+
+def quarters_of(image):
+    return [color_at(image, x, y) for y in (7, 3) for x in (3, 7)]
+
+
+def poster(name):
+    return {"bodies": [{"position": [5, 5], "shape": {"type": "box", "size": [8, 8]},
+                        "image": name}]}
+
+
+def svg_as_rsvg_shows_it(carom):
+    from PIL import Image
+    done = carom("render", "scenario.json", "-o", "a.svg", *BARE)
+    subprocess.run(["rsvg-convert", "a.svg", "-o", "b.png"], cwd=carom.folder, check=True)
+    return Image.open(carom.folder / "b.png"), done.stderr
+
+
+@pytest.mark.parametrize("orientation", range(2, 9))
+def test_a_jpeg_is_turned_as_its_exif_says(carom, picture, orientation):
+    from PIL import Image, ImageOps
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    exif.endian = "<>"[orientation % 2]
+    quartered().save(carom.folder / "face.jpg", exif=exif, quality=95)
+    upright = ImageOps.exif_transpose(Image.open(carom.folder / "face.jpg")).resize((40, 40))
+    wanted = [pytest.approx(upright.getpixel((x, y)), abs=6) for y in (10, 30) for x in (10, 30)]
+    assert quarters_of(picture(poster("face.jpg"), "a.png", *BARE)) == wanted
+    assert quarters_of(svg_as_rsvg_shows_it(carom)[0]) == wanted
+
+
+@pytest.mark.parametrize("mode, stray", [("CMYK", b""), ("RGB", b"stray")])
+def test_a_jpeg_that_a_browser_shows_is_drawn(carom, picture, mode, stray):
+    quartered().convert(mode).save(carom.folder / "face.jpg", quality=95)
+    content = (carom.folder / "face.jpg").read_bytes()
+    carom.write(content.replace(b"\xff\xdb", stray + b"\xff\xdb", 1), "face.jpg")
+    assert quarters_of(picture(poster("face.jpg"), "a.png", *BARE)) == [
+        pytest.approx(color, abs=6) for color in (LIME, RED, BLUE, BLUE)]
+
+
+def test_an_svg_with_a_huge_image_opens(carom):
+    quartered().resize((1650, 1600)).save(carom.folder / "face.png", compress_level=0)
+    assert (carom.folder / "face.png").stat().st_size > 7_900_000
+    carom.write(poster("face.png"))
+    image, warnings = svg_as_rsvg_shows_it(carom)
+    assert quarters_of(image) == [LIME, RED, BLUE, BLUE] and "is reduced" in warnings

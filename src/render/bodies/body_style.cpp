@@ -5,6 +5,8 @@
 
 #include "carom/io/text/spelling.hpp"
 #include "carom/model/problem.hpp"
+#include "carom/model/solid.hpp"
+#include "carom/render/bodies/dice.hpp"
 #include "carom/render/bodies/game_balls.hpp"
 
 namespace carom::render {
@@ -24,14 +26,20 @@ constexpr std::size_t most_colored_balls = 40;
 /// Up to this many bodies are labelled with their ids.
 constexpr std::size_t most_labelled_bodies = 16;
 
+/// The bodies that are meshes share this many triangles, but each has between the other two.
+constexpr std::size_t shared_triangles = 100'000;
+constexpr std::size_t fewest_triangles = 200;
+constexpr std::size_t most_own_triangles = 20'000;
+
 class BodyStyler {
 public:
     BodyStyler(const Scene& scene, std::span<const BodyIndex> bodies,
-               std::span<const BodyIndex> traced)
-        : scene_(scene), traced_(traced) {
+               std::span<const BodyIndex> traced, const ImageLoader& load)
+        : scene_(scene), traced_(traced), load_(load) {
         styles_.is_game = is_game(scene);
         for (const BodyIndex body : bodies) {
             const BodyKind& kind = scene.kind_of(body);
+            if (!kind.is_ball() && kind.solid->composite) ++concave_count_;
             if (kind.is_static) continue;
             ++moving_count_;
             smallest_ = std::min(smallest_, kind.radius);
@@ -88,7 +96,7 @@ private:
         if (path.empty()) return nullptr;
         const auto [place, is_new] = images_.try_emplace(path);
         try {
-            if (is_new) place->second = std::make_shared<const Image>(load_image(path));
+            if (is_new) place->second = std::make_shared<const Image>(load_(path));
         } catch (const InputError& error) {
             warn_once(std::string(error.what()) + "; its bodies are drawn in plain colour");
         }
@@ -102,6 +110,17 @@ private:
         return labelled ? labelled : find_game_ball(scene_.bodies.ids[body], scene_);
     }
 
+    BodyStyle shape_of(const BodyKind& kind) {
+        if (kind.is_ball()) return shape_style(kind, scene_.dimensions());
+        const auto [place, is_new] = shapes_.try_emplace(kind.solid.get());
+        if (is_new) {
+            const std::size_t share = shared_triangles / std::max<std::size_t>(concave_count_, 1);
+            place->second = shape_style(kind, scene_.dimensions(),
+                                        std::clamp(share, fewest_triangles, most_own_triangles));
+        }
+        return place->second;
+    }
+
     void add(BodyIndex body) {
         const BodyKind& kind = scene_.kind_of(body);
         const Appearance given = appearance_of(body);
@@ -112,17 +131,19 @@ private:
         const std::string number =
             ball && ball->number > 0 && !image ? std::to_string(ball->number) : "";
         const bool spins = !scene_.bodies.spins.empty() && scene_.bodies.spins[body] != Vec3{};
-        const bool can_turn = kind.is_ball() && !kind.is_static && (spins || has_friction_);
+        const bool can_turn = kind.is_ball() && (kind.is_static ? kind.drive && kind.drive->turns()
+                                                                : spins || has_friction_);
         const bool dotted = !image && (ball ? ball->dotted : can_turn && !styles_.is_game);
+        std::vector<Facet> pips = image ? std::vector<Facet>{} : pips_of(scene_, body, given.label);
 
         const auto [place, is_new] =
             indices_.try_emplace({scene_.bodies.kinds[body], hex_text(color), color.opacity, number,
-                                  dotted, given.image},
+                                  dotted || !pips.empty(), given.image},
                                  styles_.distinct.size());
         styles_.indices.push_back(place->second);
         if (is_new) {
-            BodyStyle& style =
-                styles_.distinct.emplace_back(shape_style(kind, scene_.dimensions()));
+            BodyStyle& style = styles_.distinct.emplace_back(shape_of(kind));
+            style.pips = std::move(pips);
             style.color = color;
             style.number = number;
             style.image = image;
@@ -138,11 +159,14 @@ private:
 
     const Scene& scene_;
     std::span<const BodyIndex> traced_;
+    const ImageLoader& load_;
     std::size_t moving_count_ = 0;
+    std::size_t concave_count_ = 0;
     double smallest_ = infinity;
     double largest_ = 0;
     bool has_friction_ = false;
     std::size_t turn_ = 0;
+    std::map<const Solid*, BodyStyle> shapes_;
     std::map<std::string, std::shared_ptr<const Image>> images_;
     std::map<std::tuple<std::uint32_t, std::string, double, std::string, bool, std::string>,
              std::size_t>
@@ -153,8 +177,8 @@ private:
 }  // namespace
 
 BodyStyles make_body_styles(const Scene& scene, std::span<const BodyIndex> bodies,
-                            std::span<const BodyIndex> traced) {
-    return BodyStyler(scene, bodies, traced).take();
+                            std::span<const BodyIndex> traced, const ImageLoader& load) {
+    return BodyStyler(scene, bodies, traced, load).take();
 }
 
 }  // namespace carom::render

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
+#include "carom/geometry/triangle_mesh.hpp"
 #include "carom/model/scene.hpp"
 #include "carom/render/drawing.hpp"
 
@@ -29,23 +31,35 @@ struct Decal {
 };
 
 enum class Shading : std::uint8_t {
-    flat,     ///< in 2D: one facet, unlit
+    flat,     ///< in 2D, unlit: one facet, or if it is concave one mesh
     faceted,  ///< a polytope: each facet has its shade
     smooth,   ///< curved: bands of equal light, under any flat ends
     ball,
+    concave,  ///< convex parts and meshes
 };
+
+struct BodyPart;
 
 /// How a body looks, in its own frame: all that BodyPainter needs, and its counterpart in the
 /// replay page.
 struct BodyStyle {
     Shading shading = Shading::ball;
     double radius = 0;                  ///< of a sphere about the origin that holds it
-    std::vector<Ellipsoid> ellipsoids;  ///< its shape is their convex hull
+    std::vector<Ellipsoid> ellipsoids;  ///< its shape, or its hull if it is concave, is their hull
     std::vector<Facet> facets;
     Color color;
     std::vector<Decal> decals;
     std::string number;  ///< written at both ends of a ball's z axis
     std::shared_ptr<const Image> image;
+    std::vector<BodyPart> parts;
+    std::vector<std::shared_ptr<const TriangleMesh>> meshes;
+    bool is_simplified = false;  ///< whether those have fewer triangles than the body's
+    std::vector<Facet> pips;     ///< of a die
+};
+
+struct BodyPart {
+    BodyStyle style;  ///< only its shape
+    Pose pose;        ///< in the frame of the body
 };
 
 /// The styles and the labels of a list of bodies.
@@ -59,11 +73,16 @@ struct BodyStyles {
     [[nodiscard]] const BodyStyle& of(std::size_t slot) const { return distinct[indices[slot]]; }
 };
 
+/// Throws InputError for an image that cannot be used.
+using ImageLoader = std::function<Image(const std::string&)>;
+
 /// Bodies that are `traced` get a colour of their own even among many. Both lists are sorted.
 [[nodiscard]] BodyStyles make_body_styles(const Scene& scene, std::span<const BodyIndex> bodies,
-                                          std::span<const BodyIndex> traced);
+                                          std::span<const BodyIndex> traced,
+                                          const ImageLoader& load = load_image);
 
 /// A style with the shape of this kind of body, and no colour yet.
-[[nodiscard]] BodyStyle shape_style(const BodyKind& kind, int dimensions);
+[[nodiscard]] BodyStyle shape_style(const BodyKind& kind, int dimensions,
+                                    std::size_t most_triangles = SIZE_MAX);
 
 }  // namespace carom::render

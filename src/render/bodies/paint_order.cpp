@@ -1,92 +1,40 @@
 #include "carom/render/bodies/paint_order.hpp"
 
-#include "carom/geometry/query.hpp"
-#include "carom/model/solid.hpp"
+#include <map>
 
 namespace carom::render {
 namespace {
 
-using Slots = std::vector<std::size_t>;
+/// In page units. Surfaces this close are one, but for the rounding of single precision.
+constexpr double same_depth = 1e-3;
 
-/// Ties keep the order of the slots.
-Slots sorted_slots(std::size_t count, const std::function<double(std::size_t)>& key) {
-    std::vector<std::pair<double, std::size_t>> keyed(count);
-    for (std::size_t slot = 0; slot < count; ++slot) keyed[slot] = {key(slot), slot};
-    std::sort(keyed.begin(), keyed.end());
-    Slots slots(count);
-    for (std::size_t i = 0; i < count; ++i) slots[i] = keyed[i].second;
-    return slots;
-}
+/// In page units. Bodies in lasting contact sink into each other by less, which needs no patch.
+constexpr double least_patched_depth = 1;
 
-/// A body with the polygon of twelve sides that holds its silhouette.
-struct Occluder {
-    static constexpr int sides = 12;
+/// For each item, those that it hides where it shows, and at how many pixels.
+using Hidden = std::vector<std::map<std::uint32_t, std::size_t>>;
 
-    Occluder(const BodyKind& kind, const Pose& placed, const View& view)
-        : convex(kind.is_ball() ? Convex(shapes::Sphere{kind.radius}) : kind.solid->convex),
-          pose(placed) {
-        for (int side = 0; side < sides; ++side) {
-            const Vec3 out = transpose_times(view, direction_degrees(360.0 * side / sides));
-            reach[side] =
-                dot(out, pose.to_world(convex.support(transpose_times(pose.rotation, out))));
-        }
-    }
-
-    [[nodiscard]] double left() const { return -reach[sides / 2]; }
-    [[nodiscard]] double right() const { return reach[0]; }
-
-    [[nodiscard]] bool may_overlap(const Occluder& other) const {
-        for (int side = 0; side < sides; ++side) {
-            if (reach[side] + other.reach[(side + sides / 2) % sides] <= 0) return false;
-        }
-        return true;
-    }
-
-    Convex convex;
-    Pose pose;
-    std::array<double, sides> reach{};
-};
-
-/// For each body, those behind it. A plane separates any two convex bodies, and only the one on the
-/// viewer's side of it can hide the other.
-std::vector<Slots> bodies_behind(const std::vector<Occluder>& all, Vec3 toward_viewer) {
-    constexpr double edge_on = 1e-3;  // a plane this close to the line of sight hides nothing
-    const Slots from_left = sorted_slots(all.size(), [&](auto slot) { return all[slot].left(); });
-    std::vector<Slots> behind(all.size());
-    for (auto a = from_left.begin(); a != from_left.end(); ++a) {
-        const Occluder& first = all[*a];
-        for (auto b = a + 1; b != from_left.end() && all[*b].left() < first.right(); ++b) {
-            const Occluder& second = all[*b];
-            if (!first.may_overlap(second)) continue;
-            const Separation apart = signed_distance(first.convex, first.pose, second.convex,
-                                                     second.pose, {.tolerance = edge_on});
-            const double facing = dot(apart.normal, toward_viewer);
-            if (facing > edge_on) behind[*b].push_back(*a);
-            if (facing < -edge_on) behind[*a].push_back(*b);
-        }
-    }
-    return behind;
-}
-
-/// A depth-first topological sort. Where bodies hide each other in a cycle, it breaks the cycle.
-Slots farthest_first(std::vector<Slots> behind, const Slots& by_depth) {
-    Slots order;
-    Slots open;
-    std::vector<bool> reached(behind.size());
-    const auto reach = [&](std::size_t slot) {
-        if (!reached[slot]) open.push_back(slot);
-        reached[slot] = true;
+/// A depth-first topological sort. Of two that hide each other, the one that hides more comes
+/// later, and a longer cycle is broken where it is found.
+std::vector<std::uint32_t> farthest_first(const Hidden& hidden) {
+    std::vector<std::uint32_t> order;
+    std::vector<bool> reached(hidden.size());
+    std::vector<std::pair<std::uint32_t, Hidden::value_type::const_iterator>> open;
+    const auto reach = [&](std::uint32_t item) {
+        if (!reached[item]) open.emplace_back(item, hidden[item].begin());
+        reached[item] = true;
     };
-    for (const std::size_t start : by_depth) {
+    for (std::uint32_t start = 0; start < hidden.size(); ++start) {
         for (reach(start); !open.empty();) {
-            Slots& waiting = behind[open.back()];
-            if (waiting.empty()) {
-                order.push_back(open.back());
+            auto& [item, next] = open.back();
+            if (next == hidden[item].end()) {
+                order.push_back(item);
                 open.pop_back();
-            } else {
-                reach(waiting.back());
-                waiting.pop_back();
+                continue;
             }
+            const auto [behind, pixels] = *next++;
+            const auto reverse = hidden[behind].find(item);
+            if (reverse == hidden[behind].end() || reverse->second < pixels) reach(behind);
         }
     }
     return order;
@@ -94,21 +42,57 @@ Slots farthest_first(std::vector<Slots> behind, const Slots& by_depth) {
 
 }  // namespace
 
-/// The depth of their centres orders balls exactly, but not a die on a wide slab.
-std::vector<std::size_t> paint_order(const Scene& scene, std::span<const BodyIndex> bodies,
-                                     std::span<const Pose> poses, const View& view) {
-    Slots by_depth =
-        sorted_slots(bodies.size(), [&](auto slot) { return dot(poses[slot].position, view.z); });
-    const bool only_balls = std::all_of(scene.kinds.begin(), scene.kinds.end(),
-                                        [](const BodyKind& kind) { return kind.is_ball(); });
-    if (only_balls || scene.dimensions() == 2) return by_depth;
+/// A pixel is right if the item that is nearest there is painted after all others that cover it.
+/// The order among those others does not matter, so the cost follows the pixels and not the pairs.
+PaintOrder paint_order(std::uint32_t count, const std::function<Relief(std::uint32_t)>& relief_of,
+                       DepthBuffer& buffer) {
+    for (std::uint32_t item = 0; item < count; ++item) buffer.draw(relief_of(item), item);
 
-    std::vector<Occluder> occluders;
-    occluders.reserve(bodies.size());
-    for (std::size_t slot = 0; slot < bodies.size(); ++slot) {
-        occluders.emplace_back(scene.kind_of(bodies[slot]), poses[slot], view);
+    PaintOrder order{.shows = std::vector<bool>(count)};
+    Hidden hidden(count);
+    for (std::uint32_t item = 0; item < count; ++item) {
+        bool shows = false;
+        buffer.scan(relief_of(item), [&](std::size_t pixel, double depth) {
+            const auto [nearest, front] = buffer[pixel];
+            if (front == item) {
+                shows = true;
+            } else if (nearest > depth + same_depth) {
+                ++hidden[front][item];
+            }
+        });
+        order.shows[item] = shows;
     }
-    return farthest_first(bodies_behind(occluders, view.z), by_depth);
+    order.items = farthest_first(hidden);
+
+    std::vector<std::size_t> turn(count);
+    for (std::size_t i = 0; i < count; ++i) turn[order.items[i]] = i;
+    std::vector<bool> is_late(count);
+    for (std::uint32_t front = 0; front < count; ++front) {
+        for (const auto& behind : hidden[front]) {
+            if (turn[behind.first] > turn[front]) is_late[behind.first] = true;
+        }
+    }
+
+    struct Spoilt {
+        std::vector<std::size_t> pixels;
+        double deepest = 0;
+    };
+    std::map<std::size_t, Spoilt> spoilt;  // by the turn of what should show
+    for (std::uint32_t item = 0; item < count; ++item) {
+        if (!is_late[item]) continue;
+        buffer.scan(relief_of(item), [&](std::size_t pixel, double depth) {
+            const auto [nearest, front] = buffer[pixel];
+            if (turn[front] >= turn[item] || nearest <= depth + same_depth) return;
+            Spoilt& place = spoilt[turn[front]];
+            place.pixels.push_back(pixel);
+            place.deepest = std::max(place.deepest, nearest - depth);
+        });
+    }
+    for (auto& [when, place] : spoilt) {
+        if (place.deepest < least_patched_depth) continue;
+        order.patches.push_back({order.items[when], buffer.region(std::move(place.pixels))});
+    }
+    return order;
 }
 
 }  // namespace carom::render

@@ -1,16 +1,30 @@
 #pragma once
 
-#include <span>
+#include <functional>
 #include <vector>
 
-#include "carom/geometry/pose.hpp"
-#include "carom/render/camera.hpp"
+#include "carom/render/depth_buffer.hpp"
 
 namespace carom::render {
 
-/// The slots of `bodies`, each after all those that it hides a part of. `poses` are theirs.
-[[nodiscard]] std::vector<std::size_t> paint_order(const Scene& scene,
-                                                   std::span<const BodyIndex> bodies,
-                                                   std::span<const Pose> poses, const View& view);
+/// How to paint opaque things one over another, so that the nearest shows everywhere.
+struct PaintOrder {
+    /// No order suits things that pierce each other, or hide each other in a ring. One of them is
+    /// then painted again at the end, where it shows.
+    struct Patch {
+        std::uint32_t item = 0;
+        Path region;
+    };
+
+    std::vector<std::uint32_t> items;  ///< each after those that it hides a part of
+    std::vector<Patch> patches;
+    std::vector<bool> shows;  ///< by item: whether it is the nearest at any pixel
+};
+
+/// Draws `count` items into the empty buffer. Those that hide nothing of each other keep their
+/// order.
+[[nodiscard]] PaintOrder paint_order(std::uint32_t count,
+                                     const std::function<Relief(std::uint32_t)>& relief_of,
+                                     DepthBuffer& buffer);
 
 }  // namespace carom::render

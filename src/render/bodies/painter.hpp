@@ -2,9 +2,9 @@
 
 #include "carom/geometry/pose.hpp"
 #include "carom/render/bodies/body_style.hpp"
-#include "carom/render/camera.hpp"
+#include "carom/render/depth_buffer.hpp"
 
-/// Draws a body of some style and pose as marks. replay/painter.js does the same in the replay
+/// Draws a body of some style and pose as marks. replay/shaders.js does the same in the replay
 /// page, with the numbers below, and a test compares their pixels.
 namespace carom::render {
 
@@ -17,8 +17,7 @@ inline constexpr double brightest = 0.26;  ///< the white mixed into what faces 
 inline constexpr double edge_darkness = 0.45;
 inline constexpr double least_radius = 1.2;  ///< in page units, so that no body vanishes
 inline constexpr double label_size = 11;
-inline constexpr double dropped_size = 0.85;  ///< of a body that lies in a pocket
-inline constexpr Color dropped_shade = black.faded(0.3);
+inline constexpr Color dropped_shade = black.faded(0.3);  ///< over a body that lies in a pocket
 inline constexpr Color number_ink = rgb(0x14161a);
 
 }  // namespace painting
@@ -31,19 +30,39 @@ struct Floor {
     Color shade;
 };
 
+/// How a body differs from its style in one frame.
+struct Guise {
+    std::optional<Color> color;  ///< in place of its own, and of its image
+    double size = 1;
+    bool has_dropped = false;  ///< it is darker, as if seen down a pocket
+};
+
 /// One body, as a camera sees it.
 class BodyPainter {
 public:
-    BodyPainter(const BodyStyle& style, const Pose& pose, const Camera& camera);
+    /// Along some direction, as offsets on the page: the body's middle, and half its width.
+    struct Span {
+        Point shift;
+        Point half;
+    };
 
-    [[nodiscard]] bool is_in_view() const { return camera_.window.reaches(center_, radius_); }
+    BodyPainter(const BodyStyle& style, const Pose& pose, const Camera& camera,
+                const Guise& guise = {});
 
+    [[nodiscard]] const BodyStyle& style() const { return *style_; }
+    [[nodiscard]] Color color() const { return guise_.color.value_or(style_->color); }
+    [[nodiscard]] const Spot& center() const { return center_; }
+    [[nodiscard]] bool is_in_view() const { return camera_->window.reaches(center_.at, radius_); }
+
+    /// Whether it can hide nothing of itself. Any other body is painted by its Pieces.
+    [[nodiscard]] bool is_one_piece() const;
+
+    // These two are for a body in one piece.
     void paint(Marks& marks) const;
+    [[nodiscard]] Relief relief() const;
 
-    /// Paints it smaller and darker, as if seen down a pocket.
-    void paint_dropped(Marks& marks) const;
-
-    /// Its silhouette.
+    /// For a concave body, those of its parts and meshes in one path.
+    [[nodiscard]] Path silhouette() const;
     [[nodiscard]] Mark outline(const Style& style) const;
 
     /// Its silhouette, with the edges that show if it has facets.
@@ -51,44 +70,48 @@ public:
 
     void add_shadow(Path& shadows, const Floor& floor) const;
 
-    /// On the body if the text fits there, and otherwise above it.
-    [[nodiscard]] Text label(const std::string& text, Color ink, Color halo) const;
-
     /// How far it reaches from its origin along a direction in the view's axes, in page units.
     [[nodiscard]] double reach(Vec3 direction) const {
         return scale_ * dot(direction, farthest(direction));
     }
+    [[nodiscard]] Span span(Vec3 direction) const;
+
+    // What its pieces need. Points and normals are in the body's own frame.
+    [[nodiscard]] BodyPainter part(const BodyPart& part) const;
+    [[nodiscard]] Spot spot(Vec3 point) const { return spot_of(turn_ * point); }
+    [[nodiscard]] std::vector<Point> places(std::span<const Vec3> points) const;
+    [[nodiscard]] bool shows(const Facet& facet) const;
+    [[nodiscard]] Color shade(Vec3 normal) const;
+    [[nodiscard]] Color pip_color() const;
+    [[nodiscard]] Style edge_style() const;
+    void paint_image(Marks& marks, Path outline) const;
 
 private:
-    /// Along some direction, as offsets on the page: the body's middle, and half its width.
-    struct Span {
-        Point shift;
-        Point half;
-    };
+    [[nodiscard]] bool is_a_dot() const { return radius_ <= 2 * painting::least_radius; }
+    [[nodiscard]] bool has_image() const { return style_->image && !guise_.color; }
 
-    [[nodiscard]] Span span(Vec3 direction) const;
+    // `seen` is an offset from the body's origin, in the view's axes.
     [[nodiscard]] Vec3 farthest(Vec3 direction) const;
-    [[nodiscard]] Point place(Vec3 seen) const { return center_ + scale_ * on_page(seen); }
+    [[nodiscard]] Point place(Vec3 seen) const { return center_.at + scale_ * on_page(seen); }
+    [[nodiscard]] Spot spot_of(Vec3 seen) const {
+        return {place(seen), center_.depth + scale_ * seen.z};
+    }
 
     template <typename Curve>
     void trace(std::vector<Point>& points, const Curve& curve, double from, double to) const;
-    [[nodiscard]] std::vector<Point> silhouette() const;
     [[nodiscard]] std::vector<Point> cap(Vec3 axis, double cosine) const;
+    void add_curved_relief(Relief& relief) const;
 
-    /// None if it faces away.
-    [[nodiscard]] std::vector<Point> corners_of(const Facet& facet) const;
-
-    [[nodiscard]] Style edge_style() const;
     void paint_ball(Marks& marks) const;
     void paint_bands(Marks& marks) const;
     void paint_facets(Marks& marks) const;
-    void paint_image(Marks& marks) const;
 
-    const BodyStyle& style_;
-    const Camera& camera_;
-    Vec3 position_;
+    const BodyStyle* style_;
+    const Camera* camera_;
+    Pose pose_;
+    Guise guise_;
     Mat3 turn_;  ///< from the body's axes to the view's
-    Point center_;
+    Spot center_;
     double scale_;
     double radius_;  ///< on the page
 };

@@ -1,6 +1,8 @@
+#include "carom/geometry/shapes/core.hpp"
 #include "carom/math/rotation.hpp"
 #include "carom/model/solid.hpp"
 #include "carom/render/bodies/body_style.hpp"
+#include "carom/render/meshes/simplify.hpp"
 
 namespace carom::render {
 namespace {
@@ -52,63 +54,90 @@ void take_polytope(BodyStyle& style, const Convex& convex) {
     }
 }
 
-/// None for a polytope.
-struct EllipsoidsOfShape {
-    using Ellipsoids = std::vector<Ellipsoid>;
+/// The one or two ellipsoids whose hull a curved shape is. None if it is sheared, or has corners.
+std::vector<Ellipsoid> ellipsoids_of(const Convex& convex) {
+    const Vec3 rounding = convex.rounding() * Vec3{1, 1, 1};
+    const Convex::Core& core = convex.core();
+    std::vector<Ellipsoid> ends;
+    if (const auto* spindle = std::get_if<cores::Spindle>(&core.form)) {
+        const Mat3 map = spindle->map.value_or(identity);
+        if (map != diagonal({map.x.x, map.y.y, map.z.z})) return {};
+        for (const auto [z, radius] : spindle->ends) {
+            const Vec3 radii = map * Vec3{radius, radius, spindle->has_discs ? 0 : radius};
+            ends.push_back({map * (z * unit_z), magnitudes(radii) + rounding});
+        }
+    } else if (core.is_segment && convex.rounding() > 0) {
+        ends = {{-core.half_size, rounding}, {core.half_size, rounding}};
+    }
+    if (!ends.empty() && ends[0].center == ends[1].center && ends[0].radii == ends[1].radii)
+        ends.pop_back();
+    return ends;
+}
 
-    static Ellipsoid sphere(double z, double r) { return {z * unit_z, {r, r, r}}; }
-    static Ellipsoid disc(double z, double r) { return {z * unit_z, {r, r, 0}}; }
-
-    Ellipsoids operator()(const shapes::Point& /*point*/) const { return {}; }
-    Ellipsoids operator()(const shapes::Box& /*box*/) const { return {}; }
-    Ellipsoids operator()(const shapes::Hull& /*hull*/) const { return {}; }
-    Ellipsoids operator()(const shapes::Compound& /*compound*/) const { return {}; }
-    Ellipsoids operator()(const shapes::Polygon& /*polygon*/) const { return {}; }
-    Ellipsoids operator()(const shapes::Mesh& /*mesh*/) const { return {}; }
-    Ellipsoids operator()(const shapes::Sphere& s) const { return {sphere(0, s.radius)}; }
-    Ellipsoids operator()(const shapes::Ellipsoid& s) const { return {{{}, s.radii}}; }
-    Ellipsoids operator()(const shapes::Capsule& s) const {
-        return {sphere(-s.length / 2, s.radius), sphere(s.length / 2, s.radius)};
-    }
-    Ellipsoids operator()(const shapes::TaperedCapsule& s) const {
-        return {sphere(-s.length / 2, s.lower_radius), sphere(s.length / 2, s.upper_radius)};
-    }
-    Ellipsoids operator()(const shapes::Cylinder& s) const {
-        return {disc(-s.length / 2, s.radius), disc(s.length / 2, s.radius)};
-    }
-    Ellipsoids operator()(const shapes::Cone& s) const {
-        return {disc(-s.length / 2, s.radius), disc(s.length / 2, 0)};
-    }
-};
-
-void take_ellipsoids(BodyStyle& style, Vec3 scale) {
-    style.shading = Shading::smooth;
-    for (Ellipsoid& ellipsoid : style.ellipsoids) {
-        ellipsoid = {product_by_axis(ellipsoid.center, scale),
-                     product_by_axis(ellipsoid.radii, scale)};
-        if (ellipsoid.radii.z != 0 || ellipsoid.radii.x == 0) continue;
-        Facet end{ellipsoid.center.z < 0 ? -unit_z : unit_z, rim_directions()};
-        for (Vec3& corner : end.corners)
-            corner = ellipsoid.center + product_by_axis(corner, ellipsoid.radii);
+void add_flat_ends(BodyStyle& style) {
+    for (const auto& [center, radii] : style.ellipsoids) {
+        if (radii.z != 0 || radii.x == 0) continue;
+        Facet end{center.z < 0 ? -unit_z : unit_z, rim_directions()};
+        if (center.z < 0) std::reverse(end.corners.begin(), end.corners.end());
+        for (Vec3& corner : end.corners) corner = center + product_by_axis(corner, radii);
         style.facets.push_back(std::move(end));
     }
 }
 
-}  // namespace
-
-BodyStyle shape_style(const BodyKind& kind, int dimensions) {
-    if (kind.is_ball())
-        return {Shading::ball, kind.radius, {EllipsoidsOfShape::sphere(0, kind.radius)}};
-    const Solid& solid = *kind.solid;
-    BodyStyle style{.radius = solid.convex.bounding_radius()};
+BodyStyle convex_style(const Convex& convex) {
+    BodyStyle style{.radius = convex.bounding_radius()};
     if (style.radius == 0) return {Shading::ball, 0, {Ellipsoid{}}};
-    if (dimensions == 3) style.ellipsoids = std::visit(EllipsoidsOfShape{}, solid.shape);
+    if (convex.dimensions() == 3) style.ellipsoids = ellipsoids_of(convex);
     if (style.ellipsoids.empty()) {
-        take_polytope(style, solid.convex);
+        take_polytope(style, convex);
     } else {
-        take_ellipsoids(style, solid.scale);
+        style.shading = Shading::smooth;
+        add_flat_ends(style);
     }
     return style;
+}
+
+/// As one mesh, the parts have no lines between them where they share a side.
+std::shared_ptr<const TriangleMesh> flat_mesh_of(const Composite& composite) {
+    std::vector<Vec3> points;
+    std::vector<TriangleMesh::Triangle> triangles;
+    for (const auto& [convex, pose] : composite.parts()) {
+        const auto first = static_cast<std::uint32_t>(points.size());
+        for (const Vec3 vertex : drawn_polytope(convex).vertices)
+            points.push_back(pose.to_world(vertex));
+        for (std::uint32_t i = first + 2; i < points.size(); ++i)
+            triangles.push_back({first, i - 1, i});
+    }
+    return std::make_shared<const TriangleMesh>(std::move(points), std::move(triangles));
+}
+
+BodyStyle concave_style(const Composite& composite, int dimensions, std::size_t most_triangles) {
+    BodyStyle style{dimensions == 2 ? Shading::flat : Shading::concave,
+                    composite.bounding_radius({})};
+    std::vector<Vec3> extremes = dimensions == 2 ? rim_directions() : sphere_directions();
+    for (Vec3& point : extremes) point = composite.support(point);
+    for (const Vec3 vertex : convex_hull(extremes, dimensions).vertices)
+        style.ellipsoids.push_back({vertex});
+    if (dimensions == 2) {
+        style.meshes.push_back(flat_mesh_of(composite));
+        return style;
+    }
+    for (const auto& [convex, pose] : composite.parts())
+        style.parts.push_back({convex_style(convex), pose});
+    for (const auto& mesh : composite.meshes()) {
+        style.meshes.push_back(simplified(mesh, most_triangles));
+        style.is_simplified = style.is_simplified || style.meshes.back() != mesh;
+    }
+    return style;
+}
+
+}  // namespace
+
+BodyStyle shape_style(const BodyKind& kind, int dimensions, std::size_t most_triangles) {
+    if (kind.is_ball()) return {Shading::ball, kind.radius, {{{}, kind.radius * Vec3{1, 1, 1}}}};
+    const Solid& solid = *kind.solid;
+    return solid.composite ? concave_style(*solid.composite, dimensions, most_triangles)
+                           : convex_style(solid.convex);
 }
 
 }  // namespace carom::render

@@ -19,6 +19,7 @@ void carom::render::refuse_without(const std::string& what, const std::string& l
 #include <map>
 
 #include "carom/io/text/escape.hpp"
+#include "carom/render/formats/exif.hpp"
 #include "carom/render/formats/jpeg.hpp"
 
 namespace carom::render {
@@ -50,7 +51,12 @@ public:
 
         cairo_save(context_);
         clip(polygon(drawing.window.corners()));
-        for (const Group& group : drawing.groups) draw(group.marks);
+        for (const Group& group : drawing.groups) {
+            cairo_save(context_);
+            if (!group.clip.steps.empty()) clip(group.clip);
+            draw(group.marks);
+            cairo_restore(context_);
+        }
         cairo_restore(context_);
         draw(drawing.captions);
         require(cairo_status(context_));
@@ -59,13 +65,22 @@ public:
 
     std::string png(const Drawing& drawing, double zoom) override {
         Bitmap bitmap = paint(drawing, zoom);
-        std::string file;
-        const auto append = [](void* to, const unsigned char* bytes, unsigned count) {
-            static_cast<std::string*>(to)->append(reinterpret_cast<const char*>(bytes), count);
-            return CAIRO_STATUS_SUCCESS;
-        };
-        require(cairo_surface_write_to_png_stream(surface_of(bitmap).get(), append, &file));
-        return file;
+        return png_of(surface_of(bitmap).get());
+    }
+
+    Image reduced(Image image, int side) override {
+        const Owned<cairo_surface_t> surface(
+            cairo_image_surface_create(CAIRO_FORMAT_ARGB32, side, side), cairo_surface_destroy);
+        const Owned<cairo_t> context(cairo_create(surface.get()), cairo_destroy);
+        context_ = context.get();
+        const auto original = std::make_shared<const Image>(std::move(image));
+        const double half = side / 2.0;
+        draw_one(Sprite{original,
+                        {half, half},
+                        {{half, 0}, {0, half}},
+                        polygon(Rectangle{{}, {2 * half, 2 * half}}.corners())});
+        require(cairo_status(context_));
+        return {original->name, Image::Type::png, png_of(surface.get())};
     }
 
 private:
@@ -73,11 +88,22 @@ private:
         std::shared_ptr<const Image> image;  ///< held, so that its address stays its own
         Bitmap bitmap;                       ///< behind the surface of a JPEG
         Owned<cairo_surface_t> surface{nullptr, nullptr};
+        Axes turn;
     };
 
     static void require(cairo_status_t status) {
         if (status == CAIRO_STATUS_SUCCESS) return;
         throw RunError(std::string("cairo could not draw: ") + cairo_status_to_string(status));
+    }
+
+    static std::string png_of(cairo_surface_t* surface) {
+        std::string file;
+        const auto append = [](void* to, const unsigned char* bytes, unsigned count) {
+            static_cast<std::string*>(to)->append(reinterpret_cast<const char*>(bytes), count);
+            return CAIRO_STATUS_SUCCESS;
+        };
+        require(cairo_surface_write_to_png_stream(surface, append, &file));
+        return file;
     }
 
     static Owned<cairo_surface_t> surface_of(Bitmap& bitmap) {
@@ -201,12 +227,14 @@ private:
     }
 
     void draw_one(const Sprite& sprite) {
-        cairo_surface_t* surface = surface_for(sprite.image);
+        const Decoded& decoded = decode(sprite.image);
+        cairo_surface_t* surface = decoded.surface.get();
         const Axes pixel{{2.0 / cairo_image_surface_get_width(surface), 0},
                          {0, 2.0 / cairo_image_surface_get_height(surface)}};
         if (!has_area(sprite.axes)) return;
         clip(sprite.outline);
         transform(sprite.center, sprite.axes);
+        transform({}, decoded.turn);
         transform({-1, -1}, pixel);
         cairo_set_source_surface(context_, surface, 0, 0);
         cairo_pattern_set_extend(cairo_get_source(context_), CAIRO_EXTEND_PAD);
@@ -250,7 +278,7 @@ private:
         return {cairo_image_surface_create_from_png_stream(take, &rest), cairo_surface_destroy};
     }
 
-    cairo_surface_t* surface_for(const std::shared_ptr<const Image>& image) {
+    const Decoded& decode(const std::shared_ptr<const Image>& image) {
         Decoded& decoded = images_[image.get()];
         if (!decoded.image) {
             const bool is_jpeg = image->type == Image::Type::jpeg;
@@ -259,9 +287,10 @@ private:
             if (cairo_surface_status(decoded.surface.get()) != CAIRO_STATUS_SUCCESS) {
                 image->refuse("is damaged or too large");
             }
+            decoded.turn = exif_turn(*image);
             decoded.image = image;
         }
-        return decoded.surface.get();
+        return decoded;
     }
 
     cairo_t* context_ = nullptr;  ///< during `paint`
@@ -271,11 +300,15 @@ private:
 
 }  // namespace
 
+bool has_rasterizer() { return true; }
+
 std::unique_ptr<Rasterizer> make_rasterizer() { return std::make_unique<CairoRasterizer>(); }
 
 }  // namespace carom::render
 
 #else
+
+bool carom::render::has_rasterizer() { return false; }
 
 std::unique_ptr<carom::render::Rasterizer> carom::render::make_rasterizer() {
     refuse_without("PNG and GIF pictures", "cairo", "libcairo2-dev");

@@ -26,7 +26,12 @@ public:
 
     /// The bytes of a PNG file.
     [[nodiscard]] virtual std::string png(const Drawing& drawing, double zoom) = 0;
+
+    /// The image as a square PNG, which looks the same once it is stretched over a body.
+    [[nodiscard]] virtual Image reduced(Image image, int side) = 0;
 };
+
+[[nodiscard]] bool has_rasterizer();
 
 /// Throws InputError, which says what is missing, if this build lacks cairo.
 [[nodiscard]] std::unique_ptr<Rasterizer> make_rasterizer();

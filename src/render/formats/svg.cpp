@@ -2,6 +2,7 @@
 
 #include "carom/io/assets/data_address.hpp"
 #include "carom/io/text/escape.hpp"
+#include "carom/render/formats/exif.hpp"
 
 namespace carom::render {
 namespace {
@@ -118,27 +119,36 @@ public:
     }
 
     std::string operator()(const Sprite& sprite) {
-        const std::string clip = "outline" + std::to_string(++outlines_);
-        definitions_ += "<clipPath" + attribute("id", clip) + "><path" +
-                        attribute("d", path_data(sprite.outline)) + "/></clipPath>\n";
-        return "<g" + attribute("clip-path", "url(#" + clip + ')') + "><use" +
+        return "<g" + clip_to(sprite.outline) + "><use" +
                attribute("xlink:href", '#' + define(*sprite.image)) +
                transform_text(sprite.center, sprite.axes) + "/></g>";
+    }
+
+    /// The attribute that cuts an element to an outline; none for an empty one.
+    std::string clip_to(const Path& outline) {
+        if (outline.steps.empty()) return "";
+        const std::string id = "outline" + std::to_string(++outlines_);
+        definitions_ += "<clipPath" + attribute("id", id) + "><path" +
+                        attribute("d", path_data(outline)) + "/></clipPath>\n";
+        return attribute("clip-path", "url(#" + id + ')');
     }
 
     [[nodiscard]] const std::string& definitions() const { return definitions_; }
 
 private:
-    /// The id of an image, which is written once however many bodies use it.
+    /// The id of an image, which is written once however many bodies use it. Some viewers obey
+    /// a JPEG's own turn and some do not, so it is taken out of the file and made a transform.
     std::string define(const Image& image) {
         const auto index = std::find(images_.begin(), images_.end(), &image) - images_.begin();
         std::string id = "image" + std::to_string(index + 1);
         if (index == std::ssize(images_)) {
             images_.push_back(&image);
-            definitions_ += "<image" + attribute("id", id) +
-                            R"( x="-1" y="-1" width="2" height="2" preserveAspectRatio="none")" +
-                            attribute("xlink:href", data_address(image.media_type(), image.bytes)) +
-                            "/>\n";
+            Image plain = image;
+            const Axes turn = take_exif_turn(plain);
+            definitions_ +=
+                "<image" + attribute("id", id) + (turn == Axes{} ? "" : transform_text({}, turn)) +
+                R"( x="-1" y="-1" width="2" height="2" preserveAspectRatio="none")" +
+                attribute("xlink:href", data_address(plain.media_type(), plain.bytes)) + "/>\n";
         }
         return id;
     }
@@ -155,8 +165,8 @@ std::string svg_text(const Drawing& drawing, double zoom) {
     std::string groups;
     for (const Group& group : drawing.groups) {
         if (group.marks.empty()) continue;
-        groups += "<g" + attribute("class", group.role) + '>' + element("title", group.title) +
-                  '\n' + elements(group.marks) + "</g>\n";
+        groups += "<g" + attribute("class", group.role) + elements.clip_to(group.clip);
+        groups += '>' + element("title", group.title) + '\n' + elements(group.marks) + "</g>\n";
     }
 
     std::string text =

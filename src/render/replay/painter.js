@@ -1,255 +1,251 @@
-// The twin of bodies/painter.cpp, which explains the geometry: it paints the same looks with the
-// same numbers on a canvas. A test compares the pixels of the two.
-/* global run, X, Y, Z, add, subtract, times, byAxis, dot, cross, norm, unit, apply, transpose,
-   multiply, toMatrix, around, onPage, clamp */
-/* exported BodyPainter, css, loadImage, project, stage */
+// Paints what has depth with WebGL: the bodies, their shadows, lines among them, and glass.
+/* global BODY_SHADERS, LINE_SHADERS, VERTEX_SIZE, isLight, subtract, times, dot, cross, norm,
+   perpendicular, apply, onPage, largest, resize */
+/* exported Painter */
 "use strict";
 
-const { stage, painting } = run;
-const WHITE = [255, 255, 255];
-const BLACK = [0, 0, 0];
+// The sizes of the attributes in shaders.js.
+const VERTEX_LAYOUT = [3, 4];
+const BODY_LAYOUT = [4, 4, 4, 4, 3, 3];
+const LINE_LAYOUT = [4, 3, 4];
 
-const css = ([red, green, blue, opacity], fade = 1) =>
-  `rgba(${red}, ${green}, ${blue}, ${opacity * fade})`;
+const sizeOf = (layout) => layout.reduce((sum, size) => sum + size);
+const toUnitColor = ([red, green, blue, opacity]) => [red / 255, green / 255, blue / 255, opacity];
 
-const mix = (from, to, share) =>
-  from.map((level, i) => (i < 3 ? Math.round(level + share * (to[i] - level)) : level));
-
-function lit(color, cosine) {
-  const excess = Math.max(cosine, 0) - painting.neutral;
-  return excess < 0
-    ? mix(color, BLACK, (-excess / painting.neutral) * painting.darkest)
-    : mix(color, WHITE, (excess / (1 - painting.neutral)) * painting.brightest);
+/** Runs of actors that share a model. What is blended comes after what is behind it: a body that
+    can be seen through, and the rim of a ball. */
+function batchesOf(actors) {
+  const rank = ({ color, model, look }) =>
+    (color[3] < 1 ? Number.MAX_VALUE : look.model + (model.isBall ? 2 ** 32 : 0));
+  const batches = [];
+  for (const actor of [...actors].sort((a, b) => rank(a) - rank(b) || a.spot[2] - b.spot[2])) {
+    const last = batches[batches.length - 1];
+    if (last && last.model === actor.model) last.actors.push(actor);
+    else batches.push({ model: actor.model, actors: [actor] });
+  }
+  return batches;
 }
 
-function project(point) {
-  const middle = times(0.5, add(...stage.window));
-  return add(middle, times(stage.scale, onPage(apply(stage.view, subtract(point, stage.focus)))));
+function instancesOf(actors, spotOf = (actor) => actor.spot) {
+  const size = sizeOf(BODY_LAYOUT);
+  const numbers = new Float32Array(size * actors.length);
+  actors.forEach((actor, i) => {
+    const { radius, orientation, color, glow, hasDropped, body } = actor;
+    numbers.set([...spotOf(actor), radius, ...orientation, ...toUnitColor(color),
+      glow, hasDropped, body + 1, isLight(color)], size * i);
+    if (actor.hasImage) numbers.set(actor.imageAxes(), size * (i + 1) - 6);
+  });
+  return numbers;
 }
 
-function polygon(points, path = new Path2D()) {
-  points.forEach((point, i) => (i === 0 ? path.moveTo(...point) : path.lineTo(...point)));
-  path.closePath();
-  return path;
-}
-
-/** Resolves to the image, or to null if it cannot be decoded. */
-function loadImage(address) {
-  const image = new Image();
-  image.src = address;
-  return image.decode().then(() => image, () => null);
-}
-
-class BodyPainter {
-  /** `images` are those of the run, loaded. */
-  constructor(context, look, state, images) {
-    const { pocket } = state.condition;
-    const size = pocket ? painting.droppedSize : 1;
-    this.context = context;
-    this.look = look;
-    this.image = images[look.image];
-    this.hasDropped = Boolean(pocket);
-    this.position = pocket || state.position;
-    this.turn = multiply(stage.view, toMatrix(state.orientation));
-    this.axes = transpose(this.turn);
-    this.center = project(this.position);
-    this.scale = size * stage.scale;
-    this.radius = size * Math.max(stage.scale * look.radius, painting.leastRadius);
+class Painter {
+  /** Null if the browser has no WebGL 2. */
+  static create() {
+    const gl = document.createElement("canvas").getContext("webgl2");
+    return gl && new Painter(gl);
   }
 
-  farthest(direction) {
-    const local = apply(this.axes, direction);
-    let best = null;
-    for (const [center, radii] of this.look.lobes) {
-      const isPoint = !radii.some(Boolean);
-      const point = isPoint ? center : add(center, byAxis(radii, unit(byAxis(radii, local))));
-      if (!best || dot(point, local) > dot(best, local)) best = point;
-    }
-    return apply(this.turn, best);
+  constructor(gl) {
+    this.gl = gl;
+    this.resources = new Map(); // programs, buffers and textures, by what they are made from
   }
 
-  reach(direction) {
-    return this.scale * dot(direction, this.farthest(direction));
+  get isLost() {
+    return this.gl.isContextLost();
   }
 
-  place(seen) {
-    return add(this.center, times(this.scale, onPage(seen)));
+  cached(key, make) {
+    if (!this.resources.has(key)) this.resources.set(key, make());
+    return this.resources.get(key);
   }
 
-  trace(curve, from, to) {
-    const widestStep = 0.4;
-    const longestChord = 0.9 * Math.sqrt(this.radius);
-    const points = [curve(from)];
-    for (let angle = from, step = widestStep; angle < to;) {
-      const point = curve(Math.min(angle + step, to));
-      const chord = norm(subtract(point, points[points.length - 1]));
-      if (chord > longestChord && step > widestStep / 128) {
-        step /= 2;
-      } else {
-        points.push(point);
-        angle += step;
-        step = Math.min(2 * step, widestStep);
+  /** Makes it the current one, and returns what finds its uniforms. */
+  useProgram(sources, names) {
+    const { gl } = this;
+    const program = this.cached(names.join(), () => {
+      const made = gl.createProgram();
+      const head = `#version 300 es\n${names.map((name) => `#define ${name}\n`).join("")}`;
+      [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].forEach((type, i) => {
+        const shader = gl.createShader(type);
+        gl.shaderSource(shader, head + sources[i]);
+        gl.compileShader(shader);
+        if (gl.getShaderInfoLog(shader)) console.error(gl.getShaderInfoLog(shader));
+        gl.attachShader(made, shader);
+      });
+      gl.linkProgram(made);
+      return made;
+    });
+    gl.useProgram(program);
+    const uniform = (name) =>
+      this.cached(`${names}.${name}`, () => gl.getUniformLocation(program, name));
+    gl.uniform3fv(uniform("room"), this.room);
+    return uniform;
+  }
+
+  /** Points the attributes from `first` on at the bound buffer. */
+  describe(layout, first, divisor) {
+    const { gl } = this;
+    let offset = 0;
+    layout.forEach((size, i) => {
+      gl.enableVertexAttribArray(first + i);
+      gl.vertexAttribPointer(first + i, size, gl.FLOAT, false, 4 * sizeOf(layout), 4 * offset);
+      gl.vertexAttribDivisor(first + i, divisor);
+      offset += size;
+    });
+  }
+
+  /** Returns how many instances there are. */
+  bind(vertices, instances, layout) {
+    const { gl } = this;
+    const stream = this.cached("instances", () => gl.createBuffer());
+    gl.bindVertexArray(this.cached(vertices || layout, () => {
+      const array = gl.createVertexArray();
+      gl.bindVertexArray(array);
+      gl.bindBuffer(gl.ARRAY_BUFFER, stream);
+      this.describe(layout, VERTEX_LAYOUT.length, 1);
+      if (!vertices) return array;
+      gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+      gl.bufferData(gl.ARRAY_BUFFER, vertices, gl.STATIC_DRAW);
+      this.describe(VERTEX_LAYOUT, 0, 0);
+      return array;
+    }));
+    gl.bindBuffer(gl.ARRAY_BUFFER, stream);
+    gl.bufferData(gl.ARRAY_BUFFER, instances, gl.STREAM_DRAW);
+    return instances.length / sizeOf(layout);
+  }
+
+  bindPicture(canvas) {
+    const { gl } = this;
+    gl.bindTexture(gl.TEXTURE_2D, this.cached(canvas || "no picture", () => {
+      const texture = gl.createTexture();
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, true);
+      gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE,
+        canvas || new ImageData(1, 1));
+      gl.generateMipmap(gl.TEXTURE_2D);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+      for (const side of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
+        gl.texParameteri(gl.TEXTURE_2D, side, gl.CLAMP_TO_EDGE);
       }
+      return texture;
+    }));
+  }
+
+  drawModel(pass, model, instances, { view = this.view, toPage = [1, 0, 0, -1], ink } = {}) {
+    const { gl } = this;
+    const vertices = pass === "EDGES" ? model.edges : model.triangles;
+    if (vertices.length === 0) return;
+    const uniform = this.useProgram(BODY_SHADERS, model.isBall ? [pass, "BALL"] : [pass]);
+    gl.uniformMatrix3fv(uniform("view"), true, view.flat());
+    gl.uniformMatrix2fv(uniform("toPage"), false, toPage);
+    if (ink) gl.uniform4fv(uniform("ink"), toUnitColor(ink));
+    gl.uniform1i(uniform("isLit"), model.shape.finish !== "flat");
+    gl.uniform1i(uniform("hasNumber"), Boolean(model.number));
+    gl.uniform1i(uniform("decalCount"), model.decals.length);
+    if (model.decals.length > 0) {
+      gl.uniform4fv(uniform("decals"), model.decals.flatMap(([axis, cosine]) => [...axis, cosine]));
+      gl.uniform3fv(uniform("decalColors"),
+        model.decals.flatMap(([, , color]) => toUnitColor(color).slice(0, 3)));
     }
-    return points;
+    this.bindPicture(model.picture);
+    const count = this.bind(vertices, instances, BODY_LAYOUT);
+    gl.drawArraysInstanced(pass === "EDGES" ? gl.LINES : gl.TRIANGLES, 0,
+      vertices.length / VERTEX_SIZE, count);
   }
 
-  outline() {
-    if (this.look.finish !== "ball" && this.radius > 2 * painting.leastRadius) {
-      return polygon(this.trace((a) => this.place(this.farthest(around(X, Y, a))), 0, 2 * Math.PI));
+  /** The bodies as the sun sees them, slid along its rays to the floor. Shadows do not add up. */
+  drawShadows(actors, camera, { point, normal, sun, shade }) {
+    const { gl } = this;
+    const slide = (offset) => subtract(offset, times(dot(offset, normal) / dot(sun, normal), sun));
+    const view = [perpendicular(sun), cross(sun, perpendicular(sun)), sun];
+    const toPage = [0, 1].flatMap((i) => onPage(apply(camera.view, slide(view[i]))));
+    const spotOf = ({ position }) =>
+      [...camera.project(subtract(point, slide(subtract(point, position)))).slice(0, 2), 0];
+    gl.blendEquation(gl.MAX);
+    for (const batch of batchesOf(actors)) {
+      const instances = instancesOf(batch.actors, spotOf);
+      this.drawModel("SHADOW", batch.model, instances, { view, toPage, ink: shade });
     }
-    const path = new Path2D();
-    path.arc(...this.center, this.radius, 0, 2 * Math.PI);
-    return path;
+    gl.blendEquation(gl.FUNC_ADD);
   }
 
-  cap(axis, cosine) {
-    const lean = Math.max(Math.hypot(axis[0], axis[1]), Number.EPSILON);
-    const e = lean > Number.EPSILON ? [axis[0] / lean, axis[1] / lean, 0] : X;
-    const f = cross(Z, e);
-    const u = cross(axis, f);
-    const r = Math.sqrt(1 - cosine * cosine);
-    const arc = (limit, normalAt) => {
-      const half = Math.acos(clamp(limit, -1, 1));
-      return half > 0 ? this.trace((a) => this.place(this.farthest(normalAt(a))), -half, half) : [];
-    };
-    const rim = (a) => add(times(cosine, axis), times(r, around(u, f, a)));
-    const horizon = (b) => around(e, times(-1, f), b);
-    return polygon([...arc((-cosine * axis[2]) / (r * lean), rim), ...arc(cosine / lean, horizon)]);
+  drawLines(lines) {
+    const { gl } = this;
+    const size = sizeOf(LINE_LAYOUT);
+    const numbers = new Float32Array(size * lines.length);
+    lines.forEach(({ from, to, width, color }, i) =>
+      numbers.set([...from, width, ...to, ...toUnitColor(color)], size * i));
+    this.useProgram(LINE_SHADERS, ["LINES"]);
+    gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, this.bind(null, numbers, LINE_LAYOUT));
   }
 
-  fill(path, color) {
-    this.context.fillStyle = css(color);
-    this.context.fill(path);
+  clear(width, height) {
+    const { gl } = this;
+    gl.viewport(0, 0, width, height);
+    gl.depthMask(true);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   }
 
-  edge(path) {
-    this.context.strokeStyle = css(mix(this.look.color, BLACK, painting.edgeDarkness));
-    this.context.lineWidth = Math.min(this.radius / 14, 1);
-    this.context.stroke(path);
-  }
+  /** Onto a 2D context. `floor` is null for no shadows; `glass` has what an actor has. */
+  paint(context, camera, { actors, floor, lines, glass }) {
+    const { gl } = this;
+    const { canvas } = gl;
+    const { width, height, clientWidth, clientHeight } = context.canvas;
+    resize(canvas, width, height);
+    const shown = actors.filter((actor) => actor.isInView);
+    const deepest = largest([...shown, ...glass], ({ spot, radius }) => Math.abs(spot[2]) + radius);
+    this.room = [clientWidth, clientHeight, deepest + norm(camera.size)];
+    this.view = camera.view;
+    this.batches = batchesOf(shown).map((batch) => [batch.model, instancesOf(batch.actors)]);
+    this.numbers = null;
 
-  paint() {
-    const { finish, color } = this.look;
-    if (this.radius <= 2 * painting.leastRadius) {
-      this.fill(this.outline(), color);
-    } else if (finish === "ball") {
-      this.paintBall();
-    } else {
-      if (finish === "smooth") this.paintBands();
-      this.paintFacets();
-      this.paintImage();
-      if (finish === "smooth") this.edge(this.outline());
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    this.clear(width, height);
+    gl.enable(gl.BLEND);
+    gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
+    gl.disable(gl.DEPTH_TEST);
+    if (floor) this.drawShadows(actors.filter((actor) => !actor.hasDropped), camera, floor);
+    gl.enable(gl.DEPTH_TEST);
+    gl.depthFunc(gl.LEQUAL);
+    gl.enable(gl.POLYGON_OFFSET_FILL); // so that edges show on their faces
+    gl.polygonOffset(1, 4);
+    for (const batch of this.batches) {
+      for (const pass of ["COLOR", "EDGES"]) this.drawModel(pass, ...batch);
     }
-    if (this.hasDropped) this.fill(this.outline(), painting.droppedShade);
-  }
-
-  paintBall() {
-    const outline = this.outline();
-    this.fill(outline, this.look.color);
-    for (const [axis, cosine, color] of this.look.patches) {
-      this.fill(this.cap(apply(this.turn, axis), cosine), color);
+    gl.depthMask(false);
+    if (lines.length > 0) this.drawLines(lines);
+    for (const wall of glass) {
+      for (const pass of ["GLASS", "EDGES"]) this.drawModel(pass, wall.model, instancesOf([wall]));
     }
-    this.paintNumber();
-    this.paintImage();
-    if (!this.image) {
-      const focus = add(this.center, times(this.radius, painting.glossFocus));
-      const gloss = this.context.createRadialGradient(...focus, 0, ...this.center, this.radius);
-      for (const [offset, color] of painting.gloss) gloss.addColorStop(offset, css(color));
-      this.context.fillStyle = gloss;
-      this.context.fill(outline);
+    context.drawImage(canvas, 0, 0, clientWidth, clientHeight);
+  }
+
+  /** Paints the last bodies again, each in the colour of its number, and reads the pixels back. */
+  readNumbers() {
+    const { gl } = this;
+    const [width, height] = this.room;
+    gl.bindFramebuffer(gl.FRAMEBUFFER, this.cached("numbers", () => gl.createFramebuffer()));
+    for (const [format, role] of [[gl.RGBA8, gl.COLOR_ATTACHMENT0],
+      [gl.DEPTH_COMPONENT24, gl.DEPTH_ATTACHMENT]]) {
+      const buffer = this.cached(role, () => gl.createRenderbuffer());
+      gl.bindRenderbuffer(gl.RENDERBUFFER, buffer);
+      gl.renderbufferStorage(gl.RENDERBUFFER, format, width, height);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, role, gl.RENDERBUFFER, buffer);
     }
-    this.edge(outline);
+    this.clear(width, height);
+    for (const batch of this.batches) this.drawModel("NUMBERS", ...batch);
+    const bytes = new Uint8Array(4 * width * height);
+    gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+    return bytes;
   }
 
-  paintNumber() {
-    const { number } = this.look;
-    const [x, y, z] = this.axes;
-    if (!number || Math.abs(z[2]) <= 0.45) return;
-    const side = Math.sign(z[2]);
-    const at = add(this.center, times(0.9 * side * this.radius, onPage(z)));
-    this.context.save();
-    this.context.transform(...onPage(x), ...onPage(times(-side, y)), ...at);
-    const size = this.radius * (number.length === 1 ? 0.95 : 0.8);
-    this.write(number, [0, 0], size, painting.numberInk);
-    this.context.restore();
-  }
-
-  paintBands() {
-    const { color } = this.look;
-    const bands = Math.floor(clamp(this.radius / 1.5, 6, 40));
-    this.fill(this.outline(), lit(color, 0));
-    for (let band = 1; band < bands; band += 1) {
-      this.fill(this.cap(painting.light, band / bands), lit(color, (band + 0.5) / bands));
-    }
-  }
-
-  paintFacets() {
-    const { finish, color, facets } = this.look;
-    for (const [ownNormal, corners] of facets) {
-      const normal = apply(this.turn, ownNormal);
-      if (finish !== "flat" && normal[2] <= 0) continue;
-      const path = polygon(corners.map((corner) => this.place(apply(this.turn, corner))));
-      this.fill(path, finish === "flat" ? color : lit(color, dot(normal, painting.light)));
-      this.edge(path);
-    }
-  }
-
-  /** The middle of the body and its half width along a direction, both as offsets on the page. */
-  span(direction) {
-    const [ahead, behind] = [this.reach(direction), this.reach(times(-1, direction))];
-    return [ahead - behind, ahead + behind].map((length) => times(length / 2, onPage(direction)));
-  }
-
-  paintImage() {
-    if (!this.image) return;
-    const right = Math.abs(this.turn[2][2]) > 1 - 1e-6 ? this.axes[0] : X;
-    const [[shiftX, halfX], [shiftY, halfY]] = [this.span(right), this.span(cross(right, Z))];
-    this.context.save();
-    this.context.clip(this.outline());
-    this.context.transform(...halfX, ...halfY, ...add(this.center, add(shiftX, shiftY)));
-    this.context.drawImage(this.image, -1, -1, 2, 2);
-    this.context.restore();
-  }
-
-  addShadow(shadows, { point, normal, sun }) {
-    const seenSun = apply(stage.view, sun);
-    const u = unit(cross(seenSun, Math.abs(seenSun[0]) < 0.5 ? X : Y));
-    const v = cross(seenSun, u);
-    const toWorld = transpose(stage.view);
-    const shadow = (angle) => {
-      const rim = add(this.position, apply(toWorld, this.farthest(around(u, v, angle))));
-      const height = dot(subtract(rim, point), normal);
-      return project(subtract(rim, times(height / dot(sun, normal), sun)));
-    };
-    polygon(this.trace(shadow, 0, 2 * Math.PI), shadows);
-  }
-
-  /** Bold, unless it has a halo. */
-  write(text, [x, y], size, color, halo = null) {
-    const { context } = this;
-    context.font = `${halo ? "" : "bold "}${size}px Helvetica, Arial, sans-serif`;
-    context.textAlign = "center";
-    if (halo) {
-      context.strokeStyle = css(halo);
-      context.lineWidth = painting.haloWidth * size;
-      context.strokeText(text, x, y + painting.baseline * size);
-    }
-    context.fillStyle = css(color);
-    context.fillText(text, x, y + painting.baseline * size);
-  }
-
-  paintLabel(text, width) {
-    const [[shiftX], [shiftY, halfY]] = [this.span(X), this.span(Y)];
-    const middle = add(this.center, add(shiftX, shiftY));
-    const halfWidth = (_, i) => norm(this.span(around(X, Y, (i * Math.PI) / 12))[1]);
-    const room = 1.6 * Math.min(...Array.from({ length: 12 }, halfWidth));
-    const size = Math.min(room / Math.max(width, 1.2), 1.3 * painting.labelSize);
-    if (!this.look.number && !this.image && size >= 0.8 * painting.labelSize) {
-      this.write(text, middle, size, this.look.isLight ? painting.numberInk : [...WHITE, 1]);
-    } else {
-      const above = add(middle, add(halfY, [0, -0.75 * painting.labelSize]));
-      this.write(text, above, painting.labelSize, stage.ink, stage.halo);
-    }
+  /** The body that shows at a point, or null. */
+  bodyAt([x, y]) {
+    const [width, height] = this.room;
+    if (!(x >= 0 && y >= 0 && x < width && y < height)) return null;
+    this.numbers = this.numbers || this.readNumbers();
+    const at = 4 * ((height - 1 - Math.floor(y)) * width + Math.floor(x));
+    const number = this.numbers[at] + 256 * (this.numbers[at + 1] + 256 * this.numbers[at + 2]);
+    return number > 0 ? number - 1 : null;
   }
 }

@@ -1,59 +1,43 @@
-// The recording, as formats/replay.cpp writes it. The page only shows it, and holds no physics.
+// The recording, as formats/replay_*.cpp write it. The page only shows it, and holds no physics.
 //
-//   frames      [time, kinetic energy, a state for each body, the order in which to paint them];
-//               a state or an order of 0 is that of the frame before; the energy is null if the
-//               masses are unknown
-//   a state     [condition, x, y, z, vx, vy, vz], then wx, wy, wz, qw, qx, qy, qz if it has turned
-//   conditions  {name}, with the place of its `pocket` for a body that has dropped
-//   hits        [time, impulse, then [body, x, y, z as an array] for each body that takes part]
-/* global norm */
-/* exported run, stateOf, countUpTo */
+//   stage    the first camera and the scenery: see scenery/scenery.hpp
+//   cast     `bodies`, each with one of the `looks`, each with one of the `models`, of radius 1
+//   motion   the `first` run and perhaps a `second`, each with `frames` and `turns`:
+//     a frame      [time, kinetic energy, states, contacts]; it leaves out the bodies that stand
+//                  where they stood, and the energy is null if the masses are unknown
+//     a turn       [time, 1 if it leapt there, state], just after a body's motion changed
+//     a state      [body, condition, x, y, z, vx, vy, vz], then wx, wy, wz, qw, qx, qy, qz if it
+//                  has turned; or [body] once it has gone
+//     a condition  {name}, with a `place` if the body has dropped; null if it has gone
+//     a contact    [a, b or null, force, the point's offset from a as x, y, z]
+//   events   [time, kind, text, bodies, point or null, impulse]
+/* global element, largest */
+/* exported run, stage, cast, painting, countUpTo, rounded, withUnit */
 "use strict";
 
 function readRun() {
-  const data = JSON.parse(document.getElementById("recording").textContent);
-  let before = null;
-  const frames = data.frames.map(([time, kinetic, states, order]) => {
-    before = {
-      time,
-      kinetic,
-      states: states.map((state, body) => state || before.states[body]),
-      order: order || before.order,
-    };
-    return before;
-  });
-  const hits = data.hits.map(([time, impulse, ...sides]) => ({ time, impulse, sides }));
-  const hitsOf = data.bodies.map(() => []);
-  for (const { time, impulse, sides } of hits) {
-    for (const [body, position] of sides) hitsOf[body].push({ time, impulse, position });
-  }
-  const largest = (items, size) => items.reduce((most, item) => Math.max(most, size(item)), 0);
+  const data = JSON.parse(element("recording").textContent);
+  const { first, energies } = data.motion;
+  const frames = first.frames.map(([time, kinetic, , contacts]) => ({ time, kinetic, contacts }));
+  const events = data.events.map(([time, kind, text, bodies, point, impulse]) =>
+    ({ time, kind, text, bodies, point, impulse }));
+  const eventsOf = data.cast.bodies.map(() => []);
+  for (const event of events) event.bodies.forEach((body) => eventsOf[body].push(event));
   return {
     ...data,
     frames,
-    hits,
-    hitsOf,
+    events,
+    eventsOf,
+    energies: [...energies.map(([time, kinetic]) => ({ time, kinetic })), ...frames]
+      .sort((a, b) => a.time - b.time),
     start: frames[0].time,
     end: frames[frames.length - 1].time,
-    hardest: largest(hits, (hit) => hit.impulse),
-    fastest: largest(frames, (frame) => largest(frame.states, (state) => norm(state.slice(4, 7)))),
-    mostKinetic: largest(frames, (frame) => frame.kinetic),
+    hardest: largest(events, (event) => event.impulse),
   };
 }
 
 const run = readRun();
-
-function stateOf(frame, body) {
-  const numbers = frame.states[body];
-  const hasTurned = numbers.length > 7;
-  return {
-    condition: run.conditions[numbers[0]],
-    position: numbers.slice(1, 4),
-    velocity: numbers.slice(4, 7),
-    spin: hasTurned ? numbers.slice(7, 10) : [0, 0, 0],
-    orientation: hasTurned ? numbers.slice(10) : [1, 0, 0, 0],
-  };
-}
+const { stage, cast, painting } = run;
 
 /** How many of the items, which are in order of time, come at or before `time`. */
 function countUpTo(items, time) {
@@ -65,3 +49,11 @@ function countUpTo(items, time) {
   }
   return low;
 }
+
+function rounded(value, digits = 6) {
+  const short = Number(value.toPrecision(digits));
+  return short !== 0 && Math.abs(short) < 1e-3 ? short.toExponential() : String(short);
+}
+
+/** Only a table says what the units are. */
+const withUnit = (text, unit) => (run.isOnTable ? `${text} ${unit}` : text);

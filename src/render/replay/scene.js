@@ -1,189 +1,101 @@
-// Shows one frame of the run.
-/* global run, stage, stateOf, countUpTo, BodyPainter, css, project, loadImage, add, subtract,
-   times, norm, unit, apply, onPage, around, cross, Z */
-/* exported SceneView, fitCanvas */
+// Shows the run at one time.
+/* global run, cast, countUpTo, films, Camera, Actor, Painter, Sketcher, edgesOf, drawProps,
+   beltLines, glassAt, floorAt, stroke, ring, trailLines, glowOf, drawVectors, drawForces,
+   drawSecondRun, drawLabels, LEGEND_HEIGHT, drawLegend, drawAxes, scaleEntry, speedEntry,
+   FLASH_COLOR, inks, fitCanvas, subtract, norm */
+/* exported SceneView */
 "use strict";
 
-const TRAIL_SECONDS = 2.5; // of playing at the first speed
-const FLASH_SECONDS = 0.35;
-const TRAIL_SHADES = 6;
-const LONGEST_VECTOR = 60; // in page units
-const FLASH_COLOR = [255, 214, 64, 1];
 const SELECTION_COLOR = [255, 45, 120, 1];
-
-/** Gives a canvas a pixel for each of the screen's, clears it, and returns its context. */
-function fitCanvas(canvas) {
-  const ratio = window.devicePixelRatio;
-  canvas.width = Math.round(canvas.clientWidth * ratio);
-  canvas.height = Math.round(canvas.clientHeight * ratio);
-  const context = canvas.getContext("2d");
-  context.scale(ratio, ratio);
-  return context;
-}
-
-function hitsBetween(body, after, until) {
-  const hits = run.hitsOf[body];
-  return hits.slice(countUpTo(hits, after), countUpTo(hits, until));
-}
-
-/** A body's places from one time to a frame: those of the frames, and the corners between them. */
-function trailOf(body, since, frameIndex) {
-  const first = Math.max(countUpTo(run.frames, since) - 1, 0);
-  const frames = run.frames.slice(first, frameIndex + 1);
-  const corners = hitsBetween(body, frames[0].time, run.frames[frameIndex].time);
-  const places = frames
-    .filter((frame, i) => i === 0 || frame.states[body] !== frames[i - 1].states[body])
-    .map((frame) => ({ time: frame.time, position: frame.states[body].slice(1, 4) }));
-  return [...corners, ...places].sort((a, b) => a.time - b.time);
-}
-
-const wrapsBetween = (a, b) =>
-  run.period.some((period, axis) => period > 0 && Math.abs(a[axis] - b[axis]) > period / 2);
-
-/** From 0 to 1: the impulse that a body has lately taken, as a share of the run's hardest. */
-function glowOf(body, frameIndex) {
-  const { time } = run.frames[frameIndex];
-  const sinceLastFrame = time - run.frames[Math.max(frameIndex - 1, 0)].time;
-  const fading = Math.max(FLASH_SECONDS * run.speed, 1.5 * sinceLastFrame);
-  const impulse = hitsBetween(body, time - fading, time)
-    .reduce((sum, hit) => sum + hit.impulse * (1 - (time - hit.time) / fading), 0);
-  return impulse > 0 ? Math.min(impulse / run.hardest, 1) : 0;
-}
+const FINGERTIP = 22; // in pixels: how far a tap may miss a body
 
 class SceneView {
   constructor(canvas) {
     this.canvas = canvas;
-    this.painters = [];
-    this.order = [];
+    this.camera = new Camera();
+    this.painter = Painter.create() || new Sketcher();
+    this.actors = [];
   }
 
-  async load() {
-    [this.behind, this.inFront, ...this.images] = await Promise.all(
-      [stage.behind, stage.inFront, ...run.images].map(loadImage));
+  get isSketch() {
+    return this.painter instanceof Sketcher;
   }
 
-  /** The page is centred in the canvas, as large as fits. */
-  layout() {
-    const room = [this.canvas.clientWidth, this.canvas.clientHeight];
-    const zoom = Math.min(room[0] / stage.size[0], room[1] / stage.size[1]);
-    return { zoom, corner: times(0.5, subtract(room, times(zoom, stage.size))).map(Math.round) };
+  aim(time, followed) {
+    const { camera, canvas } = this;
+    camera.fit([Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight - LEGEND_HEIGHT, 1)]);
+    const state = followed !== null && films.first.stateAt(followed, time);
+    camera.follow(state ? new Actor(followed, state, time, camera, false).position : null);
   }
 
-  /** `shown` has a flag for labels, vectors, trails and flashes. */
-  draw(frameIndex, shown, selected) {
-    const frame = run.frames[frameIndex];
+  /** `shown` has a flag for each checkbox. `selected` is a body, and `event` one of the run's. */
+  draw(time, shown, selected, event) {
+    const { camera } = this;
+    if (this.painter.isLost) this.painter = Painter.create() || new Sketcher();
+    this.aim(time, shown.follow ? selected : null);
+    this.actors = [];
+    for (const body of cast.bodies.keys()) {
+      const state = films.first.stateAt(body, time);
+      if (state) this.actors.push(new Actor(body, state, time, camera, shown.speeds));
+    }
+    for (const actor of shown.flashes ? this.actors : []) actor.glow = glowOf(actor.body, time);
+
     const context = fitCanvas(this.canvas);
-    const { zoom, corner } = this.layout();
-    context.transform(zoom, 0, 0, zoom, ...corner);
-    context.lineCap = "round";
-    context.lineJoin = "round";
-    context.drawImage(this.behind, 0, 0, ...stage.size);
-    context.rect(...stage.window[0], ...subtract(stage.window[1], stage.window[0]));
-    context.clip();
+    const trails = shown.trails ? trailLines(camera, time, shown.speeds, selected) : [];
+    drawProps(context, camera, time, false);
+    this.painter.paint(context, camera, {
+      actors: this.actors,
+      floor: floorAt(camera, time),
+      lines: trails.concat(beltLines(camera, time)),
+      glass: glassAt(camera, time),
+    });
+    drawProps(context, camera, time, true);
+    const entries = this.drawLayers(context, time, shown);
+    this.drawMarks(context, selected, event);
+    this.labels = shown.labels
+      ? drawLabels(context, camera, this.actors, (point) => this.painter.bodyAt(point)) : [];
 
-    this.context = context;
-    this.order = frame.order;
-    this.painters = run.bodies.map(({ look }, body) =>
-      new BodyPainter(context, run.looks[look], stateOf(frame, body), this.images));
-    if (stage.floor) this.drawShadows();
-    if (shown.trails) this.drawTrails(frameIndex);
-    for (const body of frame.order) {
-      this.painters[body].paint();
-      if (shown.flashes) this.drawGlow(this.painters[body], glowOf(body, frameIndex));
+    const isPlan = run.dimensions === 2 || camera.towardViewer[2] === 1;
+    if (run.shown.scale && !isPlan) drawAxes(context, camera);
+    const scale = run.shown.scale && scaleEntry(camera);
+    drawLegend(context, camera.size, [scale, ...(run.shown.legend ? entries : [])].filter(Boolean));
+  }
+
+  /** Returns their entries for the legend. */
+  drawLayers(context, time, shown) {
+    const { camera, actors } = this;
+    const { contacts } = run.frames[countUpTo(run.frames, time) - 1];
+    return [
+      shown.speeds && speedEntry(),
+      shown.forces
+        && drawForces(context, camera, new Map(actors.map((each) => [each.body, each])), contacts),
+      shown.second && drawSecondRun(context, camera, time, shown.trails),
+      shown.vectors && drawVectors(context, camera, actors),
+    ];
+  }
+
+  drawMarks(context, selected, event) {
+    const actor = this.actors.find(({ body }) => body === selected);
+    if (actor) {
+      const isFlat = actor.model.shape.finish === "flat";
+      stroke(context, isFlat ? edgesOf(actor, this.camera) : actor.outline(), SELECTION_COLOR, 2);
     }
-    context.drawImage(this.inFront, 0, 0, ...stage.size);
-    for (const body of shown.vectors ? frame.order : []) {
-      this.drawVector(this.painters[body], stateOf(frame, body));
-    }
-    if (shown.labels) this.drawLabels();
-    if (selected !== null) this.stroke(this.painters[selected].outline(), css(SELECTION_COLOR), 2);
+    if (!event || !event.point) return;
+    const path = ring(this.camera.project(event.point), 9);
+    stroke(context, path, inks().ink, 3.5);
+    stroke(context, path, FLASH_COLOR, 2);
   }
 
-  stroke(path, style, width) {
-    this.context.strokeStyle = style;
-    this.context.lineWidth = width;
-    this.context.stroke(path);
-  }
-
-  drawShadows() {
-    const shadows = new Path2D();
-    for (const painter of this.painters) {
-      if (!painter.hasDropped) painter.addShadow(shadows, stage.floor);
-    }
-    this.context.fillStyle = css(stage.floor.shade);
-    this.context.fill(shadows);
-  }
-
-  /** Trails fade with age, in a few steps. */
-  drawTrails(frameIndex) {
-    const { time } = run.frames[frameIndex];
-    const span = TRAIL_SECONDS * run.speed;
-    for (const body of run.traced.length > 0 ? run.traced : run.bodies.keys()) {
-      const trail = trailOf(body, time - span, frameIndex);
-      const shades = Array.from({ length: TRAIL_SHADES }, () => []);
-      for (let i = 1; i < trail.length; i += 1) {
-        const [from, to] = [trail[i - 1].position, trail[i].position];
-        const age = (time - trail[i].time) / span;
-        const shade = Math.min(Math.floor(age * TRAIL_SHADES), TRAIL_SHADES - 1);
-        if (!wrapsBetween(from, to)) shades[shade].push([project(from), project(to)]);
-      }
-      shades.forEach((pieces, shade) => {
-        if (pieces.length === 0) return;
-        const path = new Path2D();
-        for (const [from, to] of pieces) {
-          path.moveTo(...from);
-          path.lineTo(...to);
-        }
-        const fade = 0.8 * (1 - shade / TRAIL_SHADES);
-        this.stroke(path, css(this.painters[body].look.pathColor, fade), 1.3);
-      });
-    }
-  }
-
-  drawGlow(painter, glow) {
-    if (glow === 0) return;
-    const outline = painter.outline();
-    const width = 1 + 0.5 * Math.min(painter.radius, 14) * glow;
-    this.stroke(outline, css(FLASH_COLOR, 0.8 * glow), width);
-    this.context.fillStyle = css(FLASH_COLOR, 0.7 * glow);
-    this.context.fill(outline);
-  }
-
-  drawVector(painter, { velocity }) {
-    const [x, y] = apply(stage.view, velocity);
-    const length = (LONGEST_VECTOR * Math.hypot(x, y)) / run.fastest;
-    if (!(length > 0.5)) return;
-    const heading = unit([x, y, 0]);
-    const along = onPage(heading);
-    const toTangent = (angle) =>
-      painter.reach(around(heading, cross(Z, heading), angle)) / Math.cos(angle);
-    const toEdge = Math.min(...[-1.4, -1, -0.5, 0, 0.5, 1, 1.4].map(toTangent));
-    const tail = add(painter.center, times(Math.max(toEdge, 0), along));
-    const tip = add(tail, times(length, along));
-    const head = times(Math.min(5, length), along);
-    const barb = times(0.5, [-head[1], head[0]]);
-    const path = new Path2D();
-    for (const end of [tail, add(subtract(tip, head), barb), subtract(subtract(tip, head), barb)]) {
-      path.moveTo(...tip);
-      path.lineTo(...end);
-    }
-    this.stroke(path, css(stage.ink), 1.3);
-  }
-
-  drawLabels() {
-    run.bodies.forEach(({ label, labelWidth }, body) =>
-      this.painters[body].paintLabel(label, labelWidth));
-  }
-
-  /** The foremost body at a point of the canvas, else the nearest within a fingertip, or null. */
-  bodyAt(offset) {
-    const { zoom, corner } = this.layout();
-    const point = times(1 / zoom, subtract(offset, corner));
-    const gap = (body) => norm(subtract(this.painters[body].center, point));
-    this.context.resetTransform();
-    const under = this.order.filter((body) => gap(body) < this.painters[body].radius
-      && this.context.isPointInPath(this.painters[body].outline(), ...point));
-    const near = this.order.filter((body) => gap(body) < 10 / zoom).sort((a, b) => gap(a) - gap(b));
-    return [...under.reverse(), ...near, null][0];
+  /** The body that shows at a point, or null; but a small one within a fingertip comes first. */
+  bodyAt(point) {
+    const gap = (actor) => norm(subtract(point, actor.spot));
+    const under = this.painter.bodyAt(point);
+    const isSmall = (actor) => actor.radius < FINGERTIP;
+    if (this.actors.some((actor) => actor.body === under && isSmall(actor))) return under;
+    const [near] = this.actors
+      .filter((actor) => isSmall(actor) && gap(actor) < FINGERTIP)
+      .filter((actor) => under === null || this.painter.bodyAt(actor.spot) === actor.body)
+      .sort((a, b) => gap(a) - gap(b));
+    return near ? near.body : under;
   }
 }

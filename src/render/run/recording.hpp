@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "carom/engine/observer.hpp"
@@ -8,23 +9,51 @@
 
 namespace carom::render {
 
+struct Sighting {
+    std::size_t slot = 0;  ///< into Recording::bodies
+    BodyState state;
+};
+
 struct Frame {
     double time = 0;
-    double kinetic = 0;             ///< of all the scene's bodies
-    std::vector<BodyState> states;  ///< one for each of Recording::bodies
+    double kinetic = 0;            ///< of all the scene's bodies
+    std::vector<Sighting> bodies;  ///< those that are present, by slot
+    std::vector<ContactForce> contacts;
+
+    /// Null if that body is absent.
+    [[nodiscard]] const BodyState* find(std::size_t slot) const;
 };
 
 /// The path of a body's centre of mass. There is a gap between its arcs where it was moved or
 /// wrapped.
 struct Track {
-    std::size_t slot = 0;  ///< into Recording::bodies
+    std::size_t slot = 0;
     std::vector<Arc> arcs;
 };
 
 struct RecordedCollision {
     Collision collision;
-    Vec3 position_a;  ///< of the bodies at that instant
-    Vec3 position_b;  ///< meaningless for a wall
+    double time = 0;  ///< of the states, which for balls of real stiffness is a little later
+    BodyState a;
+    BodyState b;  ///< meaningless for a wall
+};
+
+/// A body's state just after its motion changed.
+struct Change {
+    double time = 0;
+    Sighting body;
+    bool is_leap = false;  ///< an action or a source put it there
+};
+
+/// What is worth finding again among thousands of impacts: a body that dropped, or an action.
+struct Milestone {
+    double time = 0;
+    std::variant<Collision, Action> what;
+};
+
+struct EnergySample {
+    double time = 0;
+    double kinetic = 0;
 };
 
 /// As much of a run as one picture needs.
@@ -33,71 +62,38 @@ struct Recording {
     std::vector<Frame> frames;      ///< at least one; the first is the start and the last the end
     std::vector<Track> tracks;
     std::vector<RecordedCollision> collisions;
-    std::vector<std::string> notes;  ///< one for each thing that was thinned or left out
+    std::vector<Change> changes;
+    std::vector<Milestone> milestones;
+    std::vector<EnergySample> energies;  ///< on both sides of each impact and action, or empty
+    bool has_every_turn = false;         ///< no change is missing
+    std::vector<std::string> notes;      ///< one for each thing that was thinned or left out
 
     /// The slot of a body, if it is drawn.
     [[nodiscard]] std::optional<std::size_t> slot_of(BodyIndex body) const;
 };
 
-/// What to keep of a run.
-struct RecordingPlan {
-    std::vector<BodyIndex> bodies;  ///< ascending
-    std::vector<BodyIndex> traced;  ///< those of them that get a track, ascending
-    std::vector<BodyIndex> marked;  ///< those whose collisions are kept, ascending
-    std::size_t max_frames = 0;     ///< 0 keeps the start and the end alone
-    std::size_t max_arcs = 0;
-    std::size_t max_collisions = 0;
-    bool curves =
-        true;  ///< whether arcs may be fitted from velocities, and not only from positions
-    bool turning_balls = false;  ///< whether the picture shows how balls have turned
+/// The first time at which a body is in different places in two runs.
+struct Divergence {
+    double time = 0;
+    std::string id;
+    Vec3 first;
+    Vec3 second;
 };
 
-/// Records a run of any length in bounded memory.
-class Recorder final : public Observer {
-public:
-    explicit Recorder(RecordingPlan plan);
-
-    [[nodiscard]] Interests interests() const override;
-    void on_start(const Snapshot& state) override;
-    void on_frame(const Snapshot& state) override;
-    void on_impact(std::span<const Collision> collisions, const Snapshot& state) override;
-    void on_action(const Action& action, const Snapshot& state) override;
-    void on_motion_change(BodyIndex body, const Snapshot& state) override;
-    void on_end(const Summary& summary, const Snapshot& state) override;
-
-    /// Once, after the end.
-    [[nodiscard]] Recording take() { return std::move(recording_); }
-
-private:
-    /// Keeps every stride-th item of a stream of unknown length, and doubles the stride whenever
-    /// more than `most` would be kept.
-    struct Decimator {
-        std::uint64_t seen = 0;
-        std::uint64_t stride = 1;
-
-        template <typename Item, typename Make>
-        void offer(std::vector<Item>& items, std::size_t most, const Make& make);
-    };
-
-    [[nodiscard]] Frame frame_of(const Snapshot& state) const;
-    [[nodiscard]] TrackFitter::Sample sample_of(BodyIndex body, const Snapshot& state) const;
-
-    /// Null if the body has no track, or the tracks have used up their arcs.
-    [[nodiscard]] TrackFitter* fitter_of(BodyIndex body);
-    void follow(BodyIndex body, const Snapshot& state, bool corner);
-    void finish_tracks(const Snapshot& state);
-    void write_notes();
-
-    RecordingPlan plan_;
-    Recording recording_;
-    std::vector<TrackFitter> fitters_;  ///< one for each of `plan_.traced`, once started
-    std::size_t arcs_ = 0;
-    std::optional<double> tracks_end_;
-    Decimator frames_;
-    Decimator collisions_;
+/// A second run, to be drawn over the first. Its slots are those of the first's recording.
+struct Overlay {
+    std::string name;
+    std::vector<Frame> frames;
+    std::vector<Track> tracks;
+    std::vector<Change> changes;
+    std::optional<Divergence> divergence;
 };
 
 /// The centre of mass of a body in this state.
 [[nodiscard]] Vec3 center_of(const BodyKind& kind, const BodyState& state);
+
+/// The place of a body in an ascending list.
+[[nodiscard]] std::optional<std::size_t> place_among(const std::vector<BodyIndex>& ascending,
+                                                     BodyIndex body);
 
 }  // namespace carom::render

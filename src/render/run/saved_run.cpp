@@ -2,301 +2,182 @@
 
 #include <algorithm>
 
-#include "carom/io/text/spelling.hpp"
-#include "carom/model/assembly/walls.hpp"
-#include "carom/model/limits.hpp"
 #include "carom/model/problem.hpp"
 
 namespace carom::render {
 namespace {
 
-/// All of these columns if the table has the first, and otherwise none.
-std::vector<std::size_t> columns_named(const TableReader& table,
-                                       std::initializer_list<std::string_view> names) {
-    std::vector<std::size_t> columns;
-    if (!table.find_column(*names.begin())) return columns;
-    for (const std::string_view name : names) columns.push_back(table.require_column(name));
-    return columns;
-}
-
-/// The x and y that must be there, and the z that may.
-std::vector<std::size_t> vector_columns(const TableReader& table, const std::string& prefix) {
-    std::vector<std::size_t> columns{table.require_column(prefix + 'x'),
-                                     table.require_column(prefix + 'y')};
-    if (const auto z = table.find_column(prefix + 'z')) columns.push_back(*z);
-    return columns;
-}
-
-double bounded_number(const TableReader& table, std::size_t column) {
-    const double value = table.number(column);
-    if (std::abs(value) > limits::largest_magnitude) {
-        table.refuse(column, "is beyond the limit of " + number_text(limits::largest_magnitude));
-    }
-    return value;
-}
-
-/// True too if there are no columns.
-bool are_blank(const TableReader& table, std::span<const std::size_t> columns) {
-    return std::ranges::all_of(columns, [&](auto column) { return table.text(column).empty(); });
-}
-
-/// `base`, with its leading components read from the columns.
-Vec3 vector_in(const TableReader& table, std::span<const std::size_t> columns, Vec3 base = {}) {
-    for (int axis = 0; axis < std::ssize(columns); ++axis) {
-        base[axis] = bounded_number(table, columns[axis]);
-    }
-    return base;
-}
-
-std::optional<double> positive_in(const TableReader& table, std::string_view name) {
-    const auto column = table.find_column(name);
-    if (!column || table.text(*column).empty()) return std::nullopt;
-    const double value = bounded_number(table, *column);
-    if (value < limits::smallest_size) table.refuse(*column, "must be positive");
-    return value;
-}
+/// A body that is missing from some rows has either left, or took no part in the impact that they
+/// show. Only its next row can tell, and the search for that ends after this many, or four frames.
+constexpr std::size_t most_rows_ahead = 250'000;
 
 }  // namespace
 
-SavedRun::SavedRun(const std::vector<std::string>& paths, std::optional<Scene> scene)
-    : scene_(scene ? std::move(*scene) : Scene{}), makes_balls_(!scene) {
-    open(paths);
-    find_columns();
-    for (BodyIndex index = 0; index < scene_.body_count(); ++index) {
-        indices_.emplace(scene_.bodies.ids[index], index);
-        const BodyState start = scene_.initial_state(index);
-        entries_.push_back({{.position = start.position, .orientation = start.orientation}});
-    }
-    if (makes_balls_) scene_.space.dimensions = static_cast<int>(position_.size());
-    frame_size_ = read_instant().size();
-    note_what_is_missing();
-    makes_balls_ = false;
-}
-
-void SavedRun::note_what_is_missing() {
-    if (makes_balls_ && !rows_->find_column("radius")) {
-        notes_.emplace_back("no scenario and no radius column: bodies have radius 0.5");
-    }
-    if (rows_->counts_frames())
-        notes_.emplace_back("no times were saved: t counts frames or steps");
-    if (velocity_.empty()) notes_.emplace_back("velocities are differences of the saved positions");
-    const auto is_ball = [](const BodyKind& kind) { return kind.is_ball(); };
-    if (orientation_.empty() && !std::all_of(scene_.kinds.begin(), scene_.kinds.end(), is_ball)) {
-        notes_.emplace_back("no orientations were saved: bodies are drawn as they start");
-    }
-}
-
-void SavedRun::open(const std::vector<std::string>& paths) {
+std::vector<SavedTables> open_saved_tables(const std::vector<std::string>& paths) {
+    std::vector<SavedTables> runs(1);
     for (const std::string& path : paths) {
         auto table = std::make_unique<TableReader>(path);
-        const bool is_log =
-            table->columns().empty() ? paths.size() > 1 : table->find_column("impulse").has_value();
-        std::unique_ptr<TableReader>& place = is_log ? log_ : rows_;
-        if (place) {
-            throw InputError(
-                Problem{"", is_log ? "is a second collision log" : "is a second trajectory",
-                        table->name()});
-        }
-        place = std::move(table);
-    }
-    if (!rows_) {
-        throw InputError(
-            Problem{"", "is a collision log; give its trajectory as well", log_->name()});
-    }
-    has_row_ = rows_->next();
-    has_collision_ = log_ && log_->next();
-    if (!has_row_) throw InputError(Problem{"", "has no rows to draw", rows_->name()});
-}
-
-void SavedRun::find_columns() {
-    const TableReader& table = *rows_;
-    time_column_ = table.require_column("t");
-    id_column_ = table.require_column("id");
-    position_ = vector_columns(table, "");
-    if (table.find_column("vx")) velocity_ = vector_columns(table, "v");
-    spin_ = columns_named(table, {"wx", "wy", "wz"});
-    if (spin_.empty()) spin_ = columns_named(table, {"omega"});
-    orientation_ = columns_named(table, {"qw", "qx", "qy", "qz"});
-    if (orientation_.empty()) orientation_ = columns_named(table, {"angle"});
-    if (!makes_balls_ && !scene_.table && std::ssize(position_) < scene_.dimensions()) {
-        throw InputError(Problem{"",
-                                 "has " + std::to_string(position_.size()) +
-                                     " dimensions, but the scenario has " +
-                                     std::to_string(scene_.dimensions()),
-                                 table.name()});
-    }
-}
-
-BodyIndex SavedRun::add_ball(std::string_view id) {
-    const BodyIndex index = scene_.body_count();
-    const std::optional<double> radius = positive_in(*rows_, "radius");
-    const std::optional<double> mass = positive_in(*rows_, "mass");
-    knows_masses_ = knows_masses_ && mass && (radius || spin_.empty());
-    scene_.kinds.push_back(
-        {.radius = radius.value_or(BodyKind{}.radius), .mass = mass.value_or(BodyKind{}.mass)});
-    scene_.bodies.kinds.push_back(index);
-    scene_.bodies.positions.emplace_back();
-    scene_.bodies.velocities.emplace_back();
-    scene_.bodies.ids.add(std::string(id));
-    indices_.emplace(id, index);
-    entries_.emplace_back();
-    return index;
-}
-
-BodyIndex SavedRun::body_in(const TableReader& table, std::size_t column) const {
-    const auto found = indices_.find(table.text(column));
-    if (found == indices_.end()) {
-        table.refuse(column, in_quotes(table.text(column)) +
-                                 " is not a body of the scenario or, without one, the first frame");
-    }
-    return found->second;
-}
-
-BodyState SavedRun::state_in_row(const Entry& before, BodyIndex index) const {
-    const TableReader& table = *rows_;
-    BodyState state = before.state;
-    state.position = vector_in(table, position_, state.position);
-    if (scene_.dimensions() == 2 && state.position.z != 0) {  // XYZ gives a flat run a z of 0
-        table.refuse(position_.back(), "the file has 3 dimensions, but the scenario has 2");
-    }
-    const bool has_velocity = !are_blank(table, velocity_);
-    if (has_velocity) state.velocity = vector_in(table, velocity_, state.velocity);
-    if (!are_blank(table, spin_)) {
-        state.spin =
-            spin_.size() == 1 ? bounded_number(table, spin_[0]) * unit_z : vector_in(table, spin_);
-    }
-    const bool has_orientation = !are_blank(table, orientation_);
-    if (has_orientation && orientation_.size() == 1) {
-        state.orientation = rotation_by(bounded_number(table, orientation_[0]) * unit_z);
-    } else if (has_orientation) {
-        const double w = bounded_number(table, orientation_[0]);
-        const Vec3 axis = vector_in(table, std::span(orientation_).subspan(1));
-        if (square(w) + length_squared(axis) == 0) table.refuse(orientation_[0], "is no rotation");
-        state.orientation = unit(Quaternion{w, axis.x, axis.y, axis.z});
-    }
-    if (before.seen) {
-        const Vec3 leap = state.position - before.state.position;
-        const Vec3 move = scene_.space.shortest(leap);
-        for (int axis = 0; axis < 3; ++axis) {
-            const double period = scene_.space.period[axis];
-            if (period > 0) state.wraps[axis] += std::round((move - leap)[axis] / period);
-        }
-        if (!has_velocity && time_ > *before.seen) state.velocity = move / (time_ - *before.seen);
-    }
-    if (!scene_.kind_of(index).is_static) read_motion(state);
-    return state;
-}
-
-/// Most trajectories have no `state` column. A body that stands still in a pocket has dropped.
-void SavedRun::read_motion(BodyState& state) const {
-    constexpr double rim_rounding = 1e-6;  // a ball drops on the rim, to the digits that were saved
-    const bool is_still = state.velocity == Vec3{} && state.spin == Vec3{};
-    state.motion = is_still ? Motion::resting : Motion::moving;
-    state.pocket.reset();
-    for (WallIndex wall = 0; is_still && wall < scene_.walls.size(); ++wall) {
-        const auto* pocket = std::get_if<walls::Pocket>(&scene_.walls[wall].shape);
-        if (pocket == nullptr) continue;
-        const Vec3 offset = state.position - pocket->center;
-        const bool holds = scene_.walls[wall].source == WallSource::off_table
-                               ? !state.pocket && !assembly::is_on_table(scene_, state.position)
-                               : length(scene_.table ? horizontal(offset) : offset) <=
-                                     (1 + rim_rounding) * pocket->radius;
-        if (holds) {
-            state.motion = Motion::pocketed;
-            state.pocket = wall;
-        }
-    }
-}
-
-/// Reads the rows that share the next time, and returns their bodies.
-std::vector<BodyIndex> SavedRun::read_instant() {
-    std::vector<BodyIndex> read;
-    time_ = bounded_number(*rows_, time_column_);
-    while (has_row_ && bounded_number(*rows_, time_column_) == time_) {
-        const std::string_view id = rows_->text(id_column_);
-        const BodyIndex index =
-            makes_balls_ && !indices_.contains(id) ? add_ball(id) : body_in(*rows_, id_column_);
-        Entry& entry = entries_[index];
-        if (frame_size_ > 0 && !entry.time) {
-            rows_->refuse(id_column_, in_quotes(id) + " is not in the first frame");
-        }
-        if (entry.time != time_) read.push_back(index);
-        if (!are_blank(*rows_, position_)) {
-            entry = {state_in_row(entry, index), time_, time_};
-        } else if (entry.time || !makes_balls_) {
-            entry.time = time_;
-            ++blank_rows_;
+        const auto take = [&table](std::unique_ptr<TableReader>& place, const char* otherwise) {
+            if (place) throw InputError(Problem{"", otherwise, table->name()});
+            place = std::move(table);
+        };
+        if (table->columns().empty() && paths.size() > 1) continue;  // an empty JSON table
+        if (table->find_column("impulse")) {
+            take(runs[0].log, "is a second collision log; only the first trajectory has one");
+        } else if (table->find_column("fx") && table->find_column("a")) {
+            take(runs[0].contacts, "is a second table of contacts");
         } else {
-            rows_->refuse(position_[0], "is blank in the first frame, and there is no scenario");
+            if (runs[0].trajectory) runs.resize(2);
+            take(runs.back().trajectory, "is a third trajectory; a picture has two at most");
         }
-        has_row_ = rows_->next();
     }
-    if (has_row_ && rows_->number(time_column_) < time_) {
-        rows_->refuse(time_column_, "time runs back; sort the rows by t");
-    }
-    return read;
+    const auto& [trajectory, log, contacts] = runs[0];
+    if (trajectory) return runs;
+    if (!log && !contacts) throw InputError(Problem{"", "has no rows to draw", paths[0]});
+    throw InputError(Problem{"",
+                             std::string(log ? "is a collision log" : "is a table of contacts") +
+                                 "; give its trajectory as well",
+                             (log ? log : contacts)->name()});
+}
+
+SavedRun::SavedRun(SavedTables tables, std::optional<Scene> scene)
+    : trajectory_(std::move(tables.trajectory), std::move(scene)),
+      log_(std::move(tables.log)),
+      contacts_(std::move(tables.contacts)),
+      has_collision_(log_ && log_->next()),
+      has_contact_(contacts_ && contacts_->next()),
+      bodies_leave_(trajectory_.makes_balls() || trajectory_.scene().has_sinks()) {
+    take_instant();
 }
 
 std::vector<BodyIndex> SavedRun::bodies() const {
-    std::vector<BodyIndex> present;
+    std::vector<BodyIndex> drawn;
     for (BodyIndex index = 0; index < entries_.size(); ++index) {
-        if (entries_[index].time || scene_.kind_of(index).is_static) present.push_back(index);
+        if (entries_[index].time || scene().kind_of(index).is_static ||
+            scene().source_of(index) != nullptr) {
+            drawn.push_back(index);
+        }
     }
-    return present;
+    return drawn;
 }
 
-/// A collision falls between rows, so there the body is carried on from its last one.
 BodyState SavedRun::body(BodyIndex index) const {
-    BodyState state = entries_[index].state;
-    state.position += (time_ - entries_[index].time.value_or(time_)) * state.velocity;
+    const Entry& entry = entries_[index];
+    if (!entry.time && scene().kind_of(index).is_static)
+        return scene().driven_state(index, time_ - scene().settings.start_time);
+    BodyState state = entry.state;
+    if (!entry.time || (entry.has_ended && bodies_leave_)) {
+        state.motion = Motion::waiting;
+    } else if (!entry.has_ended) {  // a collision falls between rows
+        state.position += (time_ - *entry.time) * state.velocity;
+    }
     return state;
 }
 
-Collision SavedRun::collision_in_row() const {
-    const TableReader& table = *log_;
-    Collision collision{.time = table.number(table.require_column("t")),
-                        .kind = CollisionKind::wall,
-                        .a = body_in(table, table.require_column("a")),
-                        .point = vector_in(table, vector_columns(table, "")),
-                        .impulse = bounded_number(table, table.require_column("impulse"))};
-    const auto other = indices_.find(table.text(table.require_column("b")));
-    if (other != indices_.end()) {
-        collision.kind = CollisionKind::body;
-        collision.b = other->second;
+double SavedRun::next_time() const {
+    if (!ahead_.empty()) return ahead_.front().time;
+    return trajectory_.has_more() ? trajectory_.next_time() : infinity;
+}
+
+void SavedRun::read_ahead() {
+    const Instant& instant = ahead_.emplace_back(trajectory_.read());
+    entries_.resize(scene().body_count());
+    rows_ahead_ += instant.rows.size();
+    for (const auto& row : instant.rows) ++entries_[row.first].rows_ahead;
+}
+
+void SavedRun::take_instant() {
+    if (ahead_.empty()) read_ahead();
+    instant_ = std::move(ahead_.front());
+    ahead_.pop_front();
+    rows_ahead_ -= instant_.rows.size();
+    time_ = instant_.time;
+    for (const auto& [index, state] : instant_.rows) {
+        Entry& entry = entries_[index];
+        if (!entry.time || entry.has_ended) awaited_.push_back(index);
+        entry = {state, time_, entry.rows_ahead - 1};
     }
-    return collision;
+}
+
+/// It is one unless a body that it lacks has rows later on. Those that it lacks have then ended.
+bool SavedRun::is_frame() {
+    const auto is_missing = [this](BodyIndex index) { return entries_[index].time != time_; };
+    const std::size_t most = std::max(most_rows_ahead, 4 * awaited_.size());
+    for (const BodyIndex index : awaited_) {
+        if (!is_missing(index)) continue;
+        while (entries_[index].rows_ahead == 0 && rows_ahead_ < most && trajectory_.has_more())
+            read_ahead();
+        if (entries_[index].rows_ahead > 0) return false;
+    }
+    for (const BodyIndex index : awaited_) entries_[index].has_ended = is_missing(index);
+    std::erase_if(awaited_, is_missing);
+    return true;
+}
+
+/// What the column `b` names. A wall that the scene lacks gets an index past its walls.
+std::pair<CollisionKind, std::uint32_t> SavedRun::partner_in(const TableReader& table) const {
+    const std::string_view id = table.text(table.require_column("b"));
+    if (const auto other = trajectory_.find(id)) return {CollisionKind::body, *other};
+    const std::vector<Wall>& walls = scene().walls;
+    const auto wall =
+        std::find_if(walls.begin(), walls.end(), [id](const Wall& each) { return each.id == id; });
+    const auto index = static_cast<WallIndex>(wall - walls.begin());
+    if (wall == walls.end()) return {CollisionKind::wall, index};
+    if (wall->source == WallSource::cloth) return {CollisionKind::cloth, index};
+    return {wall->is_pocket() ? CollisionKind::pocket : CollisionKind::wall, index};
 }
 
 void SavedRun::play_collisions(Observer& observer, double until) {
     for (; has_collision_; has_collision_ = log_->next()) {
-        const Collision collision = collision_in_row();
-        if (collision.time > until) return;
-        time_ = std::max(time_, collision.time);
+        const TableReader& table = *log_;
+        const double time = table.number(table.require_column("t"));
+        if (time > until) return;
+        const auto [kind, partner] = partner_in(table);
+        const Collision collision{
+            .time = time,
+            .kind = kind,
+            .a = trajectory_.body_in(table, table.require_column("a")),
+            .b = partner,
+            .point = vector_named(table, ""),
+            .impulse = bounded_number(table, table.require_column("impulse"))};
+        time_ = std::max(time_, time);
         observer.on_impact({&collision, 1}, *this);
     }
 }
 
-bool SavedRun::play(Observer& observer, double until) {
+void SavedRun::read_contacts() {
+    forces_.clear();
+    for (; has_contact_; has_contact_ = contacts_->next()) {
+        const TableReader& table = *contacts_;
+        const double time = table.number(table.require_column("t"));
+        if (time > time_) return;
+        if (time < time_) continue;
+        const auto [kind, partner] = partner_in(table);
+        forces_.push_back({.kind = kind,
+                           .a = trajectory_.body_in(table, table.require_column("a")),
+                           .b = partner,
+                           .point = vector_named(table, ""),
+                           .force = vector_named(table, "f")});
+    }
+}
+
+void SavedRun::start(Observer& observer) {
+    read_contacts();
     observer.on_start(*this);
     observer.on_frame(*this);
-    double last = time_;
-    while (has_row_ && rows_->number(time_column_) <= until) {
-        last = rows_->number(time_column_);
-        play_collisions(observer, std::nextafter(last, -infinity));
-        const std::vector<BodyIndex> read = read_instant();
-        play_collisions(observer, last);
-        if (read.size() == frame_size_) {
-            observer.on_frame(*this);
-        } else {  // the extra rows of an impact
-            for (const BodyIndex index : read) observer.on_motion_change(index, *this);
-        }
+}
+
+void SavedRun::step(Observer& observer) {
+    if (ahead_.empty()) read_ahead();  // the log may name bodies that these rows bring
+    play_collisions(observer, std::nextafter(next_time(), -infinity));
+    take_instant();
+    play_collisions(observer, time_);
+    if (is_frame()) {
+        read_contacts();
+        observer.on_frame(*this);
+    } else {
+        for (const auto& row : instant_.rows) observer.on_motion_change(row.first, *this);
     }
-    observer.on_end({}, *this);
-    if (blank_rows_ > 0) {
-        notes_.push_back("blank positions, at which a body stays where it was last seen: " +
-                         std::to_string(blank_rows_));
-    }
-    return has_row_ || last >= until;
 }
 
 }  // namespace carom::render

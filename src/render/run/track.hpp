@@ -19,6 +19,10 @@ struct Arc {
     /// The place at a share of its time.
     [[nodiscard]] Vec3 at(double share) const { return blossom(share, share); }
 
+    [[nodiscard]] double speed_at(double share) const {
+        return 2 * length(blossom(share, 1) - blossom(share, 0)) / (end - start);
+    }
+
     /// The part between two shares of its time.
     [[nodiscard]] Arc part(double first, double last) const {
         return {start + first * (end - start), start + last * (end - start), at(first),

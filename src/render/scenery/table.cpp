@@ -86,8 +86,7 @@ public:
                  : table_.preset == TablePreset::carom ? carom_cloth
                                                        : pool_cloth) {}
 
-    Marks draw() {
-        if (scene_.balls_fly() && camera_.view.z.z < 1) draw_room();
+    std::vector<Prop> draw() {
         draw_frame();
         draw_pockets(pocket_rim, {rgb(0x2c2a2a), rgb(0xb59a62), width(0.003)});
         draw_bed();
@@ -99,7 +98,7 @@ public:
             draw_diamonds();
             draw_spots();
         }
-        return std::move(marks_);
+        return std::move(props_);
     }
 
 private:
@@ -107,42 +106,32 @@ private:
 
     void add_level(std::vector<Vec3> outline, double z, const Style& style) {
         for (Vec3& point : outline) point.z = z;
-        marks_.emplace_back(Figure{polygon(camera_.project(outline)), style});
+        props_.push_back({{std::move(outline)}, style, true});
     }
 
-    /// The upright faces around an anticlockwise outline that the camera sees.
+    /// The upright faces around an anticlockwise outline.
     void add_sides(const std::vector<Vec3>& outline, double bottom, Color color) {
         for (std::size_t i = 0; i < outline.size(); ++i) {
             const Vec3 a = outline[i];
             const Vec3 b = outline[(i + 1) % outline.size()];
-            const Vec3 normal = camera_.view * unit(cross(b - a, unit_z));
-            if (normal.z < 1e-6) continue;
-            const Color shade = mix(color, black, 0.36 - 0.22 * dot(normal, painting::light));
-            const std::array face{a + bottom * unit_z, b + bottom * unit_z, b + top_ * unit_z,
-                                  a + top_ * unit_z};
-            marks_.emplace_back(Figure{polygon(camera_.project(face)), {shade, shade, 0.5}});
+            const Vec3 normal = unit(cross(b - a, unit_z));
+            if (normal == Vec3{}) continue;
+            const double light = dot(camera_.view * normal, painting::light);
+            const Color shade = mix(color, black, 0.36 - 0.22 * light);
+            const Polyline face{a + bottom * unit_z, b + bottom * unit_z, b + top_ * unit_z,
+                                a + top_ * unit_z};
+            props_.push_back({{face}, {shade, shade, 0.5}, true, 0, normal});
         }
     }
 
     void add_circle(Vec3 center, double radius, const Style& style, double from_deg = 0,
                     double to_deg = 360) {
-        Path path;
-        path.add_arc(camera_.project(center), camera_.along(radius * unit_x),
-                     camera_.along(radius * unit_y), from_deg, to_deg);
-        marks_.emplace_back(Figure{std::move(path), style});
+        props_.push_back(
+            {{arc_points(center, radius * unit_x, radius * unit_y, from_deg, to_deg)}, style});
     }
 
     void add_line_across(double x, Color color) {
-        Path path;
-        path.add_line(camera_.project({x, 0}), camera_.project({x, size_.y}));
-        marks_.emplace_back(Figure{std::move(path), {.stroke = color, .width = width(0.003)}});
-    }
-
-    /// Seen from the side, a ball in the air and its pale path would be lost on a white page.
-    void draw_room() {
-        const auto [min, max] = camera_.window;
-        const std::array corners{min, Point{max.x, min.y}, max, Point{min.x, max.y}};
-        marks_.emplace_back(Figure{polygon(corners), {.fill = room}});
+        props_.push_back({{{{x, 0}, {x, size_.y}}}, {.stroke = color, .width = width(0.003)}});
     }
 
     /// Bands that lighten towards the middle of the rail round its profile.
@@ -227,7 +216,7 @@ private:
     Vec3 size_;
     double top_;
     Color cloth_;
-    Marks marks_;
+    std::vector<Prop> props_;
 };
 
 /// The light comes from the upper left, to agree with the balls' highlights.
@@ -238,8 +227,12 @@ Floor cloth_floor(const Camera& camera, Vec3 point, Vec3 normal) {
 
 }  // namespace
 
-Scenery draw_table(const Scene& scene, const Camera& camera) {
-    return {TablePainter(scene, camera).draw(), {}, cloth_floor(camera, {}, unit_z), true};
+/// Seen from the side, a ball in the air and its pale path would be lost on a white page.
+Scenery table_scenery(const Scene& scene, const Camera& camera) {
+    return {.props = TablePainter(scene, camera).draw(),
+            .floor = cloth_floor(camera, {}, unit_z),
+            .room = scene.balls_fly() ? room : Color{},
+            .is_dark = true};
 }
 
 Box table_box(const Table& table) {
@@ -247,7 +240,7 @@ Box table_box(const Table& table) {
             {table.length + rail_width, table.width + rail_width, table.cushion.height}};
 }
 
-Scenery draw_flat_table(const Scene& scene, const Camera& camera) {
+Scenery flat_table_scenery(const Scene& scene, const Camera& camera) {
     const Box& bounds = *scene.bounds;
     double frame = 22;  // in page units, and wide enough for the pockets
     for (const Wall& wall : scene.walls) {
@@ -265,7 +258,7 @@ Scenery draw_flat_table(const Scene& scene, const Camera& camera) {
     for (const auto& [margin, color] : bands) {
         const auto outline = rounded_outline(bounds.min, bounds.max, margin / camera.scale,
                                              std::max(margin - 7, 0.0) / camera.scale);
-        scenery.behind.emplace_back(Figure{polygon(camera.project(outline)), {.fill = color}});
+        scenery.props.push_back({{outline}, {.fill = color}, true});
     }
     return scenery;
 }

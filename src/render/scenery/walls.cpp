@@ -1,291 +1,244 @@
-#include "carom/render/scenery/scenery.hpp"
+#include "carom/render/scenery/walls.hpp"
+
+#include "carom/render/meshes/simplify.hpp"
+#include "carom/render/scenery/motion_signs.hpp"
+#include "carom/render/scenery/plane_patch.hpp"
 #include "carom/render/scenery/table.hpp"
 
 namespace carom::render {
 namespace {
 
-constexpr Color wall_ink = rgb(0x3d4552);
-constexpr Color wall_tint = rgb(0x8794a8);
-constexpr Style wall_line{.stroke = wall_ink, .width = 1.6};
-constexpr Style wall_edge{.stroke = wall_tint, .width = 0.9};
-constexpr double hatch_pitch = 7;
+constexpr Style plain_line{.stroke = wall_ink, .width = 1.6};
+constexpr Style thermal_line{.stroke = rgb(0xd43d2a), .width = 2.6};
+constexpr Color sink_ink = rgb(0xb5483a);
+constexpr Style sink_line{.stroke = sink_ink, .width = 1.4, .dash = 5};
+constexpr double hatch_pitch = 7;  // in page units
+constexpr double most_hatches = 1e4;
+constexpr std::size_t most_wall_triangles = 20'000;
 
-using HalfSpaces = std::vector<walls::Plane>;
-
-bool is_edge_on(Vec3 normal, const View& view) { return std::abs(dot(normal, view.z)) < 1e-6; }
-
-/// The part of a convex polygon, or of a segment, inside all the half-spaces (Sutherland-Hodgman).
-std::vector<Vec3> clipped(std::vector<Vec3> points, const HalfSpaces& limits) {
-    for (const auto& [origin, normal] : limits) {
-        std::vector<Vec3> kept;
-        for (std::size_t i = 0; i < points.size(); ++i) {
-            const Vec3 a = points[i];
-            const Vec3 b = points[(i + 1) % points.size()];
-            const double over_a = dot(a - origin, normal);
-            const double over_b = dot(b - origin, normal);
-            if (over_a >= 0) kept.push_back(a);
-            if ((over_a < 0) != (over_b < 0))
-                kept.push_back(a + over_a / (over_a - over_b) * (b - a));
-        }
-        points = std::move(kept);
-    }
-    return points;
-}
-
-/// An endless wall, clipped to a box and by the other planes.
-class PlanePatch {
+class WallBuilder {
 public:
-    PlanePatch(const walls::Plane& plane, const Scene& scene, const Box& world_box)
-        : size_(length(world_box.max - world_box.min)),
-          center_(plane.point +
-                  tangential((world_box.min + world_box.max) / 2 - plane.point, plane.normal)),
-          u_(perpendicular(plane.normal)),
-          v_(cross(plane.normal, u_)) {
-        // The slack keeps a plane that lies in a side of the box, or in another plane.
-        const auto limit = [this](Vec3 point, Vec3 normal) {
-            limits_.push_back({point - 1e-6 * size_ * normal, normal});
-        };
-        for (int axis = 0; axis < scene.dimensions(); ++axis) {
-            const Vec3 normal = axis == 0 ? unit_x : axis == 1 ? unit_y : unit_z;
-            limit(world_box.min, normal);
-            limit(world_box.max, -normal);
-        }
-        for (const Wall& wall : scene.walls) {
-            const auto* other = std::get_if<walls::Plane>(&wall.shape);
-            if (other != nullptr && other != &plane && !wall.is_nominal())
-                limit(other->point, other->normal);
-        }
-    }
-
-    [[nodiscard]] std::vector<Vec3> corners() const {
-        const Vec3 u = size_ * u_;
-        const Vec3 v = size_ * v_;
-        return clipped({center_ - u - v, center_ + u - v, center_ + u + v, center_ - u + v},
-                       limits_);
-    }
-
-    [[nodiscard]] Path grid(const Camera& camera) const {
-        const double pitch = round_length(size_ / 10);
-        const int lines = static_cast<int>(size_ / pitch);
-        Path path;
-        for (const auto& [across, along] : {std::pair(u_, v_), std::pair(v_, u_)}) {
-            const Vec3 first = center_ - std::fmod(dot(center_, across), pitch) * across;
-            for (int i = -lines; i <= lines; ++i) {
-                const Vec3 middle = first + i * pitch * across;
-                const auto ends =
-                    clipped({middle - size_ * along, middle + size_ * along}, limits_);
-                path.add_polyline(camera.project(ends));
-            }
-        }
-        return path;
-    }
-
-private:
-    double size_;
-    Vec3 center_;
-    Vec3 u_;
-    Vec3 v_;
-    HalfSpaces limits_;
-};
-
-/// Adds the strokes that mark the solid side of a wall, at a point of it.
-void add_hatch(Path& path, Point at, Point outward) {
-    path.add_line(at, at + 0.8 * hatch_pitch * (outward + outward.across()));
-}
-
-class WallPainter {
-public:
-    WallPainter(const Scene& scene, const Box& world_box, const Camera& camera, Scenery& scenery)
-        : scene_(scene), world_box_(world_box), camera_(camera), scenery_(scenery) {}
+    WallBuilder(const Wall& wall, const Setting& setting, Scenery& scenery)
+        : wall_(wall),
+          setting_(setting),
+          scene_(setting.scene),
+          camera_(setting.camera),
+          box_(scene_.bounds.value_or(setting.world_box)),
+          scenery_(scenery),
+          line_(wall.temperature ? thermal_line : plain_line),
+          drive_(drawn_drive(wall)),
+          signs_(drive_, setting, scenery) {}
 
     void operator()(const walls::Plane& plane) {
-        if (is_edge_on(plane.normal, camera_.view)) return draw_edge_on(plane);
-        const PlanePatch decal(plane, scene_, world_box_);
-        const Path outline = polygon(camera_.project(decal.corners()));
-        if (dot(plane.normal, camera_.toward_viewer()) < 0) {
-            scenery_.in_front.emplace_back(Figure{outline, wall_edge});
-            return;
-        }
+        if (is_edge_on(plane.normal)) return add_edge_on(plane.normal);
+        const PlanePatch patch(wall_, scene_, box_);
+        const Polyline& outline = patch.outline();
         const double light = std::max(0.0, dot(camera_.view * plane.normal, painting::light));
-        add(outline, {.fill = mix(white, wall_tint, 0.26 - 0.17 * light)});
-        add(decal.grid(camera_), {.stroke = wall_tint.faded(0.3), .width = 0.6});
-        add(outline, wall_edge);
+        const Color fill =
+            mix(white, wall_.temperature ? line_.stroke : wall_tint, 0.26 - 0.17 * light);
+        add({{outline}, {.fill = fill}, true, 0, plane.normal});
+        add({patch.grid(), {{}, wall_tint.faded(0.3), 0.6}, false, 0, plane.normal});
+        add({.lines = {outline}, .style = wall_edge, .is_closed = true, .is_wall = true});
+        add({{outline}, wall_edge, true, 0, -plane.normal, /*in_front=*/true});
+        signs_.add_motion(outline);
+        signs_.add_belt_over(outline, plane.normal);
+    }
+
+    void operator()(const walls::Sink& sink) {
+        if (is_edge_on(sink.normal)) return add_edge_on(sink.normal);
+        const PlanePatch patch(wall_, scene_, box_);
+        Style style = sink_line;
+        style.fill = sink_ink.faded(0.07);
+        add({.lines = {patch.outline()}, .style = style, .is_closed = true, .is_wall = true});
+        signs_.add_motion(patch.outline());
     }
 
     void operator()(const walls::Polyline& line) {
-        std::vector<Vec3> points = line.points;
+        Polyline points = line.points;
         if (line.closed) points.push_back(points[0]);
-        Path path;
-        if (is_from_above()) {
-            path.add_polyline(camera_.project(points));
-            return add(path, {.stroke = scenery_.is_dark ? white : wall_ink, .width = 2});
-        }
-        for (std::size_t i = 1; i < points.size(); ++i) {
-            const Vec3 low = world_box_.min.z * unit_z;
-            const Vec3 high = world_box_.max.z * unit_z;
-            const Vec3 a = horizontal(points[i - 1]);
-            const Vec3 b = horizontal(points[i]);
-            add(polygon(camera_.project(std::array{a + low, b + low, b + high, a + high})),
-                {wall_tint.faded(0.14), wall_tint, wall_edge.width});
-        }
+        add_upright(std::move(points));
+    }
+
+    void operator()(const walls::Arc& arc) {
+        add_upright(arc_points(arc.center, arc.radius * unit_x, arc.radius * unit_y,
+                               arc.ends_deg[0], arc.ends_deg[1]));
     }
 
     void operator()(const walls::Circle& circle) {
-        const Point center = camera_.project(circle.center);
-        const double radius = camera_.scale * circle.radius;
-        Path detail;
+        const auto& [center, radius] = circle;
+        Polyline rim = arc_points(center, radius * unit_x, radius * unit_y);
         if (scene_.dimensions() == 3) {
-            detail.add_arc(center, camera_.along(circle.radius * unit_x),
-                           camera_.along(circle.radius * unit_y));
-            scenery_.behind.emplace_back(Disc{center, radius, {.fill = wall_tint.faded(0.1)}});
+            add({{{center}}, {.fill = wall_tint.faded(0.1)}, false, radius});
+            add({{rim}, wall_edge});
         } else {
-            const int count = static_cast<int>(std::min(2 * pi * radius / hatch_pitch, 1e4));
+            const auto count = static_cast<int>(
+                std::min(2 * pi * camera_.scale * radius / hatch_pitch, most_hatches));
+            Prop hatching{.style = wall_edge};
             for (int i = 0; i < count; ++i) {
-                const Point outward = on_page(direction_degrees(360.0 * i / count));
-                add_hatch(detail, center + radius * outward, outward);
+                const Vec3 outward = direction_degrees(360.0 * i / count);
+                hatching.lines.push_back(hatch(center + radius * outward, outward));
             }
+            add(std::move(hatching));
         }
-        add(detail, wall_edge);
-        scenery_.behind.emplace_back(Disc{center, radius, wall_line});
+        add({.lines = {{center}}, .style = line_, .radius = radius, .is_wall = true});
+        signs_.add_belt_along(rim, scene_.dimensions() == 2 ? Vec3{} : unit_z);
+        if (scene_.dimensions() == 3 && drive_ && drive_->turns()) {
+            const Vec3 u = perpendicular(drive_->spin);
+            rim = arc_points(center, radius * u, radius * cross(unit(drive_->spin), u));
+        }
+        signs_.add_motion(rim);
     }
 
     void operator()(const walls::Pocket& pocket) {
         const Style style = scenery_.is_dark ? Style{.fill = pocket_color}
                                              : Style{wall_ink.faded(0.75), wall_ink, 1.2};
-        scenery_.behind.emplace_back(
-            Disc{camera_.project(pocket.center), camera_.scale * pocket.radius, style});
+        add({.lines = {{pocket.center}}, .style = style, .radius = pocket.radius, .is_wall = true});
+        signs_.add_motion(std::array{pocket.center});
     }
 
     void operator()(const walls::Jaw& /*part of a table*/) {}
-    void operator()(const walls::Sink& /*wall*/) const {
-        throw std::logic_error("no picture of this wall");
-    }
-    void operator()(const walls::Arc& /*wall*/) const {
-        throw std::logic_error("no picture of this wall");
-    }
-    void operator()(const walls::Mesh& /*wall*/) const {
-        throw std::logic_error("no picture of this wall");
-    }
 
-    /// Dashes along the edges of the bounds that no wall draws: those between periodic sides.
-    void draw_seams() {
-        const std::array corners = corners_of(*scene_.bounds);
-        const Vec3 middle = (scene_.bounds->min + scene_.bounds->max) / 2;
-        Path far;
-        Path near;
-        for (int from = 0; from < 1 << scene_.dimensions(); ++from) {
-            for (int along = 0; along < scene_.dimensions(); ++along) {
-                bool is_seam = (from >> along & 1) == 0;
-                bool is_near = false;
-                for (int axis = 0; axis < scene_.dimensions(); ++axis) {
-                    if (axis == along) continue;
-                    is_seam = is_seam && scene_.space.period[axis] > 0;
-                    is_near = is_near || (corners[from] - middle)[axis] * camera_.view.z[axis] > 0;
-                }
-                if (!is_seam) continue;
-                (is_near ? near : far)
-                    .add_line(camera_.project(corners[from]),
-                              camera_.project(corners[from | 1 << along]));
-            }
-        }
-        const Style dashes{.stroke = wall_ink.faded(0.75), .width = 1, .dash = 4};
-        add(far, dashes);
-        scenery_.in_front.emplace_back(Figure{near, dashes});
+    void operator()(const walls::Mesh& wall) {
+        const auto mesh = simplified(wall.mesh, most_wall_triangles);
+        scenery_.is_simplified = scenery_.is_simplified || mesh != wall.mesh;
+        scenery_.glass.push_back({mesh, wall.pose, drive_});
+        Polyline points = mesh->points();
+        for (Vec3& point : points) point = wall.pose.to_world(point);
+        signs_.add_motion(points);
+        signs_.add_belt_over(*mesh, wall.pose);
     }
 
 private:
-    [[nodiscard]] bool is_from_above() const { return std::abs(camera_.view.z.z) > 1 - 1e-9; }
-
-    void add(Path path, const Style& style) {
-        if (!path.steps.empty()) scenery_.behind.emplace_back(Figure{std::move(path), style});
+    [[nodiscard]] bool is_edge_on(Vec3 normal) const {
+        const Vec3 eye = camera_.toward_viewer();
+        const bool stays_so = !drive_ || length(cross(unit(drive_->spin), eye)) < edge_on_cosine ||
+                              length(cross(unit(drive_->spin), normal)) < edge_on_cosine;
+        return std::abs(dot(normal, eye)) < edge_on_cosine && stays_so && !setting_.is_orbited();
     }
 
-    /// A line across the whole window, hatched on its solid side.
-    void draw_edge_on(const walls::Plane& plane) {
-        const double reach = camera_.window.size().length() / camera_.scale;
-        Box world_box{camera_.focus - reach * Vec3{1, 1, 1}, camera_.focus + reach * Vec3{1, 1, 1}};
+    void add(Prop prop) {
+        std::erase_if(prop.lines, [](const Polyline& line) { return line.empty(); });
+        if (prop.lines.empty()) return;
+        if (drive_ && drive_->moves()) prop.drive = drive_;
+        scenery_.props.push_back(std::move(prop));
+    }
+
+    /// One of the strokes that mark the solid side of a wall.
+    [[nodiscard]] Polyline hatch(Vec3 at, Vec3 outward) const {
+        const Vec3 slant = outward + cross(outward, camera_.toward_viewer());
+        return {at, at + 0.8 * hatch_pitch / camera_.scale * slant};
+    }
+
+    /// The two ends of a plane that is seen edge-on, within a box.
+    [[nodiscard]] Polyline ends_within(Box box, Vec3 along) const {
         if (scene_.bounds) {
-            world_box = {max_by_axis(world_box.min, scene_.bounds->min),
-                         min_by_axis(world_box.max, scene_.bounds->max)};
+            box = {max_by_axis(box.min, scene_.bounds->min),
+                   min_by_axis(box.max, scene_.bounds->max)};
         }
-        const std::vector<Point> points =
-            camera_.project(PlanePatch(plane, scene_, world_box).corners());
-        if (points.empty()) return;
-        const Point outward = on_page(camera_.view * -plane.normal);
-        const Point along = outward.across();
-        const auto place = [along](Point p) { return p.x * along.x + p.y * along.y; };
-        const auto [first, last] = std::minmax_element(
-            points.begin(), points.end(), [&](Point a, Point b) { return place(a) < place(b); });
-
-        Path hatching;
-        for (int i = 0; i * hatch_pitch < place(*last) - place(*first); ++i) {
-            const Point at = *first + i * hatch_pitch * along;
-            if (camera_.window.reaches(at, hatch_pitch)) add_hatch(hatching, at, outward);
-        }
-        add(hatching, wall_edge);
-        Path line;
-        line.add_line(*first, *last);
-        add(line, wall_line);
+        const Polyline points = PlanePatch(wall_, scene_, box).outline();
+        if (points.empty()) return {};
+        const auto [first, last] =
+            std::minmax_element(points.begin(), points.end(),
+                                [along](Vec3 a, Vec3 b) { return dot(a, along) < dot(b, along); });
+        return {*first, *first + dot(*last - *first, along) * along};
     }
 
+    /// A line across the whole window, hatched on its solid side, or for a sink dashed.
+    void add_edge_on(Vec3 normal) {
+        const Vec3 along = cross(camera_.toward_viewer(), normal);
+        const double windows = setting_.is_explored ? 2 : 1;
+        const Vec3 reach = windows * camera_.window.size().length() / camera_.scale * Vec3{1, 1, 1};
+        const Polyline ends = ends_within({camera_.focus - reach, camera_.focus + reach}, along);
+        if (ends.empty()) return;
+
+        const double pitch = hatch_pitch / camera_.scale;
+        const bool is_fixed_in_view = !setting_.is_explored && !wall_.moves();
+        Prop hatching{.style = wall_edge};
+        for (int i = 0; !wall_.is_sink() && i * pitch < length(ends[1] - ends[0]); ++i) {
+            const Vec3 at = ends[0] + i * pitch * along;
+            if (!is_fixed_in_view || camera_.window.reaches(camera_.project(at), hatch_pitch))
+                hatching.lines.push_back(hatch(at, -normal));
+        }
+        add(std::move(hatching));
+        add({.lines = {ends}, .style = wall_.is_sink() ? sink_line : line_, .is_wall = true});
+        signs_.add_motion(ends_within(box_, along));
+        signs_.add_belt_along(ends, normal);
+    }
+
+    /// A line from above, and from elsewhere glass as high as the picture.
+    void add_upright(Polyline points) {
+        const bool is_flat = scene_.dimensions() == 2;
+        const bool is_from_above = std::abs(camera_.view.z.z) > 1 - edge_on_cosine;
+        const double low = is_flat || scene_.table ? 0 : box_.min.z;
+        for (Vec3& point : points) point.z = low;
+        if (is_from_above) {
+            const Style style{.stroke = scenery_.is_dark ? white : wall_ink, .width = 2};
+            add({.lines = {points}, .style = style, .is_wall = true});
+        }
+        signs_.add_motion(points);
+        if (is_from_above && !setting_.is_orbited()) return signs_.add_belt_along(points, {});
+
+        std::vector<Vec3> corners;
+        std::vector<TriangleMesh::Triangle> triangles;
+        for (const Vec3 point : points) {
+            const auto i = static_cast<std::uint32_t>(corners.size());
+            corners.insert(corners.end(), {point, horizontal(point) + box_.max.z * unit_z});
+            if (i > 0)
+                triangles.insert(triangles.end(), {{i - 2, i, i + 1}, {i - 2, i + 1, i - 1}});
+        }
+        const auto mesh = simplified(
+            std::make_shared<const TriangleMesh>(std::move(corners), std::move(triangles)),
+            most_wall_triangles);
+        scenery_.glass.push_back({mesh, {}, drive_});
+        signs_.add_belt_over(*mesh, {});
+    }
+
+    const Wall& wall_;
+    const Setting& setting_;
     const Scene& scene_;
-    Box world_box_;
     const Camera& camera_;
+    Box box_;
     Scenery& scenery_;
+    Style line_;
+    std::shared_ptr<const Drive> drive_;
+    MotionSigns signs_;
 };
-
-/// The one plane that lies under the bodies, if the camera looks down on it.
-std::optional<Floor> find_floor(const Scene& scene, const View& view) {
-    std::vector<Floor> floors;
-    for (const Wall& wall : scene.walls) {
-        const auto* plane = std::get_if<walls::Plane>(&wall.shape);
-        if (plane == nullptr || dot(plane->normal, -unit(scene.gravity)) < 0.3) continue;
-        floors.push_back({plane->point, plane->normal, plane->normal, wall_ink.faded(0.18)});
-    }
-    if (floors.size() != 1 || dot(floors[0].normal, view.z) < 0.01) return {};
-    return floors[0];
-}
 
 }  // namespace
 
-double round_length(double most) {
-    double power = 1;
-    while (power > most) power /= 10;
-    while (10 * power <= most) power *= 10;
-    return power * (5 * power <= most ? 5 : 2 * power <= most ? 2 : 1);
+std::shared_ptr<const Drive> drawn_drive(const Wall& wall) {
+    const std::optional<walls::Plane> plane = plane_of(wall.shape);
+    if (!wall.drive || !plane || wall.drive->turns()) return wall.drive;
+    Drive drive = *wall.drive;
+    drive.surface_velocity += tangential(drive.velocity, plane->normal);
+    drive.velocity = dot(drive.velocity, plane->normal) * plane->normal;
+    return std::make_shared<const Drive>(drive);
 }
 
-std::vector<Vec3> plane_corners(const Scene& scene, const Box& world_box, const View& view) {
-    std::vector<Vec3> all;
-    for (const Wall& wall : scene.walls) {
-        const auto* plane = std::get_if<walls::Plane>(&wall.shape);
-        if (plane == nullptr || wall.is_nominal() || is_edge_on(plane->normal, view)) continue;
-        const auto corners = PlanePatch(*plane, scene, scene.bounds.value_or(world_box)).corners();
-        all.insert(all.end(), corners.begin(), corners.end());
-    }
-    return all;
+void add_wall(const Wall& wall, const Setting& setting, Scenery& scenery) {
+    std::visit(WallBuilder(wall, setting, scenery), wall.shape);
 }
 
-Scenery draw_scenery(const Scene& scene, const Box& world_box, const Camera& camera, bool is_game) {
-    const bool is_flat_table =
-        is_game && scene.dimensions() == 2 && scene.bounds && !scene.space.repeats();
-    Scenery scenery = scene.table     ? draw_table(scene, camera)
-                      : is_flat_table ? draw_flat_table(scene, camera)
-                                      : Scenery{.floor = find_floor(scene, camera.view)};
-    std::vector<const WallShape*> shapes;
-    for (const Wall& wall : scene.walls) {
-        const bool is_drawn = wall.source == WallSource::table ||
-                              (wall.source == WallSource::bounds && is_flat_table);
-        if (!is_drawn && !wall.is_nominal()) shapes.push_back(&wall.shape);
+/// Each is behind the bodies, and also in front if either side that meets there faces the viewer.
+void add_seams(const Scene& scene, Scenery& scenery) {
+    const Style dashes{.stroke = mix(wall_ink, white, 0.25), .width = 1, .dash = 4};
+    const std::array corners = corners_of(scene.bounds.value_or(Box{}));
+    for (int from = 0; from < 1 << scene.dimensions(); ++from) {
+        for (int along = 0; along < scene.dimensions(); ++along) {
+            bool is_seam = (from >> along & 1) == 0;
+            std::vector<Vec3> normals;
+            for (int axis = 0; axis < scene.dimensions(); ++axis) {
+                if (axis == along) continue;
+                is_seam = is_seam && scene.space.period[axis] > 0;
+                normals.emplace_back()[axis] = (from >> axis & 1) != 0 ? 1 : -1;
+            }
+            if (!is_seam) continue;
+            const Polyline edge{corners[from], corners[from | 1 << along]};
+            scenery.props.push_back({{edge}, dashes});
+            for (const Vec3 normal : normals)
+                scenery.props.push_back({{edge}, dashes, false, 0, normal, /*in_front=*/true});
+        }
     }
-    // Planes are opaque, and everything else stands in front of them.
-    std::stable_partition(shapes.begin(), shapes.end(), [](const WallShape* shape) {
-        return std::holds_alternative<walls::Plane>(*shape);
-    });
-    WallPainter painter(scene, scene.bounds.value_or(world_box), camera, scenery);
-    for (const WallShape* shape : shapes) std::visit(painter, *shape);
-    if (scene.bounds && scene.space.repeats()) painter.draw_seams();
-    return scenery;
 }
 
 }  // namespace carom::render

@@ -1,6 +1,5 @@
-#include "carom/render/run/recording.hpp"
-
 #include "carom/engine/simulation.hpp"
+#include "carom/render/run/recorder.hpp"
 #include "support/catch.hpp"
 #include "support/scenes.hpp"
 

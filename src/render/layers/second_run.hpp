@@ -1,0 +1,14 @@
+#pragma once
+
+#include "carom/render/page_layout.hpp"
+
+namespace carom::render {
+
+inline constexpr Style second_run_line{.stroke = rgb(0xe0189c), .width = 1.2, .dash = 3};
+
+/// The layout's overlay up to a time: its paths and its bodies in dashes, and a ring where it first
+/// left the run under it.
+void add_second_run(std::vector<Group>& groups, const PageLayout& layout, const Overlay& overlay,
+                    double until);
+
+}  // namespace carom::render
