@@ -21,6 +21,9 @@ public:
     bool solve(ContactSystem& system, ContactGroup group, std::span<const double> wanted,
                double closing_speed, std::span<double> impulses);
 
+    /// What has been spent so far on groups too large to factorise.
+    [[nodiscard]] std::uint64_t iterative_work() const { return sparse_.work(); }
+
 private:
     bool solve_dense(ContactSystem& system, ContactGroup group, std::span<const double> wanted,
                      double closing_speed, std::span<double> impulses);

@@ -74,6 +74,7 @@ bool ProjectedGradients::solve(ContactSystem& system, ContactGroup group, std::s
 
     double previous = infinity;  // the last squared gradient; infinite to start afresh
     for (std::size_t step = 0; step < std::min(steps_per_contact * size, most_steps); ++step) {
+        work_ += size;
         const Residual residual = measure(x);
         if (residual.worst <= tolerance) return true;
         const bool release = residual.bound > residual.free;

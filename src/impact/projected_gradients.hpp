@@ -18,6 +18,9 @@ public:
     bool solve(ContactSystem& system, ContactGroup group, std::span<const double> b,
                double tolerance, std::span<double> x);
 
+    /// The steps of all solves so far, each times its contacts.
+    [[nodiscard]] std::uint64_t work() const { return work_; }
+
 private:
     /// The gradient's squared length over contacts with an impulse, and over violated ones without.
     struct Residual {
@@ -29,6 +32,7 @@ private:
     [[nodiscard]] Residual measure(std::span<const double> x) const;
     bool descend(ContactSystem& system, ContactGroup group, std::span<double> x);
 
+    std::uint64_t work_ = 0;
     std::vector<double> weights_;     ///< the inverse diagonal of A
     std::vector<double> violations_;  ///< b - Ax
     std::vector<double> direction_;

@@ -82,10 +82,16 @@ private:
             std::max(least_default_rounds, default_rounds_per_contact * system_.size()));
         const bool lone = system_.size() == 1;
         std::uint64_t visits = 0;
+        const std::uint64_t earlier_work = normal_.iterative_work();
+        const auto is_spent = [&] {
+            const std::uint64_t contacts = system_.size();
+            return (!rules.max_iterations && visits >= default_visits_per_contact * contacts) ||
+                   (rules.steps_per_contact &&
+                    normal_.iterative_work() - earlier_work >= *rules.steps_per_contact * contacts);
+        };
         is_waiting_.assign(system_.size(), 1);
         while (any_waiting_is_closing()) {
-            if (outcome_.rounds >= cap ||
-                (!rules.max_iterations && visits >= default_visits_per_contact * system_.size())) {
+            if (outcome_.rounds >= cap || is_spent()) {
                 outcome_.capped = true;
                 if (!rules.cap_leaves_closing) stop_all_closing();
                 return;

@@ -22,6 +22,9 @@ struct ImpactRules {
     /// The cap only ends the rounds, as in simple engines: what still closes is left closing.
     bool cap_leaves_closing = false;
 
+    /// The cap also falls once large groups have taken so many solver steps for each contact.
+    std::optional<std::uint32_t> steps_per_contact{};
+
     [[nodiscard]] bool holds_balls_on_cloth() const {
         return table != nullptr && table->model == TableModel::flat;
     }

@@ -205,6 +205,10 @@ inline constexpr double path_noise = 1e-3;
 inline constexpr std::uint32_t most_plastic_rounds = 200;
 inline constexpr std::size_t large_cluster = 512;
 
+/// Solver steps for each contact of such an impact, since each of its rounds costs more the wider
+/// the cluster is.
+inline constexpr std::uint32_t most_plastic_steps = 1000;
+
 /// Sizes. Where two walls join, contacts that agree so closely are one, or it would push twice.
 inline constexpr double same_contact = 1e-7;
 

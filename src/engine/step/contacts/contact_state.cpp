@@ -77,9 +77,9 @@ double lasting_speed(const World& world, const Pair& pair, double pressing) {
                     std::sqrt(2 * a * tuning::lowest_bounce * pair.size));
 }
 
-double arrival_speed_under(const World& world, const Pair& pair, double pressing) {
+double arrival_speed_under(const World& world, const Pair& pair, const Material& material,
+                           double pressing) {
     if (world.is_thermal(pair)) return 0;
-    const Material material = world.material_of(pair);
     const bool elastic = material.restitution == 1 && !material.friction.acts();
     if (pair.hits >
         (elastic && !pair.lasting ? tuning::most_elastic_hits : tuning::most_lossy_hits))
@@ -95,9 +95,9 @@ double arrival_speed_under(const World& world, const Pair& pair, double pressing
 }
 
 /// A pulse survives about e / (1 - e) contacts, and the threshold falls in proportion.
-double pulse_speed_under(const World& world, const Pair& pair, double pressing, double least) {
+double pulse_speed_under(const World& world, const Pair& pair, double restitution, double pressing,
+                         double least) {
     if (world.is_thermal(pair)) return 0;
-    const double restitution = world.material_of(pair).restitution;
     const double patience = restitution > 0 ? (1 - restitution) / restitution : infinity;
     return std::clamp(patience, least, tuning::plastic_patience) *
            lasting_speed(world, pair, pressing);
@@ -108,7 +108,7 @@ bool comes_to_rest(const World& world, const Pair& pair) {
     const double weight = pressing_by_weight(world, pair);
     return weight > tuning::contact_slop * world.gravity && !world.is_thermal(pair) &&
            std::abs(fastest_closing(world, pair, pair.slop())) <=
-               arrival_speed_under(world, pair, weight) &&
+               arrival_speed_under(world, pair, world.material_of(pair), weight) &&
            !touches_by_corners(world, pair);
 }
 
@@ -120,19 +120,21 @@ void release(Pair& pair) {
 }  // namespace
 
 double arrival_speed(const World& world, const Pair& pair) {
-    return arrival_speed_under(world, pair, pressing_by_forces(world, pair));
+    return arrival_speed_under(world, pair, world.material_of(pair),
+                               pressing_by_forces(world, pair));
 }
 
 double pulse_speed(const World& world, const Pair& pair) {
-    return pulse_speed_under(world, pair, pressing_by_load(world, pair), tuning::elastic_patience);
+    return pulse_speed_under(world, pair, world.material_of(pair).restitution,
+                             pressing_by_load(world, pair), tuning::elastic_patience);
 }
 
-double impact_speed_in_heap(const World& world, const Pair& pair) {
+double impact_speed_in_heap(const World& world, const Pair& pair, const Material& material) {
     const double noise = tuning::path_noise * surface_speeds(world, pair);
-    if (!pair.lasting) return noise + arrival_speed_under(world, pair, world.gravity);
+    if (!pair.lasting) return noise + arrival_speed_under(world, pair, material, world.gravity);
     const double load = pressing_by_load(world, pair);
-    return noise +
-           pulse_speed_under(world, pair, std::max(world.gravity, load), tuning::heap_patience);
+    return noise + pulse_speed_under(world, pair, material.restitution,
+                                     std::max(world.gravity, load), tuning::heap_patience);
 }
 
 double widest_touch(const World& world, const Pair& pair) {

@@ -30,7 +30,8 @@ enum class ContactState : std::uint8_t { apart, impact, lasting };
 [[nodiscard]] double pulse_speed(const World& world, const Pair& pair);
 
 /// Whichever of the two applies to a pair in a heap, which is above the trembling of its springs.
-[[nodiscard]] double impact_speed_in_heap(const World& world, const Pair& pair);
+[[nodiscard]] double impact_speed_in_heap(const World& world, const Pair& pair,
+                                          const Material& material);
 
 /// The widest gap at which a pair takes part in an impact. Its points need not be fresh.
 [[nodiscard]] double widest_touch(const World& world, const Pair& pair);

@@ -99,6 +99,7 @@ ImpactRules Impacts::load_cluster(World& world, std::span<const BodyIndex> bodie
         cluster_.contacts.size() > tuning::large_cluster &&
         std::ranges::all_of(cluster_.contacts, is_plastic)) {
         rules.max_iterations = tuning::most_plastic_rounds;
+        rules.steps_per_contact = tuning::most_plastic_steps;
     }
     return rules;
 }

@@ -102,7 +102,7 @@ void Packing::examine(std::size_t index, const NearPair& near) {
     const Material material = world_.material_of(pair);
     contact.a = a.slot;
     contact.b = b.moves() ? b.slot : sections_[slot_slabs_[a.slot]].ground;
-    contact.impact_speed = impact_speed_in_heap(world_, pair);
+    contact.impact_speed = impact_speed_in_heap(world_, pair, material);
     const HeapContact::Point& first = contact.at[std::countr_zero(contact.points)];
     contact.friction = world_.friction_at(pair, material.friction, first.at);
     contact.rolling_friction = material.rolling_friction;

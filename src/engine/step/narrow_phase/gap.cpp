@@ -1,6 +1,7 @@
 #include "carom/engine/step/narrow_phase/gap.hpp"
 
 #include "carom/engine/step/narrow_phase/arc.hpp"
+#include "carom/engine/step/narrow_phase/polygons.hpp"
 #include "carom/engine/step/tuning.hpp"
 #include "carom/geometry/query.hpp"
 #include "carom/geometry/shapes/outermost.hpp"
@@ -10,6 +11,7 @@ namespace {
 
 /// From the centre of mass to the point that is farthest along a unit vector.
 Vec3 farthest(const Proxy& proxy, const Mat3& rotation, Vec3 direction) {
+    if (!proxy.sides.empty()) return farthest_corner(proxy.sides, rotation, direction);
     if (!proxy.convex) return proxy.radius * direction;
     const Pose pose = proxy.placed({}, rotation);
     return pose.to_world(proxy.convex->support(transpose_times(pose.rotation, direction)));
@@ -32,7 +34,8 @@ Vec3 way_to_segment(Vec3 middle, Vec3 half) {
 }
 
 bool has_corners(const Proxy& proxy) {
-    return proxy.convex && proxy.rounding == 0 && proxy.convex->polytope() != nullptr;
+    return !proxy.sides.empty() ||
+           (proxy.convex && proxy.rounding == 0 && proxy.convex->polytope() != nullptr);
 }
 
 Gap gap_to_plane(const PosedPair& shapes) {
@@ -54,10 +57,15 @@ Gap gap_in_circle(const PosedPair& shapes, Vec3 guess) {
     return least;
 }
 
-/// By GJK, with b moved `shift` along the guess. A ball takes part as its centre.
+/// With b moved `shift` along the guess. In GJK a ball takes part as its centre.
 Gap gap_of_convex(const PosedPair& shapes, Vec3 guess, double shift, double limit, Care care) {
     const Proxy& a = shapes.a;
     const Proxy& b = shapes.b;
+    if (!a.sides.empty() && !b.sides.empty()) {
+        Gap gap = gap_of_polygons(shapes, shift * guess);
+        gap.width -= shift * dot(guess, gap.normal);
+        return gap;
+    }
     const Convex& centre = core_of_ball((a.convex ? a.convex : b.convex)->dimensions());
     const double grown_a = a.convex ? 0 : a.radius;
     const double grown = grown_a + (b.convex ? 0 : b.radius);

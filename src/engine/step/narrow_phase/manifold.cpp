@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "carom/engine/step/narrow_phase/patchwork.hpp"
+#include "carom/engine/step/narrow_phase/polygons.hpp"
 #include "carom/engine/step/tuning.hpp"
 
 namespace carom::step {
@@ -16,11 +17,17 @@ struct Workbench {
     std::vector<Candidate> all_candidates;
 };
 
+/// Makes `outline` the feature that faces `direction`, of a proxy whose body has this pose.
+void find_feature(const Proxy& proxy, const Pose& body, Vec3 direction, Outline& outline) {
+    if (!proxy.sides.empty()) return find_facing_side(proxy.sides, body, direction, outline);
+    outline.find(*proxy.convex, proxy.placed(body.position, body.rotation), direction);
+}
+
 /// The corners of the region in which the facing sides of two solids lie over each other.
 void add_facing_corners(const PosedPair& shapes, Vec3 normal, Workbench& bench) {
-    bench.of_a.find(*shapes.a.convex, shapes.pose_a(), normal);
+    find_feature(shapes.a, {{}, shapes.rotation_a}, normal, bench.of_a);
     if (bench.of_a.points.size() < 2) return;
-    bench.of_b.find(*shapes.b.convex, shapes.pose_b(), -normal);
+    find_feature(shapes.b, {shapes.center_b(), shapes.rotation_b}, -normal, bench.of_b);
     if (bench.of_b.points.size() < 2 || edges_cross(bench.of_a, bench.of_b, normal)) return;
     add_common_corners(bench.of_a, bench.of_b, normal, {shapes.a.rounding, shapes.b.rounding},
                        tuning::noisy_gap * shapes.size(), bench.spare, bench.candidates);
@@ -58,7 +65,7 @@ void list_candidates(const PosedPair& shapes, const Gap& gap, Workbench& bench) 
         }
         drop_shielded(candidates, bench.all_candidates);
     } else if (shapes.a.convex && shapes.b.type == ShapeType::plane) {
-        bench.of_a.find(*shapes.a.convex, shapes.pose_a(), gap.normal);
+        find_feature(shapes.a, {{}, shapes.rotation_a}, gap.normal, bench.of_a);
         for (const Vec3 point : bench.of_a.points) {
             candidates.push_back({point, dot(gap.normal, shapes.offset - point) - rounding});
         }

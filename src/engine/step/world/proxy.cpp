@@ -78,6 +78,7 @@ struct Shaper {
         proxy.convex = part.convex;
         proxy.pose = {part.pose.position - body.center, part.pose.rotation};
         proxy.is_turned = part.pose.rotation != identity;
+        proxy.sides = sides_of(part.convex, proxy.pose);
         proxy.radius = body.radius;
         proxy.rounding = part.convex.rounding();
         proxy.thickness = thickness_of(part.convex.mass_properties().volume);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "carom/engine/step/world/polygon.hpp"
 #include "carom/model/collider.hpp"
 
 namespace carom::step {
@@ -36,8 +37,9 @@ struct Proxy {
     double size = infinity;  ///< the length that tolerances are shares of; never 0
     double thickness = 0;    ///< a lower bound on its width in any direction
 
-    std::optional<Convex> convex;  ///< of a convex part or a segment
-    Pose pose;                     ///< of `convex`, in its body's axes
+    std::vector<PolygonSide> sides;  ///< of `convex` in its body's axes, if it is a small polygon
+    std::optional<Convex> convex;    ///< of a convex part or a segment
+    Pose pose;                       ///< of `convex`, in its body's axes
     Vec3 axis;  ///< a plane's or a sink's normal; from a segment's middle to its end
 
     ColliderMaterial material;

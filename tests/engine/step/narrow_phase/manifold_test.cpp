@@ -29,7 +29,7 @@ TEST_CASE("a contact point follows an ellipse round as it rolls") {
         follow(manifold, {ellipse, turned, floor, identity, {0, -1}}, -unit_y, angle);
     const double depth = std::hypot(2 * std::sin(angle), std::cos(angle));
     CHECK_THAT(later.points[0].gap, WithinAbs(1 - depth, 1e-14));
-    CHECK_THAT(later.travel[0], WithinRel(4 * angle, 1e-3));  // its radius of curvature is 4
+    CHECK_THAT(later.travel, WithinRel(4 * angle, 1e-3));  // its radius of curvature is 4
 }
 
 TEST_CASE("a shape that tumbles in a bowl does not sink into it") {
