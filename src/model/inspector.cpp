@@ -87,7 +87,8 @@ struct Inspector::State {
     double elapsed = 0;
     assembly::WallProbe probe{stage};
 
-    /// By place, a hash of the closed walls around it, once that has been looked at.
+    /// By place, a hash of the closed walls and the sinks that it is within, once that has been
+    /// looked at.
     std::vector<std::optional<std::uint64_t>> enclosures;
 };
 
@@ -126,19 +127,23 @@ std::optional<std::string> Inspector::State::find_escape(Place place,
         return name_at(place) + " has left the table";
 
     Digest around;
+    const Wall* passed_sink = nullptr;
     for (const Wall* wall : barriers) {
         if (!assembly::collide(kind.material.named, wall->named)) continue;
         const auto* sink = std::get_if<walls::Sink>(&wall->shape);
         Vec3 point = sink != nullptr ? center : assembly::point_within(stage, place);
         if (wall->moves()) point = wall->drive->origin_of(point, elapsed);
-        if (sink == nullptr) {
-            around.add(std::uint64_t{is_within(wall->shape, point)});
-        } else if (enclosures[place] && dot(sink->point - point, sink->normal) > kind.radius) {
-            return name_at(place) + " has passed through the sink " + assembly::quoted_id(wall->id);
-        }
+        const bool is_inside = sink != nullptr
+                                   ? dot(sink->point - point, sink->normal) > kind.radius
+                                   : is_within(wall->shape, point);
+        around.add(std::uint64_t{is_inside});
+        if (sink != nullptr && is_inside) passed_sink = wall;
     }
     if (std::exchange(enclosures[place], around.value()).value_or(around.value()) == around.value())
         return std::nullopt;
+    if (passed_sink != nullptr)
+        return name_at(place) + " has passed through the sink " +
+               assembly::quoted_id(passed_sink->id);
     return name_at(place) + " has passed through a closed polyline, arc or mesh";
 }
 

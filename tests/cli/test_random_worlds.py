@@ -127,6 +127,18 @@ def stream(dice):
                                     "max": dice.point(0, 1.9, 0.3)}}]}
 
 
+def stiff_stream(dice):
+    """Balls of real stiffness fall on an arc, and on each other, on their way to a sink."""
+    arc = {"type": "arc", "center": [0, 0], "radius": 0.7, "from_deg": dice.between(100, 250),
+           "to_deg": dice.between(290, 440)}
+    return {"simulation": {"impact": "hertz"}, "gravity": dice.point(0, -9.8),
+            "defaults": {"young_modulus": 1e8, "friction": dice.one_of(0, 0.2)},
+            "walls": [arc, {"type": "sink", "point": dice.point(0, -1), "normal": dice.point(0, 1)}],
+            "layouts": [{"type": "source", "count": 10, "rate": 20, "radius": [0.1, 0.2],
+                         "region": {"min": dice.point(-1, 1), "max": dice.point(1, 1.5)},
+                         "body": {"velocity": dice.point(0, -3)}}]}
+
+
 def drum(dice):
     """A turning ring or polygon, with a paddle at its middle that leaves room to pass."""
     sides = dice.one_of(5, 8, 24)
@@ -174,7 +186,7 @@ def flight(dice):
     return {"table": {"preset": "pool-9ft", "model": "full"}, "bodies": balls}
 
 
-WORLDS = [shaken_gas, stream, drum, mesh_container, concave_bodies, flight]
+WORLDS = [shaken_gas, stream, stiff_stream, drum, mesh_container, concave_bodies, flight]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

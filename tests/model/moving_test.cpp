@@ -79,11 +79,23 @@ TEST_CASE("combinations that nothing supports are refused by name") {
                   "the thermal wall \"wall0\" takes only balls");
     CHECK_VERDICT(hot + stiff, "a thermal wall is not supported together with a young_modulus");
     CHECK_VERDICT(floor_with(R"("motion": {"velocity": [0, 1]})") + stiff, "motion is not");
-    CHECK_VERDICT(source_with(R"("count": 2, "position": [0, 0])") + stiff, "a source is not");
+    CHECK_VERDICT(floor_with(R"("motion": {"velocity": [0, 1]}, "restitution": 0.5)") +
+                      R"(, "gravity": [0, -1], "simulation": {"duration": "rest"})",
+                  "never ends");
 
     const std::string pool = R"(, "table": "pool-9ft", "bodies": [{"position": [1, 0.5]}])";
     CHECK_VERDICT(hot + pool, "is not supported on a table");
     CHECK_VERDICT(floor_with(R"("motion": {"velocity": [0, 1]})") + pool, "on a table");
+}
+
+TEST_CASE("a belt warns where nothing has friction") {
+    const auto warnings = [](const std::string& friction) {
+        return scene_in(R"({"bodies": [{"position": [0, 0], "friction": )" + friction + "}], " +
+                        floor_with(R"("surface_velocity": [1, 0])") + "}")
+            .warnings.size();
+    };
+    CHECK(warnings("0") == 1);
+    CHECK(warnings("0.1") == 0);
 }
 
 TEST_CASE("a pair names two known materials, once") {
@@ -204,6 +216,23 @@ TEST_CASE("the inspector follows walls that move") {
     CHECK(is_about(depth_in(ball + arc, 3), 0.25));
     const std::string box = R"("defaults": {"shape": {"type": "box", "size": [1, 1]}}, )";
     CHECK(is_about(depth_in(box + ball + arc, 3), 0.25, 1e-3));
+}
+
+TEST_CASE("a circle repeats with a periodic box") {
+    const std::string scene = R"("bounds": {"min": [0, 0], "max": [8, 8], "periodic": true},
+        "walls": [{"type": "circle", "center": [4, 4], "radius": 2, "motion": {"velocity": [1, 0]}}],
+        "bodies": [{"position": [1, 4]}])";
+    CHECK(depth_in(scene, 3.75) == 0);
+    CHECK(is_about(depth_in(scene, 3.25), 0.25));
+}
+
+TEST_CASE("a body escapes by passing a sink, and not by starting beyond it") {
+    Inspector inspector(scene_in(R"({"bodies": [{"position": [0, -9]}, {"position": [5, 1]}],
+        "walls": [{"type": "sink", "point": [0, 0], "normal": [0, 1]}]})"));
+    CHECK(!inspector.find_escape());
+    CHECK(!inspector.find_escape());
+    inspector.move(1, {.position = {5, -1, 0}});
+    CHECK(inspector.find_escape() == "\"b1\" has passed through the sink \"wall0\"");
 }
 
 TEST_CASE("the inspector measures concave bodies by their true surface") {

@@ -85,12 +85,14 @@ double farthest_distance(const Solid& solid, Vec3 from) {
 
 Overlap circle_overlap(const Scene& scene, BodyIndex body, const colliders::Circle& circle) {
     const BodyKind& kind = scene.kind_of(body);
-    Vec3 inward = circle.center - center_of(scene, body);
+    const Vec3 direct = circle.center - center_of(scene, body);
+    Vec3 inward = scene.space.shortest(direct);
+    const Vec3 image = circle.center + (inward - direct);
     if (scene.balls_fly()) inward.z = 0;
     const double bound = length(inward) + kind.radius;
     if (kind.is_ball() || bound <= circle.radius) return {bound - circle.radius, unit(inward)};
 
-    const Vec3 center = placed_shape(scene, body).pose.to_local(circle.center);
+    const Vec3 center = placed_shape(scene, body).pose.to_local(image);
     return {farthest_distance(*kind.solid, center) - circle.radius, unit(inward)};
 }
 
@@ -248,7 +250,7 @@ bool takes(const Scene& scene, const WallShape& wall, Vec3 position) {
         return dot(position - sink->point, sink->normal) <= 0;
     const auto* pocket = std::get_if<walls::Pocket>(&wall);
     if (pocket == nullptr) return false;
-    const Vec3 offset = position - pocket->center;
+    const Vec3 offset = scene.space.shortest(position - pocket->center);
     return length_squared(scene.table ? horizontal(offset) : offset) <= square(pocket->radius);
 }
 

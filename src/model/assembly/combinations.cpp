@@ -33,9 +33,9 @@ const char* why_never_at_rest(const Draft& draft) {
         const auto* scale = std::get_if<actions::ScaleSpeed>(&action.what);
         return scale != nullptr && scale->factor == 0 && action.at != until_rest;
     };
-    if (scene.settings.solver == SolverKind::event &&
-        std::ranges::any_of(scene.walls, &Wall::moves))
-        return "a wall moves for ever";
+    const auto moves = [](const BodyKind& kind) { return kind.drive && kind.drive->moves(); };
+    if (std::ranges::any_of(scene.walls, &Wall::moves) || first_body_whose_kind(scene, moves))
+        return "the motion of a wall or a static body never ends";
     if (std::any_of(scene.walls.begin(), scene.walls.end(), std::mem_fn(&Wall::is_pocket))) {
         return nullptr;
     }
@@ -162,14 +162,8 @@ void check_surroundings_of_squeezes(Draft& draft, const std::string& owner) {
     const auto refuse_if = [&](bool is_there, const char* path, const char* what) {
         if (is_there) draft.check.fail(path, what + (" is not supported together with a " + owner));
     };
-    const auto is_arc = [](const Wall& wall) {
-        return std::holds_alternative<walls::Arc>(wall.shape);
-    };
     refuse_if(std::ranges::any_of(scene.walls, &Wall::moves), "walls", "motion");
-    refuse_if(std::ranges::any_of(scene.walls, is_arc), "walls", "an arc");
     refuse_if(scene.has_thermal_walls(), "walls", "a thermal wall");
-    refuse_if(scene.has_sinks(), "walls", "a sink");
-    refuse_if(!scene.sources.empty(), "layouts", "a source");
     refuse_if(scene.has_ghost_pairs(), "pairs", "\"collide\": false");
 }
 
@@ -234,6 +228,26 @@ void check_table_supported(Draft& draft) {
                  : ", but a table with pockets needs " + number_text(2 * pocket_chink)));
 }
 
+bool has_friction(const Draft& draft) {
+    const auto rubs = [](const auto& owner) { return owner.friction && owner.friction->acts(); };
+    const Scene& scene = draft.scene;
+    return std::ranges::any_of(scene.walls, rubs) ||
+           std::ranges::any_of(draft.scenario.pairs, rubs) ||
+           std::ranges::any_of(scene.kinds,
+                               [](const BodyKind& kind) { return kind.material.friction.acts(); });
+}
+
+void warn_of_idle_belts(Draft& draft) {
+    const Scene& scene = draft.scene;
+    const auto is_belt = [](const auto& owner) {
+        return owner.drive && owner.drive->surface_velocity != Vec3{};
+    };
+    const auto is_idle_belt = [&](const Wall& wall) { return is_belt(wall) && !wall.temperature; };
+    const bool of_wall = std::ranges::any_of(scene.walls, is_idle_belt);
+    if ((of_wall || std::ranges::any_of(scene.kinds, is_belt)) && !has_friction(draft))
+        draft.warn(of_wall ? "walls" : "bodies", "surface_velocity has no effect without friction");
+}
+
 void warn_of_idle_settings(Draft& draft) {
     const Settings& settings = draft.scene.settings;
     if (settings.rest_speed > 0 && draft.scene.drag == 0) {
@@ -268,6 +282,7 @@ void check_combinations(Draft& draft) {
                          "step solver");
     }
     check_rest(draft);
+    warn_of_idle_belts(draft);
     warn_of_idle_settings(draft);
 }
 
