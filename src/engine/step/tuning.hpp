@@ -83,10 +83,18 @@ inline constexpr double face_reach = 0.02;
 /// Slops within which pieces touch for the direct solver, with room for a point that is just out.
 inline constexpr double touching_slops = 2;
 
+/// Cosine with the contact's normal, below which a triangle touches with an edge only, and an edge
+/// with a corner. What lies behind cannot land first, but would take the place of a point that can.
+inline constexpr double steep_side = 0.7;
+
 /// Radians between the normals of the points of one patch: for the direct solver, and for a heap,
 /// where a finely curved mesh would otherwise give a contact for each triangle.
 inline constexpr double same_patch = 2e-3;
 inline constexpr double same_patch_in_heap = 0.15;
+
+/// Radians within which a body in a heap turns the same side to two triangles. A round one is then
+/// measured wrongly by half the square of this.
+inline constexpr double same_side = 0.05;
 
 /// Margins within which a heap has pieces looked for, so that its points serve a body that gains a
 /// little speed.
@@ -104,6 +112,9 @@ inline constexpr std::size_t few_couples = 16;
 /// Sizes that a couple is let move unwatched after its touch has proved a ghost, and so many more
 /// after each further one. It is past a flush step by then.
 inline constexpr double ghost_skip = 1e-3;
+
+/// Times that a sunken spot is traced back to its landing, each of which may show an earlier one.
+inline constexpr int most_tracings = 4;
 
 /// Radians from the end of an arc, within which a contact has run off it.
 inline constexpr double end_of_arc = 1e-9;

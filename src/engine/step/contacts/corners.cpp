@@ -26,6 +26,8 @@ bool touches_by_corners(const World& world, const Pair& pair) {
         pair.hits > tuning::most_passing_hits) {
         return false;
     }
+    // A point would be through a segment after any trial move.
+    if (shapes.a.radius == 0 && shapes.b.type == ShapeType::segment) return false;
     const double move = tuning::trial_move * pair.size;
     return gap_after(shapes, -move * pair.normal).width - pair.gap > -tuning::shorter_way * move;
 }

@@ -1,5 +1,7 @@
 #include "carom/engine/step/narrow_phase/advancement.hpp"
 
+#include "carom/engine/step/narrow_phase/arc.hpp"
+
 namespace carom::step {
 namespace {
 
@@ -18,12 +20,15 @@ Advancement::Probe Advancement::probe(double time, Vec3 guess, double limit) con
                                 motion_.way_from(time) + limit + motion_.pair.slop(), Care::exact);
     const Vec3 slip = cross(moment.a.spin, gap.point) -
                       cross(moment.b.spin, gap.point - moment.offset) - motion_.velocity_at(time);
-    return {time, gap.width, dot(gap.normal, slip), gap.normal};
+    const bool is_point_by_end = b_.type == ShapeType::arc && a_.radius == 0 &&
+                                 way_to_end(b_, moment.b.rotation, -moment.offset) < 0;
+    return {time, gap.width, dot(gap.normal, slip), gap.normal, is_point_by_end};
 }
 
 /// The time to the next probe if the nearest points keep their pace. An arc curves towards what
 /// passes inside it, and has no thickness that would show a step too far.
 double Advancement::bold_span(const Probe& at, double room) const {
+    if (at.is_blind) return 0;
     const Vec3 acceleration = motion_.acceleration_at(at.time);
     const double speed = motion_.surface_speed_at(at.time);
     double pressing = -dot(at.normal, acceleration);

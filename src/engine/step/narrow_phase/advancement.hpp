@@ -16,6 +16,7 @@ public:
         double gap;
         double closing;  ///< the speed at which the nearest points approach
         Vec3 normal;
+        bool is_blind = false;  ///< another place may be reached sooner than these, and be passed
     };
 
     /// `noise` is the closing speed that counts as none.

@@ -1,23 +1,12 @@
 #include "carom/engine/step/narrow_phase/lead.hpp"
 
+#include <optional>
+
 #include "carom/engine/step/tuning.hpp"
+#include "carom/geometry/shapes/triangle.hpp"
 
 namespace carom::step {
 namespace {
-
-/// The point of a triangle's three edges that is nearest to `point`.
-Vec3 nearest_on_edges(const std::array<Vec3, 3>& corners, Vec3 point) {
-    Vec3 nearest = corners[0];
-    Vec3 from = corners[2];
-    for (const Vec3 to : corners) {
-        const Vec3 edge = to - from;
-        const Vec3 foot =
-            from + std::clamp(dot(point - from, edge) / dot(edge, edge), 0.0, 1.0) * edge;
-        if (length_squared(foot - point) < length_squared(nearest - point)) nearest = foot;
-        from = to;
-    }
-    return nearest;
-}
 
 /// A piece against the plane of a triangle, from one side of it.
 struct Stance {
@@ -39,12 +28,16 @@ bool has_crossed(const Piece& a, const Piece& b, const Stance& seeming, std::spa
         if (dot(hint.normal, seeming.toward) > -tuning::same_face) return false;
         const double depth = -Stance(b, a, -seeming.toward).height;
         if (depth <= tuning::touching_slops * tuning::contact_slop * size) return true;
-        return hint.is_placed && depth <= tuning::stale_overlap * size &&
+
+        // Another piece of a concave shape may really be on the other side.
+        const double deepest = a.is_whole ? tuning::stale_overlap : 2 * tuning::default_overlap;
+        return hint.is_placed && depth <= deepest * size &&
                std::abs(dot(b.face, hint.on_b - b.corners[0])) <= depth / 4;
     });
 }
 
-void try_face(Lead& lead, Side side, std::span<const Hint> hints, double size, double limit) {
+/// Bounds a lead by the plane of the triangle on one side.
+Stance try_face(Lead& lead, Side side, std::span<const Hint> hints, double size) {
     const Piece& triangle = side == Side::b ? *lead.b : *lead.a;
     const Piece& other = side == Side::b ? *lead.a : *lead.b;
     const double standoff = tuning::standoff * size;
@@ -54,31 +47,40 @@ void try_face(Lead& lead, Side side, std::span<const Hint> hints, double size, d
     if (triangle.is_one_sided()) {
         if (stance.height < -standoff && Stance(triangle, other, triangle.face).height > standoff)
             lead.is_inside = true;
-    } else if (side == Side::b && !other.is_triangle() &&
-               has_crossed(other, triangle, stance, hints, size)) {
+    } else if (side == Side::b && has_crossed(other, triangle, stance, hints, size)) {
         stance = Stance(triangle, other, -stance.toward);
         lead.has_crossed = true;
     }
+    const double width = stance.height - other.rounding;
+    if (width > lead.gap.width)
+        lead.gap = {width, side == Side::b ? stance.toward : -stance.toward, {}};
+    return stance;
+}
+
+/// Makes that bound the gap, if no other is better and the lowest point is over the triangle. For a
+/// ball the gap is known in any case.
+void settle_on_face(Lead& lead, Side side, const Stance& stance, double size) {
+    const Piece& triangle = side == Side::b ? *lead.b : *lead.a;
+    const Piece& other = side == Side::b ? *lead.a : *lead.b;
+    const double standoff = tuning::standoff * size;
     const double sign = side == Side::b ? 1 : -1;
     const double width = stance.height - other.rounding;
-    if (width > lead.gap.width) lead.gap = {width, sign * stance.toward, {}};
-    if (lead.is_inside || width > limit) return;
 
     // From deeper down, the piece might be reaching round the triangle's edge.
     const auto passes_through = [&] {
         const double above = dot(stance.toward, triangle.corners[0] - other.middle);
-        return above > 0 && triangle.lies_under(other.middle + above / (above - stance.height) *
-                                                                   (stance.lowest - other.middle),
-                                                0);
+        const double share = above / (above - stance.height);
+        return above > 0 &&
+               triangle.lies_under(other.middle + share * (stance.lowest - other.middle), 0);
     };
     if (triangle.lies_under(stance.lowest, 0)) {
+        if (width < lead.gap.width - tuning::level_gaps * size) return;
         if (stance.height < -standoff && !lead.has_crossed && !passes_through()) return;
-        const Vec3 point =
-            stance.lowest + (side == Side::b ? other.rounding : stance.height) * stance.toward;
-        lead.gap = {width, sign * stance.toward, point};
+        const double to_a = side == Side::b ? other.rounding : stance.height;
+        lead.gap = {width, sign * stance.toward, stance.lowest + to_a * stance.toward};
         lead.is_measured = lead.is_on_face = true;
     } else if (other.is_point() && stance.height > standoff) {
-        const Vec3 nearest = nearest_on_edges(triangle.corners, stance.lowest);
+        const Vec3 nearest = nearest_on_triangle(triangle.corners, stance.lowest);
         const double distance = length(nearest - stance.lowest);
         const Vec3 toward = (nearest - stance.lowest) / distance;
         lead.gap = {distance - other.rounding, sign * toward,
@@ -116,12 +118,22 @@ Lead first_lead(const Piece& a, const Piece& b, std::span<const Hint> hints, dou
                 double limit) {
     Lead lead{&a, &b};
     const auto is_settled = [&] {
-        return lead.is_measured || lead.is_inside || lead.has_crossed || lead.gap.width > limit;
+        return lead.is_measured || lead.is_inside || lead.gap.width > limit;
     };
-    if (b.is_triangle()) try_face(lead, Side::b, hints, size, limit);
-    if (a.is_triangle() && !is_settled()) try_face(lead, Side::a, hints, size, limit);
-    for (std::size_t place = 0; place < hints.size() && !is_settled(); ++place)
-        lead.try_direction(hints[place].normal);
+    std::optional<Stance> over_b;
+    std::optional<Stance> over_a;
+    if (b.is_triangle()) over_b = try_face(lead, Side::b, hints, size);
+    if (a.is_triangle() && !is_settled()) over_a = try_face(lead, Side::a, hints, size);
+    const auto try_hints = [&] {
+        for (std::size_t place = 0; place < hints.size() && !is_settled(); ++place)
+            lead.try_direction(hints[place].normal);
+    };
+    const bool is_deep = lead.gap.width < -tuning::standoff * size && !lead.has_crossed;
+    if (is_deep) try_hints();
+    if (over_b && !is_settled()) settle_on_face(lead, Side::b, *over_b, size);
+    if (over_a && !is_settled()) settle_on_face(lead, Side::a, *over_a, size);
+    if (lead.has_crossed) return lead;
+    if (!is_deep) try_hints();
     if (!is_settled() && lead.gap.width < -tuning::standoff * size) {
         const Vec3 apart =
             b.proxy->is_upright() ? horizontal(b.middle - a.middle) : b.middle - a.middle;

@@ -38,7 +38,7 @@ struct Outline {
 [[nodiscard]] bool edges_cross(const Outline& a, const Outline& b, Vec3 normal);
 
 /// Adds the corners of the region in which two outlines lie over each other along `normal`, and
-/// spoils one of them. Neither may be a point. A point within `margin` of an edge is on it.
+/// spoils one of them. A point must be against a face. A point within `margin` of an edge is on it.
 void add_common_corners(Outline& of_a, Outline& of_b, Vec3 normal, std::array<double, 2> roundings,
                         double margin, std::vector<Vec3>& spare,
                         std::vector<Candidate>& candidates);

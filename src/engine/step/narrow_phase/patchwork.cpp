@@ -7,12 +7,6 @@
 namespace carom::step {
 namespace {
 
-ContactPoint point_of(const Spot& spot, const PosedPair& shapes) {
-    const Vec3 on_b = spot.point + (spot.gap + spot.rounding_a + spot.rounding_b) * spot.normal;
-    return {transpose_times(shapes.rotation_a, spot.point),
-            transpose_times(shapes.rotation_b, on_b - shapes.offset)};
-}
-
 const Candidate& farthest_from(Vec3 point, std::span<const Candidate> candidates) {
     return *std::ranges::max_element(
         candidates, {}, [&](const Candidate& one) { return length_squared(one.point - point); });
@@ -38,22 +32,34 @@ void find_rim(std::span<const Candidate> candidates, Vec3 normal, double margin,
     }
 }
 
-/// Whether the gap changes evenly from place to place, as between two flat faces.
-bool has_even_slope(std::span<const Candidate> candidates, std::span<const Candidate> rim,
-                    Vec3 normal, double margin) {
-    const auto lifted = [&](const Candidate& one) {
-        return tangential(one.point - rim[0].point, normal) + (one.gap - rim[0].gap) * normal;
+/// Moves to the front, and counts, the candidates of the face on which two shapes would come to lie
+/// if they rocked about the deepest: with the gap as height, the first facet of the lower hull. By
+/// gift wrapping, in which of two points that are level within `margin` the farther wins.
+std::size_t find_lowest_face(std::vector<Candidate>& candidates, Vec3 normal, double margin) {
+    const Candidate deepest = *std::ranges::min_element(candidates, {}, &Candidate::gap);
+    Vec3 gradient;
+    Vec3 along;  // the edge of the facet, once that is known
+    const auto way_to = [&](const Candidate& one) {
+        return tangential(tangential(one.point - deepest.point, normal), along);
     };
-    const Vec3 along = unit(lifted(farthest_from(rim[0].point, rim)));
-    Vec3 across;
-    for (const Candidate& one : rim) {
-        const Vec3 aside = tangential(lifted(one), along);
-        if (length_squared(aside) > std::max(length_squared(across), square(margin)))
-            across = aside;
+    const auto height_of = [&](const Candidate& one) {
+        return one.gap - deepest.gap - dot(gradient, one.point - deepest.point);
+    };
+    for (int turn = 0; turn < 2; ++turn) {
+        const Candidate& next =
+            *std::ranges::max_element(candidates, {}, [&](const Candidate& one) {
+                return length(way_to(one)) / (std::max(height_of(one), 0.0) + margin);
+            });
+        const Vec3 way = way_to(next);
+        if (length(way) <= margin) break;
+        gradient += height_of(next) / length_squared(way) * way;
+        along = unit(way);
     }
-    const Vec3 up = unit(tangential(tangential(normal, along), unit(across)));
-    return std::ranges::all_of(
-        candidates, [&](const Candidate& one) { return dot(lifted(one), up) >= -margin; });
+    std::size_t count = 0;
+    for (Candidate& one : candidates) {
+        if (height_of(one) <= margin) std::swap(one, candidates[count++]);
+    }
+    return count;
 }
 
 class Patcher {
@@ -73,7 +79,8 @@ public:
                     candidates_.push_back(
                         {spot.point + spot.rounding_a * spot.normal, spot.gap, place});
             }
-            if (candidates_.size() > 2) drop_joints(normals_[patch], size, care);
+            if (candidates_.size() > 2)
+                care == Care::exact ? drop_joints(normals_[patch], size) : lead_by_corner(size);
             const int count = choose(candidates_, normals_[patch], size);
             for (const Candidate& one : std::span(candidates_).first(count))
                 kept_.emplace_back(spots[one.source], patch);
@@ -98,22 +105,25 @@ private:
         return true;
     }
 
-    /// Between flat faces, the points at which joints cross the contact add nothing to its corners.
-    /// Without them it is what it would be if the faces were in one piece. A heap need not be so
-    /// exact, but its first point must be a corner, or the other three would not span the face.
-    void drop_joints(Vec3 normal, double size, Care care) {
-        const double level = tuning::level_gaps * size;
-        const Candidate deepest = *std::ranges::min_element(candidates_, {}, &Candidate::gap);
-        if (care == Care::exact) {
-            const double margin = tuning::noisy_gap * size;
-            find_rim(candidates_, normal, margin, rim_);
-            if (has_even_slope(candidates_, rim_, normal, margin)) {
-                if (std::ranges::min(rim_, {}, &Candidate::gap).gap > deepest.gap + margin)
-                    rim_.push_back(deepest);
-                candidates_.swap(rim_);
-                return;
-            }
+    /// The points at which joints cross a flat face add nothing to its corners. Without them the
+    /// contact is what it would be if the face were in one piece. What else touches fills it up.
+    void drop_joints(Vec3 normal, double size) {
+        const double margin = tuning::noisy_gap * size;
+        const double touching = std::ranges::min(candidates_, {}, &Candidate::gap).gap +
+                                tuning::touching_slops * tuning::contact_slop * size;
+        const std::size_t on_face = find_lowest_face(candidates_, normal, margin);
+        find_rim(std::span(candidates_).first(on_face), normal, margin, rim_);
+        for (const Candidate& one : std::span(candidates_).subspan(on_face)) {
+            if (one.gap <= touching) rim_.push_back(one);
         }
+        candidates_.swap(rim_);
+    }
+
+    /// A heap need not be so exact, but its first point must be a corner, or the other three would
+    /// not span the face.
+    void lead_by_corner(double size) {
+        const double level = tuning::level_gaps * size;
+        const Candidate deepest = std::ranges::min(candidates_, {}, &Candidate::gap);
         Candidate& corner = *std::ranges::max_element(candidates_, {}, [&](const Candidate& one) {
             return one.gap <= deepest.gap + level ? length_squared(one.point - deepest.point) : -1;
         });
@@ -157,7 +167,7 @@ WorldPoint follow_point(const ContactPoint& before, std::span<const Spot> spots,
     for (const Spot& spot : spots) {
         const double alike = dot(spot.normal, facing.normal);
         if ((spot.footings & footing) == 0 || alike < tuning::same_face) continue;
-        const ContactPoint point = point_of(spot, later);
+        const ContactPoint point = spot.fixed_to(later);
         const double shift = std::sqrt(std::min(length_squared(point.on_a - before.on_a),
                                                 length_squared(point.on_b - before.on_b)));
         const double unlike =
@@ -171,7 +181,7 @@ WorldPoint follow_point(const ContactPoint& before, std::span<const Spot> spots,
 
     const WorldPoint carried =
         world_point(before, later, nearest->normal, facing.rounding_a, facing.rounding_b);
-    const WorldPoint found = world_point(point_of(*nearest, later), later, nearest->normal,
+    const WorldPoint found = world_point(nearest->fixed_to(later), later, nearest->normal,
                                          nearest->rounding_a, nearest->rounding_b);
     const double level = tuning::level_gaps * size;
     if (way > level && found.gap >= carried.gap - level) return carried;
@@ -201,7 +211,7 @@ void rebuild_patchwork(Manifold& manifold, const PosedPair& shapes, std::span<co
     for (std::size_t place = 0; place < kept.size(); ++place) {
         const auto& [spot, patch] = kept[place];
         patchwork.facings[place] = {spot.normal, spot.rounding_a, spot.rounding_b, spot.gap, patch};
-        manifold.points[place] = point_of(spot, shapes);
+        manifold.points[place] = spot.fixed_to(shapes);
         manifold.points[place].facing = &patchwork.facings[place];
     }
     for (const auto& [point, facing] : old) leave_force(point, facing, manifold, shapes.size());

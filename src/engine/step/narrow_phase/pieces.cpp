@@ -26,6 +26,7 @@ struct Placed {
         return {
             .proxy = &shape,
             .item = item,
+            .is_whole = &shape == &proxy,
             .rounding = shape.rounding,
             .middle = shape.convex ? own.to_world(shape.convex->core().mass.center) : own.position,
             .pose = own,
@@ -50,6 +51,29 @@ struct Placed {
         return tree.mesh != nullptr ? triangle(*tree.mesh, item)
                                     : part(proxy.concave->parts[item], item);
     }
+
+    /// A neighbour whose far corner is d from the edge, and falls away by h, makes a ridge of angle
+    /// h / d. Under a body of size r there may be r / d more of them.
+    void find_shelter(Piece& piece, double size, double flatness) const {
+        if (!piece.is_triangle()) return;
+        const TriangleMesh& mesh = *piece.mesh;
+        std::array<bool, 2> sheltered{true, true};
+        for (std::uint32_t corner = 0; corner < 3; ++corner) {
+            const std::uint32_t edge = 3 * piece.item + corner;
+            const std::uint32_t twin = mesh.next_on_edge(edge);
+            if (twin == edge || mesh.next_on_edge(twin) != edge) return;
+            const Vec3 from = piece.corners[corner];
+            const Vec3 to_apex = frame.to_world(mesh.points()[mesh.edge_apex(twin)]) - from;
+            const double rise = dot(piece.face, to_apex);
+            bool& far_side = sheltered[rise > 0 ? 1 : 0];
+            if (!far_side) continue;
+            const Vec3 along = piece.corners[(corner + 1) % 3] - from;
+            const double squared = length_squared(cross(along, to_apex)) / length_squared(along);
+            far_side =
+                square(rise * size) * std::max(squared, square(size)) <= square(flatness * squared);
+        }
+        piece.is_sheltered = sheltered;
+    }
 };
 
 double squared_gap(const BoundingBox& a, const BoundingBox& b) {
@@ -65,6 +89,8 @@ double search_near_solid(const BoxTree& tree, const Pose& frame, const Piece& so
     const BoundingBox around = proxy.convex
                                    ? proxy.convex->bounding_box(relative(frame, solid.pose))
                                    : grown({middle, middle}, proxy.radius);
+    const Pose in_core = relative(solid.pose, frame);
+    double past_core = infinity;
     double past_box = infinity;
     double past_sphere = infinity;
     const auto is_near = [&](const BoundingBox& box) {
@@ -73,12 +99,23 @@ double search_near_solid(const BoxTree& tree, const Pose& frame, const Piece& so
             return false;
         }
         const double squared = squared_gap(box, {middle, middle});
-        if (squared <= square(proxy.radius + limit)) return true;
-        past_sphere = std::min(past_sphere, squared);
+        if (squared > square(proxy.radius + limit)) {
+            past_sphere = std::min(past_sphere, squared);
+            return false;
+        }
+        if (!proxy.convex) return true;
+
+        // The same in the axes of the shape, which fit it far better.
+        const Convex::Core& core = proxy.convex->core();
+        const double turned = squared_gap(
+            placed(box, in_core), {core.center - core.half_size, core.center + core.half_size});
+        if (turned <= square(proxy.rounding + limit)) return true;
+        past_core = std::min(past_core, turned);
         return false;
     };
     tree.for_each_where(is_near, visit);
-    return std::min(std::sqrt(past_box), std::sqrt(past_sphere) - proxy.radius);
+    return std::min({std::sqrt(past_box), std::sqrt(past_sphere) - proxy.radius,
+                     std::sqrt(past_core) - proxy.rounding});
 }
 
 /// The same for a piece of wall, which is side b.
@@ -138,12 +175,15 @@ void Piece::find_outline(Vec3 direction, Outline& outline) const {
     outline.points.assign(corners.begin(), corners.end());
     outline.normal = facing < 0 ? -face : face;
     if (facing < 0) std::swap(outline.points[0], outline.points[1]);
-    if (std::abs(facing) >= tuning::least_alignment) return;
+    if (std::abs(facing) >= tuning::steep_side) return;
 
-    // Seen edge on, it is its leading edge.
-    outline.points.erase(std::ranges::min_element(
-        outline.points, {}, [&](Vec3 corner) { return dot(corner, direction); }));
+    const auto drop_hindmost = [&] {
+        outline.points.erase(std::ranges::min_element(
+            outline.points, {}, [&](Vec3 corner) { return dot(corner, direction); }));
+    };
+    drop_hindmost();
     outline.normal = unit(tangential(direction, unit(outline.points[1] - outline.points[0])));
+    if (dot(outline.normal, direction) < tuning::steep_side) drop_hindmost();
 }
 
 Piece moved(const Piece& piece, const PosedPair& shapes, Side side) {
@@ -199,8 +239,9 @@ bool is_buried(const PosedPair& shapes, Side side, const Piece& piece, Vec3 poin
     return is_hidden;
 }
 
-double NearPieces::find(const PosedPair& shapes, double limit) {
+double NearPieces::find(const PosedPair& shapes, double limit, double flatness) {
     limit_ = limit;
+    flatness_ = flatness;
     beyond_ = infinity;
     of_a_.clear();
     of_b_.clear();
@@ -233,7 +274,7 @@ void NearPieces::find_near_last(const PosedPair& shapes, Side side) {
     std::vector<Piece>& pieces = side == Side::a ? of_a_ : of_b_;
     const Piece& other = (side == Side::a ? of_b_ : of_a_).back();
     const auto add = [&](const Piece& piece) {
-        pieces.push_back(piece);
+        placed.find_shelter(pieces.emplace_back(piece), shapes.size(), flatness_);
         couples_.push_back({static_cast<std::uint32_t>(of_a_.size() - 1),
                             static_cast<std::uint32_t>(of_b_.size() - 1)});
     };
@@ -292,10 +333,21 @@ void NearPieces::find_in_trees(const PosedPair& shapes, const Concave::Tree& fir
             couple.*member = static_cast<std::uint32_t>(
                 pieces.size() +
                 (std::ranges::lower_bound(items_, couple.*member) - items_.begin()));
-        for (const std::uint32_t item : items_) pieces.push_back(placed.piece(tree, item));
+        for (const std::uint32_t item : items_)
+            placed.find_shelter(pieces.emplace_back(placed.piece(tree, item)), shapes.size(),
+                                flatness_);
     };
     make_pieces(&Couple::a, a, first, of_a_);
     make_pieces(&Couple::b, b, second, of_b_);
+
+    // Two triangles with no ridge between them touch only where their neighbours do.
+    const auto has_no_ridge = [](const Piece& piece) {
+        return piece.is_sheltered[0] && (piece.is_sheltered[1] || piece.is_one_sided());
+    };
+    const auto is_idle = [&](Couple couple) {
+        return has_no_ridge(of_a_[couple.a]) && has_no_ridge(of_b_[couple.b]);
+    };
+    couples_.resize(start + (std::remove_if(found.begin(), found.end(), is_idle) - found.begin()));
 }
 
 }  // namespace carom::step

@@ -19,6 +19,12 @@ struct Piece {
     const Proxy* proxy = nullptr;        ///< for a triangle, that of its whole shape
     const TriangleMesh* mesh = nullptr;  ///< null unless it is a triangle
     std::uint32_t item = 0;              ///< its number in its tree
+    bool is_whole = false;               ///< it is all of its shape
+
+    /// Of a triangle that NearPieces has found: from in front, and from behind, none of its edges
+    /// is a ridge or a border. Only the corners and curves of other things can touch it there.
+    std::array<bool, 2> is_sheltered{};
+
     double rounding = 0;
 
     Vec3 middle;                  ///< roughly
@@ -98,8 +104,9 @@ public:
         std::uint32_t b;
     };
 
-    /// Returns a lower bound, above `limit`, on the gaps of all those that it leaves out.
-    double find(const PosedPair& shapes, double limit);
+    /// Returns a lower bound, above `limit`, on the gaps of all those that it leaves out. A ridge
+    /// counts as flat if over the pair's size it rises by no more than `flatness`.
+    double find(const PosedPair& shapes, double limit, double flatness);
 
     [[nodiscard]] std::span<const Couple> couples() const { return couples_; }
     [[nodiscard]] const Piece& a(Couple couple) const { return of_a_[couple.a]; }
@@ -112,6 +119,7 @@ private:
                        const Concave::Tree& second);
 
     double limit_ = 0;
+    double flatness_ = 0;
     double beyond_ = 0;
     std::vector<Piece> of_a_;
     std::vector<Piece> of_b_;

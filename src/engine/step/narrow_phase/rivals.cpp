@@ -19,6 +19,7 @@ public:
     /// Of normals that are much alike, only the one with the widest gap is kept.
     void offer(Vec3 normal) {
         if (shapes_.b.is_upright() && std::abs(normal.z) > tuning::contact_slop) return;
+        if (dot(normal, seed_.gap.normal) < -tuning::same_face) return;  // through a thin shape
         const double gap = gap_along(*seed_.a, *seed_.b, normal);
         const bool stays_clear =
             terms_.span > 0 && gap - closing(normal) * terms_.span >= -terms_.flush;

@@ -14,11 +14,14 @@ public:
         shapes_ = &shapes;
         terms_ = &terms;
         size_ = shapes.size();
+        margin_ = terms.care == Care::exact ? tuning::noisy_gap * size_ : terms.flush / 4;
+        outlined_ = nullptr;
         spots_.clear();
         planes_.clear();
         deepest_ = infinity;
         normal_ = terms.guess;
-        bound_ = near_.find(shapes, terms.reach);
+        bound_ = near_.find(shapes, terms.reach,
+                            terms.care == Care::exact ? tuning::level_gaps * size_ : margin_);
         if (near_.couples().empty()) return {{}, bound_, normal_};
         list_hints(shapes, terms.last, terms.guess, hints_);
         list_leads();
@@ -53,6 +56,7 @@ private:
                 add_against_wall(a, b);
                 continue;
             }
+            if (add_over_sheltered(a, b, Side::b) || add_over_sheltered(a, b, Side::a)) continue;
             const Lead lead = first_lead(a, b, hints_, size_, terms_->reach);
             if (lead.is_inside) continue;
             if (lead.gap.width <= terms_->reach) {
@@ -61,6 +65,57 @@ private:
                 bound_ = std::min(bound_, lead.gap.width);
             }
         }
+    }
+
+    /// The short way for a triangle with no ridge: its spots are those points of the other piece's
+    /// facing side that lie over it. Returns false if that does not apply, or they are too deep to
+    /// be sure that the piece is not reaching round the mesh's border.
+    bool add_over_sheltered(const Piece& a, const Piece& b, Side side) {
+        const Piece& triangle = side == Side::b ? b : a;
+        const Piece& other = side == Side::b ? a : b;
+        const bool is_in_front =
+            triangle.is_one_sided() || dot(triangle.face, other.middle - triangle.corners[0]) >= 0;
+        if (!triangle.is_sheltered[is_in_front ? 0 : 1]) return false;
+        const Vec3 toward = is_in_front ? -triangle.face : triangle.face;
+        const Vec3 normal = side == Side::b ? toward : -toward;
+        const auto is_opposed = [&](const Hint& hint) {
+            return dot(hint.normal, normal) < -tuning::same_face;
+        };
+        const auto height_of = [&](Vec3 point) { return dot(toward, triangle.corners[0] - point); };
+        const Vec3 lowest = other.core_support(toward);
+        const double gap = height_of(lowest) - other.rounding;
+        if (gap < -2 * terms_->flush || std::ranges::any_of(hints_, is_opposed)) return false;
+        if (gap > terms_->seed_reach) {
+            bound_ = std::min(bound_, gap);
+            return true;
+        }
+        if (Lead{&a, &b, {gap, normal, {}}}.faces_away()) return true;
+
+        const auto add_if_over = [&](Vec3 point) {
+            if (!triangle.lies_under(point, margin_)) return false;
+            const double height = height_of(point);
+            add(a, b, side == Side::b ? point : point + height * toward, normal,
+                height - other.rounding);
+            return true;
+        };
+        const auto is_known = [&](const Plane& plane) {
+            return length_squared(plane.normal - normal) <= square(tuning::settled_normal) &&
+                   !other.is_smooth();
+        };
+        if (add_if_over(lowest) && std::ranges::none_of(planes_, is_known))
+            planes_.push_back({normal, gap, &a, &b});
+        if (other.is_point()) return true;
+        const double turn =
+            terms_->care == Care::exact ? tuning::settled_normal : tuning::same_side;
+        if (outlined_ != &other || length_squared(toward - outlined_toward_) > square(turn)) {
+            other.find_outline(toward, facing_side_);
+            outlined_ = &other;
+            outlined_toward_ = toward;
+        }
+        for (const Vec3 point : facing_side_.points) {
+            if (point != lowest) add_if_over(point);
+        }
+        return true;
     }
 
     /// Takes the leads in order of their true gaps, and measures only those that no plane has taken
@@ -194,9 +249,10 @@ private:
     void add_corners(const Piece& a, const Piece& b, Vec3 normal, double least = -infinity) {
         if (a.is_point() || b.is_point()) return;
         a.find_outline(normal, of_a_);
-        if (of_a_.points.size() < 2) return;
+        if (of_a_.points.size() < 2 && a.is_smooth()) return;
         b.find_outline(-normal, of_b_);
-        if (of_b_.points.size() < 2) return;
+        if (of_b_.points.size() < 2 && b.is_smooth()) return;
+        if (of_a_.points.size() + of_b_.points.size() < 4) return;  // a corner needs a face
         candidates_.clear();
         const double margin = tuning::noisy_gap * size_;
         if (edges_cross(of_a_, of_b_, normal)) {
@@ -265,6 +321,7 @@ private:
     const PosedPair* shapes_ = nullptr;
     const SurveyTerms* terms_ = nullptr;
     double size_ = 0;
+    double margin_ = 0;   ///< by which a point may miss a triangle that it is over
     double bound_ = 0;    ///< on the gaps of all that has given no spot
     double deepest_ = 0;  ///< of the spots
     Vec3 normal_;         ///< there
@@ -275,6 +332,10 @@ private:
     std::vector<std::pair<double, std::uint32_t>> queue_;
     std::vector<Plane> planes_;
     std::vector<Spot> spots_;
+
+    const Piece* outlined_ = nullptr;  ///< whose side that is, and which way it faces
+    Vec3 outlined_toward_;
+    Outline facing_side_;
 
     Outline of_a_;
     Outline of_b_;

@@ -28,6 +28,13 @@ struct Spot {
     double rounding_a = 0;
     double rounding_b = 0;
     std::uint32_t footings = 0;  ///< a bit for each of SurveyTerms::footings that holds its pieces
+
+    /// As points of the two shapes, which are posed as they were surveyed.
+    [[nodiscard]] ContactPoint fixed_to(const PosedPair& shapes) const {
+        const Vec3 on_b = point + (gap + rounding_a + rounding_b) * normal;
+        return {transpose_times(shapes.rotation_a, point),
+                transpose_times(shapes.rotation_b, on_b - shapes.offset)};
+    }
 };
 
 /// The velocity of a's surface relative to b's.

@@ -36,7 +36,7 @@ public:
             const PosedPair shapes = motion.posed(moment);
             const double reach = std::max(std::min(motion.way_from(time), width) + pair.slop(),
                                           tuning::face_reach * pair.size);
-            least_gap_ = near_.find(shapes, reach);
+            least_gap_ = near_.find(shapes, reach, tuning::level_gaps * pair.size);
             PairMotion window = motion;
             window.end = std::min(motion.end, time + motion.safe_span(time, {}, least_gap_));
             if (!near_.couples().empty()) {
@@ -73,6 +73,8 @@ private:
         const Pair& pair = window.pair;
         const bool is_in_contact = pair.lasting || pair.in_heap;
         const double held = pair.in_heap ? tuning::near_gap * pair.size : pair.slop();
+        const double noisy = tuning::noisy_gap * pair.size;
+        const double arrival = window.world.gap_within(pair, tuning::arrival_gap);
         const double span = window.end - time;
         const double way = window.way_from(time);
         const double bending = window.peak_acceleration(time) + turning_acceleration(window.a) +
@@ -85,19 +87,20 @@ private:
             const Piece& a = near_.a(near_.couples()[place]);
             const Piece& b = near_.b(near_.couples()[place]);
             if (is_in_contact && is_flush(a, b, pair)) continue;
-            const Gap gap = first_gap(a, b, shapes, way, is_in_contact ? held : 0, pair.normal);
+            const Gap gap =
+                first_gap(a, b, shapes, way, is_in_contact ? held : -noisy, pair.normal);
             least_gap_ = std::min(least_gap_, gap.width);
             if (gap.width > way || (is_in_contact && is_first && gap.width <= held)) continue;
 
             // Along a fixed normal the gap sags below its chord by at most bending t (span - t)
             // / 2.
             double safe = 0;
-            if (gap.width > 0 && span > 0 && !b.proxy->is_hollow() && !pair.is_tilting) {
+            if (gap.width > -noisy && span > 0 && !b.proxy->is_hollow() && !pair.is_tilting) {
                 const PosedPair later = window.posed(last);
                 const double last_gap =
                     gap_along(moved(a, later, Side::a), moved(b, later, Side::b), gap.normal);
-                safe = time_to_cover(gap.width, (gap.width - last_gap) / span + bending * span / 2,
-                                     -bending);
+                safe = time_to_cover(std::max(gap.width, arrival),
+                                     (gap.width - last_gap) / span + bending * span / 2, -bending);
             }
             if (safe <= span) chances_.push_back({time + safe, place, time, gap.normal});
         }
@@ -188,7 +191,17 @@ private:
 
 Sweep sweep(const PairMotion& motion, double now) {
     thread_local Sweeper sweeper;
-    return sweeper.run(motion, now);
+    if (motion.world.proxies[motion.pair.proxy_a].thickness > 0) return sweeper.run(motion, now);
+
+    // What has no thickness stops short by its rounding, so that it is never seen on the far side.
+    const double speed = motion.surface_speed_at(now);
+    const double early = speed > 0 ? motion.world.gap_within(motion.pair, 0) / speed : 0;
+    PairMotion longer = motion;
+    longer.end += std::min(early, motion.end - now);
+    Sweep found = sweeper.run(longer, now);
+    if (found.touchdown)
+        found.touchdown->time = std::clamp(found.touchdown->time - early, now, motion.end);
+    return found;
 }
 
 SurveyTerms touching_terms(const PairMotion& motion, const PairMotion::Moment& moment, double time,

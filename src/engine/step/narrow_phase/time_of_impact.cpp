@@ -106,6 +106,53 @@ std::optional<double> sinking_from(const PairMotion& motion, double now) {
     return after;
 }
 
+/// The same for a concave pair, where that is the rule: few of a mesh's corners can be watched. The
+/// spot that has been sinking for longest at the end is traced back to where it landed.
+std::optional<double> unwatched_landing_from(PairMotion motion, double now) {
+    const Pair& pair = motion.pair;
+    const double noisy = tuning::noisy_gap * pair.size;
+    const double level = std::min(pair.gap, 0.0);
+    const bool is_hollow = motion.world.proxies[pair.proxy_b].is_hollow();
+    if (!is_hollow && (motion.a.turn_speed + motion.turn_speed_of_b) * (motion.end - now) <= noisy)
+        return std::nullopt;
+
+    const PairMotion::Moment start = motion.at(now);
+    const double least_closing = tuning::path_noise * motion.speeds_at(now);
+    std::optional<double> landing;
+    for (int round = 0; round < tuning::most_tracings; ++round) {
+        const PairMotion::Moment last = motion.at(motion.end);
+        const SurveyTerms terms = touching_terms(motion, last, motion.end, 0);
+        const Survey found = survey(motion.posed(last), terms);
+        const auto gap_of = [&](const Spot& spot, const PairMotion::Moment& moment) {
+            return world_point(spot.fixed_to(motion.posed(last)), motion.posed(moment), spot.normal,
+                               spot.rounding_a, spot.rounding_b)
+                .gap;
+        };
+        const double sunk = level - (landing ? tuning::level_gaps * pair.size : noisy);
+        Spot first;
+        double longest = 0;
+        for (const Spot& spot : found.spots) {
+            const double closing = dot(terms.slip.at(spot.point), spot.normal);
+            if (spot.gap >= sunk || closing <= least_closing || -spot.gap <= longest * closing ||
+                gap_of(spot, start) <= noisy)
+                continue;
+            longest = -spot.gap / closing;
+            first = spot;
+        }
+        if (longest == 0) {
+            const bool is_deep = found.gap < level - tuning::unseen_sinking * pair.size;
+            const std::optional<double> sinking =
+                is_deep ? sinking_from(motion, now) : std::nullopt;
+            return sinking ? sinking : landing;
+        }
+        landing = time_of_zero([&](double time) { return gap_of(first, motion.at(time)); },
+                               gap_of(first, start), now, motion.end,
+                               motion.world.gap_within(pair, tuning::arrival_gap));
+        motion.end = landing.value_or(motion.end);
+    }
+    return landing;
+}
+
 /// The first thing to happen to a lasting contact. Each that is found shortens the next search.
 std::optional<Touchdown> change_of_contact(PairMotion& motion, double now) {
     std::optional<Touchdown> first;
@@ -119,7 +166,7 @@ std::optional<Touchdown> change_of_contact(PairMotion& motion, double now) {
         note(departure_from(motion, now));
         if (const std::optional<Touchdown> hit = sweep(motion, now).touchdown) note(hit->time);
     }
-    note(sinking_from(motion, now));
+    note(motion.pair.is_concave ? unwatched_landing_from(motion, now) : sinking_from(motion, now));
     return first;
 }
 
