@@ -154,6 +154,7 @@ def test_an_update_does_not_bless_a_failed_expectation(carom):
     assert os.listdir(carom.folder) == ["scenario.json"]
 
 
+@pytest.mark.threaded
 def test_folders_are_searched_in_order_and_reported_as_junit(carom):
     good = {**RELAY, "expect": {"summary": {"collisions": 2}}}
     for name in ["suite/b/deep.json", "suite/a<&>.json"]:

@@ -76,6 +76,7 @@ def test_a_track_as_people_have_it(carom):
     assert float(got["rms"]) == pytest.approx(0.001 * math.sqrt(2), rel=0.2)
 
 
+@pytest.mark.threaded
 def test_the_answer_follows_from_the_seed_alone(carom):
     rows = tracked(carom, shot(2.2, 31, table={"preset": "pool-9ft", "cloth": {"rolling": 0.02}}))
     options = [*STROKE, "--runs", "600"]  # the cloth is wrong, so that every stage is used

@@ -19,7 +19,9 @@ CONDITIONS = {
 }
 
 
-@pytest.mark.parametrize("condition", CONDITIONS)
+@pytest.mark.parametrize("condition", [
+    pytest.param(name, marks=[pytest.mark.threaded] if "--threads" in options else [])
+    for name, (_, options) in CONDITIONS.items()])
 @pytest.mark.parametrize("scene", sorted(PINNED.glob("*.json")), ids=lambda path: path.stem)
 def test_pinned_bits(carom, scene, condition):
     environment, options = CONDITIONS[condition]

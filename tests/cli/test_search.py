@@ -94,6 +94,7 @@ def test_noise_finds_the_middle_and_its_chance(carom):
     assert got["chance"] == pytest.approx(chance, abs=3 * got["standard_error"])
 
 
+@pytest.mark.threaded
 def test_the_wider_of_two_windows_wins(carom):
     """The narrow pocket is the scenario's own aim."""
     pockets = {"walls": [{"type": "pocket", "center": [10, 0], "radius": 0.6},

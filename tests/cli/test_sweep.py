@@ -84,6 +84,7 @@ def test_reports_match_the_closed_form(carom):
     assert {name: hit[name] for name in expected} == expected
 
 
+@pytest.mark.threaded
 def test_jobs_change_nothing_and_run_reproduces_a_row(carom):
     done = sweep(carom, GAS, *STUDY, "--jobs", 1)
     assert sweep(carom, GAS, *STUDY, "--jobs", 7).stdout == done.stdout
@@ -150,6 +151,7 @@ def test_bad_usage_is_refused_before_any_run(carom, options, message):
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.threaded
 def test_inputs_are_a_conversation(carom, jobs):
     command = [carom.binary, "sweep", carom.write(PAIR), "--inputs", "-", "--format", "jsonl",
                "--report", "bodies.b.speed", "--jobs", str(jobs)]
