@@ -3,6 +3,7 @@
 #include "carom/cli/commands.hpp"
 #include "carom/io/json/parser.hpp"
 #include "carom/io/output/output_file.hpp"
+#include "carom/io/query/kept_meshes.hpp"
 #include "carom/io/query/pair_answer.hpp"
 #include "carom/io/query/record_splitter.hpp"
 #include "carom/io/query/scad_drawing.hpp"
@@ -55,7 +56,7 @@ private:
     }
 
     std::string reply(const RecordText& record) {
-        Reading reading{.file = input_name(path_), .beside = path_};
+        Reading reading{.file = input_name(path_), .beside = path_, .meshes = meshes_.unchanged()};
         Json id;
         std::string line;
         try {
@@ -70,6 +71,7 @@ private:
             remember(error.problems(), record);
             line = error_line(id, record.line, error.problems());
         }
+        meshes_.keep(reading.meshes);
         for (const std::string& mesh : reading.files) refuse_overwriting({"a mesh", mesh});
         for (const std::string& warning : reading.warnings) {
             if (warned_.size() == limits::reported_problems || !warned_.insert(warning).second)
@@ -96,6 +98,7 @@ private:
     std::optional<std::string> scad_path_;
     bool with_trace_;
     ScadDrawing drawing_;
+    KeptMeshes meshes_;
     std::vector<Problem> problems_;
     std::set<std::string> warned_;  ///< a warning is given for the first record that earns it
     std::vector<std::string> warnings_;

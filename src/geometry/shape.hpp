@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -78,7 +79,33 @@ struct Polygon {
     friend bool operator==(const Polygon&, const Polygon&) = default;
 };
 
+struct Turn {
+    Vec3 axis;
+    double angle_deg = 0;
+
+    friend bool operator==(const Turn&, const Turn&) = default;
+};
+
+/// Neither an axis nor a quaternion need be of unit length.
+using Orientation = std::variant<Quaternion, Turn>;
+
 struct Part;
+
+/// The solid within a closed mesh, which is placed in the shape's frame as a part is.
+struct MeshSolid {
+    MeshSolid() = default;
+    MeshSolid(Mesh closed) : mesh(std::move(closed)) {}
+
+    Mesh mesh;
+    Vec3 position;
+    std::optional<Orientation> orientation;
+    Vec3 scale{1, 1, 1};
+
+    /// A part that is placed as the mesh is. Its shape is a point.
+    [[nodiscard]] Part placement() const;
+
+    friend bool operator==(const MeshSolid&, const MeshSolid&) = default;
+};
 
 /// Shapes that are fixed to one another.
 struct Compound {
@@ -93,20 +120,10 @@ namespace carom {
 
 using Shape = std::variant<shapes::Point, shapes::Sphere, shapes::Box, shapes::Hull,
                            shapes::Capsule, shapes::TaperedCapsule, shapes::Cylinder, shapes::Cone,
-                           shapes::Ellipsoid, shapes::Compound, shapes::Polygon, shapes::Mesh>;
+                           shapes::Ellipsoid, shapes::Compound, shapes::Polygon, shapes::MeshSolid>;
 
 /// A shape within a compound: scaled, turned about its origin, then moved.
 struct shapes::Part {
-    struct Turn {
-        Vec3 axis;
-        double angle_deg = 0;
-
-        friend bool operator==(const Turn&, const Turn&) = default;
-    };
-
-    /// Neither an axis nor a quaternion need be of unit length.
-    using Orientation = std::variant<Quaternion, Turn>;
-
     Shape shape;
     Vec3 position;
     std::optional<Orientation> orientation;

@@ -50,10 +50,11 @@ std::size_t add_faults(const Shape& shape, const std::string& path, std::vector<
     if (const auto* polygon = std::get_if<shapes::Polygon>(&shape)) {
         if (auto fault = polygon_fault(*polygon)) faults.push_back({path + ".points", *fault});
     }
-    if (const auto* mesh = std::get_if<shapes::Mesh>(&shape)) {
-        const auto fault = mesh_fault(*mesh);
-        if (!fault) return mesh->triangles().size();
-        faults.push_back({path, (mesh->file().empty() ? "" : mesh->file() + ": ") + *fault});
+    if (const auto* solid = std::get_if<shapes::MeshSolid>(&shape)) {
+        const shapes::Mesh& mesh = solid->mesh;
+        const auto fault = mesh_fault(mesh);
+        if (!fault) return mesh.triangles().size();
+        faults.push_back({path, (mesh.file().empty() ? "" : mesh.file() + ": ") + *fault});
     }
     const auto* compound = std::get_if<shapes::Compound>(&shape);
     if (compound == nullptr) return 0;

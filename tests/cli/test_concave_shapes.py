@@ -2,6 +2,7 @@
 import json
 import os
 import struct
+import subprocess
 
 import pytest
 
@@ -76,6 +77,32 @@ def test_each_kind_of_file_gives_the_same_solid(carom, export):
     assert mass_and_moment(carom, alone({"type": "mesh", "file": "part"}, density=1)) == [3, MOMENT]
 
 
+def test_a_mesh_is_placed_in_its_body_as_a_wall_is_in_the_world(carom):
+    keys = {"scale": [-1, 2, 3], "orientation": {"axis": [1, 0, 0], "angle_deg": 90},
+            "position": [0, 0, 1]}
+    ball = {"position": [-1.5, -1, 9], "velocity": [0, 0, -1], "id": "ball"}
+    shape = {**MESH, **keys}
+    for scenario in ({"walls": [shape], "bodies": [ball]},
+                     {"bodies": [ball, {"shape": shape, "position": [0, 0, 0], "static": True}]}):
+        _, bodies = carom.simulate(scenario)  # the long arm's top is at z = 3
+        assert bodies["ball"]["position"] == pytest.approx([-1.5, -1, 8])
+    assert mass_and_moment(carom, alone(MESH, density=1), "--set", "bodies.L.shape.scale=2") == [
+        8 * 3, 32 * MOMENT]
+
+
+def test_a_mesh_that_changes_between_two_questions_is_read_again(carom):
+    question = json.dumps({"a": {"shape": {"type": "mesh", "file": "part.obj"}},
+                           "b": {"shape": {"type": "point"}, "position": [9, 0.5, 0.5]}})
+    with subprocess.Popen([carom.binary, "query"], cwd=carom.folder, text=True,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as query:
+        for length, written in [(2, 1000), (2, 1000), (3, 2000), (4, None), (5, None)]:
+            path = carom.write(obj_text().replace("v 2 ", f"v {length} "), "part.obj")
+            if written:
+                os.utime(path, (written, written))
+            print(question, file=query.stdin, flush=True)
+            assert json.loads(query.stdout.readline())["distance"] == pytest.approx(9 - length)
+
+
 def test_a_mesh_can_come_through_a_pipe(carom):
     path = carom.write(alone({"type": "mesh", "file": "-"}))
     assert "ok" in carom("validate", path, stdin=text_stl()).stdout
@@ -96,6 +123,7 @@ def test_a_part_without_a_density_takes_the_body_s_and_a_mass_scales_them_all(ca
     ({**MESH, "triangles": TRIANGLES[1:]}, "shape: the mesh is not closed: it has a hole"),
     ({**MESH, "triangles": [[0, 1, 12]]}, "triangles[0] names point 12"),
     ({**MESH, "triangles": [[0, 1, 1]]}, "no triangle of the mesh has any area"),
+    ({**MESH, "scale": [1, 0, 1]}, "bodies[0].shape.scale"),
     ({"type": "mesh"}, "a mesh needs a file, or points and triangles"),
     ({"type": "polygon", "points": [[0, 0], [2, 2], [2, 0], [0, 2]]}, "touches itself at [1, 1]"),
     ({"type": "polygon", "points": [[0, 0], [1, 0], [0, 0]]}, "at least three different points"),

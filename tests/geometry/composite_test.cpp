@@ -77,7 +77,7 @@ Shape any_concave_shape(Random& random, int dimensions) {
         const Shape& kind = kinds[random.below(kinds.size())];
         const Vec3 position = random.in_ball(dimensions);
         const Vec3 axis = dimensions == 3 ? random.direction(3) : unit_z;
-        whole.parts.push_back({kind, position, shapes::Part::Turn{axis, random.uniform(0, 360)}});
+        whole.parts.push_back({kind, position, shapes::Turn{axis, random.uniform(0, 360)}});
     }
     return whole;
 }
@@ -136,7 +136,7 @@ TEST_CASE("parts of different density give the mass, centre and inertia of the t
         shapes::Compound{{{.shape = shapes::Sphere{1}, .position = {2, 0, 0}, .density = 3},
                           {.shape = shapes::Cylinder{0.5, 4},
                            .position = {-3, 0, 0},
-                           .orientation = shapes::Part::Turn{unit_y, 90}}}});
+                           .orientation = shapes::Turn{unit_y, 90}}}});
     const double ball = 4 * pi;
     const double rod = pi;
     CHECK(dumbbell.mass().value_or(0) == Approx(ball + rod).epsilon(1e-14));
@@ -153,7 +153,7 @@ TEST_CASE(
     const shapes::Part inner{.shape = shapes::Box{{1, 2, 3}}, .position = unit_x, .angle_deg = 30};
     const shapes::Part outer{.shape = shapes::Compound{{inner}},
                              .position = unit_z,
-                             .orientation = shapes::Part::Turn{unit_x, 50},
+                             .orientation = shapes::Turn{unit_x, 50},
                              .scale = {2, -1, 3},
                              .density = 5};
     const Composite whole(shapes::Compound{{outer}});

@@ -8,6 +8,7 @@
 
 #include "carom/geometry/shapes/triangle.hpp"
 #include "carom/math/hash.hpp"
+#include "carom/math/large_array.hpp"
 
 namespace carom {
 namespace {
@@ -44,11 +45,16 @@ void renumber(MeshTriangles& triangles, const std::vector<std::uint32_t>& number
 std::vector<std::uint32_t> first_equals(const std::vector<Vec3>& points) {
     std::vector<std::uint32_t> table(std::bit_ceil(points.size() * 3 / 2 + 1), no_point);
     const std::size_t mask = table.size() - 1;
-    std::vector<std::uint32_t> firsts(points.size());
+    std::vector<std::uint32_t> firsts(points.size());  // until a point's turn, its first slot
     for (std::uint32_t point = 0; point < points.size(); ++point) {
         Digest hash;
         hash.add(points[point]);
-        std::size_t slot = hash.value() & mask;
+        firsts[point] = hash.value() & mask;
+    }
+    constexpr std::size_t look_ahead = 16;  // a large table misses the cache at every probe
+    for (std::uint32_t point = 0; point < points.size(); ++point) {
+        if (point + look_ahead < points.size()) prefetch(&table[firsts[point + look_ahead]]);
+        std::size_t slot = firsts[point];
         while (table[slot] != no_point && points[table[slot]] != points[point]) {
             slot = (slot + 1) & mask;
         }

@@ -60,8 +60,8 @@ public:
             for (const shapes::Part& part : compound->parts) add(part.shape, place.of(part));
         } else if (const auto* polygon = std::get_if<shapes::Polygon>(&shape)) {
             add_polygon(*polygon, place);
-        } else if (const auto* mesh = std::get_if<shapes::Mesh>(&shape)) {
-            add_mesh(mesh->surface(), place);
+        } else if (const auto* solid = std::get_if<shapes::MeshSolid>(&shape)) {
+            add_mesh(solid->mesh.surface(), place.of(solid->placement()));
         } else {
             add_part({Convex(shape, whole_.dimensions_, place.map), place.pose}, place.density);
         }

@@ -95,7 +95,7 @@ public:
 
     void operator()(const shapes::Compound& /*compound*/) { refuse(); }
     void operator()(const shapes::Polygon& /*polygon*/) { refuse(); }
-    void operator()(const shapes::Mesh& /*mesh*/) { refuse(); }
+    void operator()(const shapes::MeshSolid& /*mesh*/) { refuse(); }
 
 private:
     static void refuse() {

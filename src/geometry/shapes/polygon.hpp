@@ -10,8 +10,8 @@
 
 /// Outlines in the xy plane. The last corner is joined to the first.
 ///
-/// These few are written here: CGAL, which has them, is under the GPL, GLU's tessellator needs
-/// OpenGL, and Debian has earcut only for Python.
+/// They are cut up here, since the cuts decide which contacts there are, and so the bits of a
+/// result. Where several cuts are equally good, a library's choice may change with its version.
 namespace carom {
 
 /// Twice the area; negative if the outline runs clockwise.

@@ -6,6 +6,10 @@ namespace carom {
 
 bool shapes::operator==(const Compound& a, const Compound& b) { return a.parts == b.parts; }
 
+shapes::Part shapes::MeshSolid::placement() const {
+    return {.position = position, .orientation = orientation, .scale = scale};
+}
+
 Quaternion shapes::Part::rotation() const {
     if (angle_deg) return rotation_degrees(unit_z, *angle_deg);
     if (!orientation) return {};
@@ -18,7 +22,7 @@ Quaternion shapes::Part::rotation() const {
 bool is_convex(const Shape& shape) {
     return !std::holds_alternative<shapes::Compound>(shape) &&
            !std::holds_alternative<shapes::Polygon>(shape) &&
-           !std::holds_alternative<shapes::Mesh>(shape);
+           !std::holds_alternative<shapes::MeshSolid>(shape);
 }
 
 bool has_part_densities(const Shape& shape) {

@@ -94,13 +94,13 @@ public:
     Mesh read() && {
         while (next_line()) {
             const std::string_view keyword = next_word();
-            if (same_word(keyword, "v")) {
+            if (is(keyword, "v")) {
                 add_vertex();  // a weight or a colour may follow
-            } else if (!in_solid_ && same_word(keyword, "f")) {
+            } else if (!in_solid_ && is(keyword, "f")) {
                 read_obj_face();
-            } else if (!in_solid_ && keyword == "surf") {
+            } else if (!in_solid_ && is(keyword, "surf")) {
                 note_bad_face("a free-form surface cannot be read; export it as polygons");
-            } else if (in_solid_ || same_word(keyword, "solid") || same_word(keyword, "facet")) {
+            } else if (in_solid_ || is(keyword, "solid") || is(keyword, "facet")) {
                 read_stl_words(keyword);
             }
         }
@@ -122,6 +122,13 @@ public:
 private:
     static bool is_blank(char letter) {
         return letter == ' ' || letter == '\t' || letter == '\f' || letter == '\v';
+    }
+
+    /// Nearly all words are ruled out by their first letter, and there are tens of millions.
+    static bool is(std::string_view word, std::string_view keyword) {
+        constexpr char lower_case_bit = 0x20;
+        if (word.empty() || (word[0] | lower_case_bit) != keyword[0]) return false;
+        return word == keyword || same_word(word, keyword);
     }
 
     /// A backslash at the end of a line of OBJ joins the next to it.
@@ -148,21 +155,22 @@ private:
 
     /// Only what follows "loop" can be a vertex, since a solid's name may be any words.
     void read_stl_words(std::string_view word) {
-        if (!loop_start_ && word == "vertex") note_bad_face("this vertex is in no \"outer loop\"");
+        if (!loop_start_ && is(word, "vertex"))
+            note_bad_face("this vertex is in no \"outer loop\"");
         for (in_solid_ = true; !word.empty(); word = next_word()) {
-            if (loop_start_ && same_word(word, "vertex")) {
+            if (loop_start_ && is(word, "vertex")) {
                 add_vertex();
-            } else if (same_word(word, "loop")) {
+            } else if (is(word, "loop")) {
                 expect_no_open_loop();
                 loop_start_ = mesh_.vertices.size();
-            } else if (loop_start_ && same_word(word, "endloop")) {
+            } else if (loop_start_ && is(word, "endloop")) {
                 close_loop();
-            } else if (same_word(word, "endsolid")) {
+            } else if (is(word, "endsolid")) {
                 close_solid();
-            } else if (same_word(word, "end")) {
+            } else if (is(word, "end")) {
                 const std::string_view what = next_word();
-                if (loop_start_ && same_word(what, "loop")) close_loop();
-                if (same_word(what, "solid")) close_solid();
+                if (loop_start_ && is(what, "loop")) close_loop();
+                if (is(what, "solid")) close_solid();
             }
         }
     }

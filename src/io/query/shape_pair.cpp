@@ -209,25 +209,29 @@ private:
 
     /// Scales multiply, so that numbers within the limit can still make a point beyond it.
     void check_points(const Shape& shape, const Mat3& map, const Input& input) const {
-        const auto check = [&](std::span<const Vec3> points, const std::string& what) {
+        const auto check = [&](std::span<const Vec3> points, const Mat3& by,
+                               const std::string& what) {
             for (const Vec3& point : points) {
-                if (largest_magnitude(map * point) <= limits::largest_magnitude) continue;
+                if (largest_magnitude(by * point) <= limits::largest_magnitude) continue;
                 throw InputError(input.problem(what + " is " + beyond_limit()));
             }
         };
+        const auto within = [&](const shapes::Part& part) {
+            const Mat3 own = to_matrix(part.rotation()) * diagonal(part.scale);
+            check(std::array{part.position, own * unit_x, own * unit_y, own * unit_z}, map,
+                  "the place or scale of a part");
+            return map * own;
+        };
         if (const auto* hull = std::get_if<shapes::Hull>(&shape)) {
-            check(hull->points, "a point of this hull");
-        } else if (const auto* mesh = std::get_if<shapes::Mesh>(&shape)) {
-            check(mesh->points(), "a point of this mesh");
+            check(hull->points, map, "a point of this hull");
+        } else if (const auto* solid = std::get_if<shapes::MeshSolid>(&shape)) {
+            check(solid->mesh.points(), within(solid->placement()), "a point of this mesh");
         } else if (const auto* polygon = std::get_if<shapes::Polygon>(&shape)) {
-            check(polygon->points, "a point of this polygon");
+            check(polygon->points, map, "a point of this polygon");
             if (dimensions_ != 2) throw InputError(input.problem("a polygon is only for 2D"));
         } else if (const auto* compound = std::get_if<shapes::Compound>(&shape)) {
             for (const shapes::Part& part : compound->parts) {
-                const Mat3 own = to_matrix(part.rotation()) * diagonal(part.scale);
-                check(std::array{part.position, own * unit_x, own * unit_y, own * unit_z},
-                      "the place or scale of a part");
-                check_points(part.shape, map * own, input);
+                check_points(part.shape, within(part), input);
             }
         }
     }

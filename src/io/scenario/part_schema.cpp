@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/mesh_schema.hpp"
 #include "carom/io/scenario/scenario_schema.hpp"
 #include "carom/io/scenario/value_schema.hpp"
 
@@ -28,7 +28,7 @@ protected:
     }
 };
 
-using PartOrientation = shapes::Part::Orientation;
+using PartOrientation = shapes::Orientation;
 
 /// It is kept as it was written, since making a quaternion a unit one twice can change its bits.
 class PartOrientationSchema : public Schema<PartOrientation> {
@@ -38,7 +38,7 @@ public:
         if (!turn) return;
         if (turn->x != 0 || turn->y != 0) note_shape_dimensions(input, 3);
         if (input.json().object() != nullptr) {
-            turn_->read(input, orientation.emplace<shapes::Part::Turn>());
+            turn_->read(input, orientation.emplace<shapes::Turn>());
         } else if (const auto q = input.numbers(4, 4)) {
             orientation = Quaternion{(*q)[0], (*q)[1], (*q)[2], (*q)[3]};
         }
@@ -47,7 +47,7 @@ public:
     [[nodiscard]] Json write(const PartOrientation& orientation, int dimensions) const override {
         const auto* q = std::get_if<Quaternion>(&orientation);
         if (q != nullptr) return numbers_json(std::array{q->w, q->x, q->y, q->z});
-        return turn_->write(std::get<shapes::Part::Turn>(orientation), dimensions);
+        return turn_->write(std::get<shapes::Turn>(orientation), dimensions);
     }
 
     [[nodiscard]] Json json_schema(Json& definitions) const override {
@@ -60,22 +60,21 @@ protected:
     void set_part(const Route& route, const Input& input,
                   PartOrientation& orientation) const override {
         if (orientation == PartOrientation{} && !index_of(route.step())) {
-            orientation = shapes::Part::Turn{unit_z};
+            orientation = shapes::Turn{unit_z};
         }
         Schema::set_part(route, input, orientation);
     }
 
 private:
-    SchemaOf<shapes::Part::Turn> turn_ = object<shapes::Part::Turn>(
-        {key("axis", &shapes::Part::Turn::axis,
+    SchemaOf<shapes::Turn> turn_ = object<shapes::Turn>(
+        {key("axis", &shapes::Turn::axis,
              simple<Vec3>({
                  [](const Input& input) { return input.vector(); },
                  [](const Vec3& axis, int /*dimensions*/) { return vector_json(axis, 3); },
                  [](Json& definitions) { return vector()->json_schema(definitions); },
              }),
              "Of any length.", Need::required),
-         key("angle_deg", &shapes::Part::Turn::angle_deg, number(), "About the axis.",
-             Need::required)});
+         key("angle_deg", &shapes::Turn::angle_deg, number(), "About the axis.", Need::required)});
 };
 
 /// It is always written for each axis, so that an option can change one.
@@ -139,6 +138,19 @@ SchemaOf<shapes::Part> part() {
             "One factor, or one for each axis; negative mirrors."),
         key("density", &Part::density, checked_not_negative(), "In place of the body's."),
     })));
+}
+
+Keys<shapes::MeshSolid> mesh_solid_keys() {
+    using shapes::MeshSolid;
+    Keys<MeshSolid> keys = mesh_keys(&MeshSolid::mesh);
+    keys.insert(keys.end(), {key("position", &MeshSolid::position, corner(),
+                                 "Of the mesh's origin, in the shape's frame."),
+                             key("orientation", &MeshSolid::orientation,
+                                 adopt<PartOrientation>(new PartOrientationSchema),
+                                 "A quaternion [w, x, y, z], or an axis and an angle."),
+                             key("scale", &MeshSolid::scale, part_scale(),
+                                 "One factor, or one for each axis; negative mirrors.")});
+    return keys;
 }
 
 }  // namespace carom::schema

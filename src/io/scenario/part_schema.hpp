@@ -1,7 +1,7 @@
 #pragma once
 
 #include "carom/geometry/shape.hpp"
-#include "carom/io/scenario/schema.hpp"
+#include "carom/io/scenario/object_schema.hpp"
 
 namespace carom::schema {
 
@@ -14,5 +14,8 @@ void note_shape_dimensions(const Input& input, int count);
 
 /// A part of a compound.
 [[nodiscard]] SchemaOf<shapes::Part> part();
+
+/// Those of a mesh, and those that place it as a part is placed.
+[[nodiscard]] Keys<shapes::MeshSolid> mesh_solid_keys();
 
 }  // namespace carom::schema

@@ -182,7 +182,8 @@ SchemaOf<Shape> shape_by_type() {
         type<Shape, shapes::Polygon>("polygon", "An outline in 2D, which may be concave.",
                                      {key("points", &shapes::Polygon::points, list(corner()),
                                           "Its corners, in order either way.", Need::required)}),
-        type<Shape, shapes::Mesh>("mesh", "The solid within a closed surface, in 3D.", mesh_keys()),
+        type<Shape, shapes::MeshSolid>("mesh", "The solid within a closed surface, in 3D.",
+                                       mesh_solid_keys()),
     });
 }
 
@@ -194,9 +195,9 @@ public:
     void read(const Input& input, Shape& shape) const override {
         const std::size_t problems = input.reading().problems.size();
         LikeSchema::read(input, shape);
-        if (auto* mesh = std::get_if<shapes::Mesh>(&shape)) {
+        if (auto* solid = std::get_if<shapes::MeshSolid>(&shape)) {
             note_shape_dimensions(input, 3);
-            share_with_earlier(*mesh, input.reading());
+            share_with_earlier(solid->mesh, input.reading());
         }
         const auto* hull = std::get_if<shapes::Hull>(&shape);
         if (hull == nullptr || input.reading().problems.size() > problems) return;

@@ -74,8 +74,14 @@ struct ShapeCheck {
         check.wrong_dimensions(path / "shape", "is a polygon");
     }
 
-    void operator()(const shapes::Mesh& /*checks its own points*/) const {
-        if (dimensions == 2) check.wrong_dimensions(path / "shape", "is a mesh");
+    /// A mesh checks its own points.
+    void operator()(const shapes::MeshSolid& solid) const {
+        if (dimensions == 2) {
+            check.wrong_dimensions(path / "shape", "is a mesh");
+            return;
+        }
+        const std::string shape = (path / "shape").text();
+        ShapeCheck{check, dimensions, shape.c_str(), stretch}.part(solid.placement());
     }
 
     void operator()(const shapes::Compound& compound) const {
@@ -106,8 +112,8 @@ struct ShapeCheck {
         if (check.number(stretch, Range::positive, path / "scale")) std::visit(*this, given.shape);
     }
 
-    void orientation(const shapes::Part::Orientation& given) const {
-        const auto* turn = std::get_if<shapes::Part::Turn>(&given);
+    void orientation(const shapes::Orientation& given) const {
+        const auto* turn = std::get_if<shapes::Turn>(&given);
         check_orientation(check,
                           turn != nullptr ? OrientationSpec(AxisAngle{turn->axis, turn->angle_deg})
                                           : OrientationSpec(std::get<Quaternion>(given)),

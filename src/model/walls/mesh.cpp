@@ -16,7 +16,9 @@ std::optional<WallShape> build(const MeshSpec& spec, Draft& draft, const KeyPath
     }
     const std::size_t problems_before = check.problem_count();
     check.vector(spec.position, path / "position");
-    if (spec.scale) assembly::check_scale(check, spec.scale, 3, path / "scale");
+    if (spec.scale) {
+        assembly::check_scale(check, spec.scale, 3, path / "scale", assembly::Mirroring::allowed);
+    }
     const OrientationSpec written = spec.orientation.value_or(Quaternion{});
     assembly::check_orientation(check, written, 3, path / "orientation");
     if (std::holds_alternative<RandomOrientation>(written))
