@@ -107,14 +107,14 @@ public:
     /// collide, so the state may then be a little later than the rows.
     virtual void on_impact(std::span<const Collision> /*collisions*/, const Snapshot& /*state*/) {}
 
-    /// Just after an action. One that is due at the start comes after `on_start`,
-    /// and before the first frame.
+    /// Just after an action. Those at the start come before `on_start`.
     virtual void on_action(const Action& /*action*/, const Snapshot& /*state*/) {}
 
     /// A body has begun to roll, stopped, fallen asleep or woken, other than in an impact.
     virtual void on_motion_change(BodyIndex /*body*/, const Snapshot& /*state*/) {}
 
-    /// A source's body has just appeared. Those at the start come before `on_start`.
+    /// A source's body has just appeared. One that is due at the start comes after `on_start`, and
+    /// before the first frame.
     virtual void on_entry(BodyIndex /*body*/, const Snapshot& /*state*/) {}
 
     virtual void on_end(const Summary& /*summary*/, const Snapshot& /*state*/) {}

@@ -206,6 +206,7 @@ struct CueSpec {
     std::optional<double> mass;
     std::optional<double> end_mass;
     std::optional<double> restitution;
+    const RestitutionCurve* restitution_curve = nullptr;  ///< see `set_restitution`
 };
 
 struct PotSpec {

@@ -3,6 +3,7 @@ import csv
 import io
 import json
 
+import jsonschema
 import pytest
 
 BOX = {"min": [0, 0], "max": [8, 8]}
@@ -118,6 +119,13 @@ def test_a_flattened_scenario_is_the_same_scene(carom, name):
     carom("check", carom.write(SCENES[name]), "--engine", f"sh {keeper}")
     assert_alike(final_of(carom, "flat.json"), final_of(carom, "scenario.json"))
     assert "defaults" not in json.loads((carom.folder / "flat.json").read_text())
+
+
+def test_these_scenes_and_their_final_states_hold_to_the_schema(carom):
+    validator = jsonschema.Draft7Validator(json.loads(carom("schema").stdout))
+    for scene in {**PLAIN, **STEPPED}.values():
+        validator.validate(scene)
+        validator.validate(final_of(carom, carom.write(scene), "--duration", 0.5))
 
 
 def test_a_wall_is_written_where_it_has_got_to(carom):

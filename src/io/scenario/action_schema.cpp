@@ -1,4 +1,5 @@
 #include "carom/io/scenario/object_schema.hpp"
+#include "carom/io/scenario/restitution_schema.hpp"
 #include "carom/io/scenario/scenario_schema.hpp"
 #include "carom/io/scenario/value_schema.hpp"
 
@@ -48,7 +49,7 @@ Type<ActionSpec> strike_type() {
         key("mass", &CueSpec::mass, positive(), "Of the whole cue."),
         key("end_mass", &CueSpec::end_mass, not_negative(),
             "The mass that the tip's sideways push must move; it sets the squirt."),
-        key("restitution", &CueSpec::restitution, zero_to_one(), "Of the tip; 1 by default."),
+        restitution_key<CueSpec>("Of the tip, at the cue's speed; 1 by default."),
     });
     const SchemaOf<PotSpec> pot = object<PotSpec>({
         key("ball", &PotSpec::ball, id(), "The ball to pot.", Need::required),

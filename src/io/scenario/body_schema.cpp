@@ -159,7 +159,7 @@ Keys<BodySpec> body_keys() {
             "Angular velocity in radians per unit of time: a number in 2D, world axes in 3D."),
         key("radius", &BodySpec::radius, positive(), "Makes the body a ball; 0.5 by default.")
             .instead_of({"shape"}),
-        key("shape", &BodySpec::shape, shape(), "A convex shape, in place of a radius.")
+        key("shape", &BodySpec::shape, shape(), "A shape, in place of a radius.")
             .instead_of({"radius"}),
         key("angle_deg", &BodySpec::angle_deg, angle_or_random(),
             "How far the shape is turned, in 2D, or \"random\"."),

@@ -18,7 +18,7 @@ namespace {
 /// Body keys that a trajectory lacks, but that may be given a column.
 constexpr auto extra_body_columns = std::to_array<std::string_view>(
     {"density", "static", "restitution", "friction", "rolling_friction", "spinning_friction",
-     "young_modulus", "poisson_ratio", "color", "label", "angle_deg"});
+     "young_modulus", "poisson_ratio", "color", "label", "angle_deg", "material"});
 
 /// Turns rows into bodies.
 class BodyColumns {
@@ -130,7 +130,7 @@ private:
 
     void read_extra(std::size_t column, const PathStep& key, BodySpec& body) const {
         if (table_.text(column).empty()) return;
-        const bool is_text = key.name == "color" || key.name == "label";
+        const bool is_text = key.name == "color" || key.name == "label" || key.name == "material";
         const std::optional<double> value = is_text ? std::nullopt : table_.as_number(column);
         const Json cell = value ? Json{*value} : Json{std::string(table_.text(column))};
         Reading reading;

@@ -32,7 +32,8 @@ struct ActionMaker {
         draft.check.required(spec.speed, Range::not_negative, path / "speed");
         set_aim(draft, spec, path, strike);
         check_tip(spec);
-        check_cue(spec.cue);
+        const double restitution =
+            check_cue(spec.cue, strike.speed).value_or(strike.cue.restitution);
 
         const std::optional<BodyIndex> body = movable_body(spec.body);
         if (!body) return strike;
@@ -40,8 +41,7 @@ struct ActionMaker {
         if (!kind.is_ball()) draft.check.fail(path / "body", "only a ball can be struck");
         strike.body = *body;
         strike.cue = {spec.cue.mass.value_or(usual_cue_mass(kind.mass)),
-                      spec.cue.end_mass.value_or(kind.mass / end_mass_ratio),
-                      spec.cue.restitution.value_or(strike.cue.restitution)};
+                      spec.cue.end_mass.value_or(kind.mass / end_mass_ratio), restitution};
         return strike;
     }
 
@@ -106,10 +106,14 @@ struct ActionMaker {
         }
     }
 
-    void check_cue(const CueSpec& cue) const {
+    /// Returns the restitution of its tip at this speed, if it has one that is sound.
+    [[nodiscard]] std::optional<double> check_cue(const CueSpec& cue, double speed) const {
         draft.check.if_given(cue.mass, Range::positive, path / "cue.mass");
         draft.check.if_given(cue.end_mass, Range::not_negative, path / "cue.end_mass");
-        draft.check.if_given(cue.restitution, Range::fraction, path / "cue.restitution");
+        if (!cue.restitution) return std::nullopt;
+        const Restitution given(*cue.restitution, cue.restitution_curve);
+        if (!draft.check.restitution(given, path / "cue.restitution")) return std::nullopt;
+        return given.at(speed);
     }
 
     /// Where the other bodies will be is not known yet, nor, if the action waits for rest, where
