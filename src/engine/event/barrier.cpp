@@ -34,19 +34,25 @@ bool is_inside(const Barrier& barrier, Vec3 position) {
 double time_to_arc(const Barrier& barrier, bool inside, const BallPath& path, double radius,
                    const Tolerances& tolerances, double horizon) {
     constexpr int most_crossings = 3;  // a parabola enters a circle twice, and may start in it
+    constexpr double never_idle = -infinity;  // where there is no surface, nothing lies on it
+    const auto is_beside = [&](Vec3 position) {
+        return is_inside(barrier, position) == inside && barrier.faces(position, tolerances);
+    };
     const double force = largest_magnitude(path.acceleration);
     double time = 0;
     for (int crossing = 0; crossing < most_crossings; ++crossing) {
-        time += time_to_contact(against_round(barrier, path.after(time), radius, inside), force,
-                                tolerances, horizon - time);
+        const BallPath start = path.after(time);
+        Tolerances applied = tolerances;
+        if (!is_beside(start.position)) applied.speed = never_idle;
+        time += time_to_contact(against_round(barrier, start, radius, inside), force, applied,
+                                horizon - time);
         if (time == infinity) break;
         const BallPath then = path.after(time);
-        if (is_inside(barrier, then.position) == inside && barrier.faces(then.position, tolerances))
-            return time;
+        if (is_beside(then.position)) return time;
 
         RoundContact way_out = against_round(barrier, then, radius + tolerances.slop, inside);
         way_out.inside = !inside;
-        time += time_to_contact(way_out, force, {.speed = -infinity}, horizon - time);
+        time += time_to_contact(way_out, force, {.speed = never_idle}, horizon - time);
         if (time == infinity) break;
     }
     return infinity;

@@ -1,13 +1,19 @@
 #include "carom/engine/event/crush_watch.hpp"
 
 #include "carom/engine/crush.hpp"
-#include "carom/impact/wedges.hpp"
 
 namespace carom::event {
 namespace {
 
-/// Forces that balance have some two normals at more than a right angle, by at least this cosine.
-constexpr double least_opposition = 1e-3;
+/// Balls that touch are crushed if the walls close in by this share of a radius more.
+constexpr double jammed_give = 1e-6;
+
+/// A way out between two walls does not count if it is this many times longer than their approach.
+constexpr double greatest_leverage = 1e3;
+
+/// The walls are looked at after so many spans of time, each this much longer than the last.
+constexpr int most_spans = 128;
+constexpr double span_growth = 1.25;
 
 /// A closing speed below this share of the balls' own is what the law's rounding leaves.
 constexpr double rounded_closing = 1e-9;
@@ -26,61 +32,6 @@ constexpr double linking_flights = 4;
 /// chain of balls that buckles shortens with the square of its bend. At `rattling_flight` that is
 /// 30%, which is more than lies between the loosest jam and the densest packing.
 constexpr double most_give = 3;
-
-using Link = BallCluster::Link;
-
-const Drive& drive_or_none(const Link& link) {
-    static const Drive none;
-    return link.drive() != nullptr ? *link.drive() : none;
-}
-
-/// Throws if `crushes(press, anvil)` holds for a moving wall of the group and something that faces
-/// it and cannot be pushed away.
-template <class Crushes>
-void check_vices(const World& world, const BallCluster& group, const Crushes& crushes) {
-    std::vector<const Barrier*> tried;
-    for (const Link& press : group.links) {
-        if (press.drive() == nullptr || std::ranges::count(tried, press.barrier) > 0) continue;
-        tried.push_back(press.barrier);
-        for (std::size_t i = 0; i < group.links.size(); ++i) {
-            const Link& anvil = group.links[i];
-            if (group.cluster.contacts[i].b != immovable ||
-                dot(press.normal, anvil.normal) > -least_opposition || !crushes(press, anvil))
-                continue;
-            std::vector<BodyIndex> bodies;
-            for (const BallCluster::Member& member : group.members) bodies.push_back(member.ball);
-            std::vector<WallIndex> walls{press.partner(world)};
-            (anvil.barrier != nullptr ? walls : bodies).push_back(anvil.partner(world));
-            throw crushed(*world.scene, bodies, walls,
-                          world.balls.clock().scenario_time(world.now));
-        }
-    }
-}
-
-double approach_speed(const World& world, const Link& press, const Link& anvil) {
-    const double now = world.elapsed();
-    return dot(drive_or_none(anvil).velocity_at(now) - press.drive()->velocity_at(now),
-               press.normal);
-}
-
-/// How much nearer two walls come before they part again or the run ends, looking at ever longer
-/// spans from `span` on.
-double approach_ahead(const World& world, const Link& press, const Link& anvil, double span) {
-    constexpr double span_growth = 1.25;
-    const double now = world.elapsed();
-    const double left = world.scene->settings.duration.value_or(infinity) - now;
-    const auto nearness = [&](double time) {
-        return dot(drive_or_none(anvil).shift_at(time) - press.drive()->shift_at(time),
-                   press.normal);
-    };
-    double most = 0;
-    for (; span < infinity; span *= span_growth) {
-        const double nearer = nearness(now + std::min(span, left)) - nearness(now);
-        if (!(nearer > most)) break;
-        most = nearer;
-    }
-    return most;
-}
 
 /// How far a group extends along a direction.
 double depth_of(const World& world, const BallCluster& group, Vec3 direction) {
@@ -112,17 +63,11 @@ void CrushWatch::watch(const World& world, const BallCluster& group) {
         closing = std::max(closing, dot(contact_velocity(group.cluster, contact), contact.normal));
         if (group.links[i].drive() != nullptr && contact.impulse > 0) note_hit(world, group, i);
     }
-    if (closing <= rounded_closing * fastest) return;
-    check_vices(world, group, [&](const Link& press, const Link& anvil) {
-        const double approach = approach_speed(world, press, anvil);
-        return approach > rounded_closing * fastest && closing > wedge_tolerance * approach;
-    });
+    if (closing > rounded_closing * fastest) check_jam(world, group);
 }
 
-void CrushWatch::check_stalled(const World& world, const BallCluster& group) {
-    check_vices(world, group, [&](const Link& press, const Link& anvil) {
-        return approach_speed(world, press, anvil) > 0;
-    });
+void CrushWatch::check_jam(const World& world, const BallCluster& group) {
+    check(world, group, jammed_give * world.balls.radius(group.members.front().ball));
 }
 
 /// Elastic balls never come to touch. They rattle ever faster, in a number of impacts without end,
@@ -141,15 +86,70 @@ void CrushWatch::note_hit(const World& world, const BallCluster& group, std::siz
     if (flight > rattling_flight || flight * least_shrinking > rattle.mark) return;
 
     crowd_.gather(world, ball, Event(), linking_flights * flight * radius);
-    bool is_caught = false;
-    check_vices(world, crowd_, [&](const Link& press, const Link& anvil) {
-        const double approach = approach_speed(world, press, anvil);
-        if (!(approach > 0)) return false;
-        is_caught = true;
-        const double give = most_give * std::sqrt(flight) * depth_of(world, crowd_, press.normal);
-        return approach_ahead(world, press, anvil, give / approach / hits_per_mean) > give;
-    });
-    if (!is_caught) rattle.mark = least_shrinking * flight / 2;  // look again when it has halved
+    const double depth = depth_of(world, crowd_, group.links[link].normal);
+    check(world, crowd_, most_give * std::sqrt(flight) * depth);
+    rattle.mark = least_shrinking * flight / 2;  // look again when it has halved
+}
+
+/// Throws if the walls around a group close in by more than `give`, wherever it goes, before the
+/// run ends or one of them has had time to turn back.
+void CrushWatch::check(const World& world, const BallCluster& group, double give) {
+    const double now = world.elapsed();
+    double longest = world.scene->settings.duration.value_or(infinity) - now;
+    double span = infinity;
+    vice_.clear();
+    jaws_.clear();
+    for (std::size_t i = 0; i < group.links.size(); ++i) {
+        const BallCluster::Link& link = group.links[i];
+        const auto is_twin = [&](const BallCluster::Link* jaw) {
+            return jaw->barrier == link.barrier && jaw->normal == link.normal;
+        };
+        if (group.cluster.contacts[i].b != immovable || std::ranges::any_of(jaws_, is_twin))
+            continue;
+        jaws_.push_back(&link);
+        vice_.contacts.push_back({.normal = link.normal});
+        if (link.drive() == nullptr) continue;
+        span = std::min(span, give / link.barrier->top_speed);
+        if (link.sway().acts()) longest = std::min(longest, 0.5 / link.sway().rhythm->frequency);
+    }
+
+    for (int look = 0; look < most_spans && span < infinity; ++look, span *= span_growth) {
+        const double then = now + std::min(span, longest);
+        for (std::size_t i = 0; i < jaws_.size(); ++i) {
+            const Drive* drive = jaws_[i]->drive();
+            vice_.contacts[i].surface_velocity =
+                give / 2 * jaws_[i]->normal +
+                (drive != nullptr ? drive->shift_at(then) - drive->shift_at(now) : Vec3{});
+        }
+        if (!has_no_way_out(give)) {
+            if (span >= longest) return;
+            continue;
+        }
+        std::vector<BodyIndex> bodies;
+        std::vector<WallIndex> walls;
+        for (const BallCluster::Member& member : group.members) bodies.push_back(member.ball);
+        for (std::size_t i = 0; i < jaws_.size(); ++i) {
+            const ImpactContact& contact = vice_.contacts[i];
+            if (contact.impulse > 0 || dot(contact_velocity(vice_, contact), contact.normal) > 0)
+                (jaws_[i]->barrier != nullptr ? walls : bodies).push_back(jaws_[i]->partner(world));
+        }
+        throw crushed(*world.scene, bodies, walls, world.balls.clock().scenario_time(world.now));
+    }
+}
+
+bool CrushWatch::has_no_way_out(double give) {
+    double farthest = give;
+    for (ImpactContact& contact : vice_.contacts) {
+        contact.impulse = 0;
+        farthest = std::max(farthest, length(contact.surface_velocity));
+    }
+    vice_.bodies.assign(1, {.inverse_mass = 1});
+    resolver_.separate(vice_, {});
+    return !(length(vice_.bodies[0].velocity) <= greatest_leverage * farthest) ||
+           std::ranges::any_of(vice_.contacts, [&](const ImpactContact& contact) {
+               return dot(contact_velocity(vice_, contact), contact.normal) >
+                      rounded_closing * farthest;
+           });
 }
 
 }  // namespace carom::event

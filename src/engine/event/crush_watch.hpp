@@ -15,8 +15,8 @@ public:
     /// After the law has acted on a group that touches a moving wall.
     void watch(const World& world, const BallCluster& group);
 
-    /// For a group in which time stands still.
-    static void check_stalled(const World& world, const BallCluster& group);
+    /// For a group whose balls touch and cannot be parted.
+    void check_jam(const World& world, const BallCluster& group);
 
 private:
     /// The last hits on one barrier.
@@ -27,9 +27,17 @@ private:
     };
 
     void note_hit(const World& world, const BallCluster& group, std::size_t link);
+    void check(const World& world, const BallCluster& group, double give);
+    [[nodiscard]] bool has_no_way_out(double give);
 
     std::vector<Rattle> rattles_;  ///< for each barrier
     BallCluster crowd_;
+
+    /// A group as one body that cannot turn, among the things that it cannot push. Displacements
+    /// take the place of velocities.
+    Cluster vice_;
+    std::vector<const BallCluster::Link*> jaws_;  ///< one for each of its contacts
+    ImpactResolver resolver_;
 };
 
 }  // namespace carom::event

@@ -149,7 +149,7 @@ void Impacts::resolve_group(BodyIndex ball, const Event& event) {
 
     ImpactOutcome outcome;
     if (is_stalled()) {
-        CrushWatch::check_stalled(world_, group_);
+        if (group_.has_moving_wall) crush_watch_.check_jam(world_, group_);
         const auto halted = persistent_.halt(world_, group_, resolver_);
         outcome = {.capped = true, .lost = halted.lost, .work = halted.work};
     } else {
@@ -161,6 +161,7 @@ void Impacts::resolve_group(BodyIndex ball, const Event& event) {
         if (outcome.rounds == 0) stop_sinking(outcome.closing_speed);
         if (world_.scene->balls_fly()) drop_low_hops();
         const auto settled = persistent_.settle(world_, group_, resolver_, rules_, collapsing);
+        if (settled.halted && group_.has_moving_wall) crush_watch_.check_jam(world_, group_);
         outcome.lost += settled.lost;
         outcome.work += settled.work;
         tally_.energy_added += settled.energy_added;

@@ -151,6 +151,7 @@ PersistentContacts::Outcome PersistentContacts::halt(const World& world, BallClu
 
 void PersistentContacts::stop_all(const World& world, BallCluster& group,
                                   ImpactResolver& resolver) {
+    outcome_.halted = true;
     const auto moving = std::ranges::find_if(group.links, &BallCluster::Link::drive);
     choose_carrier(world, moving != group.links.end() ? moving->drive() : nullptr);
     for (ImpactBody& body : group.cluster.bodies) {
@@ -267,6 +268,11 @@ void PersistentContacts::find_supports(const World& world, const BallCluster& gr
     for (const ImpactBody& body : group.cluster.bodies)
         loads_.bodies.push_back({gravity, {}, body.inverse_mass});
     resolver.separate(loads_, {});
+    const auto still_closes = [&](const ImpactContact& load) {
+        return dot(contact_velocity(loads_, load), load.normal) > negligible_;
+    };
+    if (group.has_moving_wall && std::ranges::any_of(loads_.contacts, still_closes))
+        supports_.clear();  // no forces can hold it
 
     for (ImpactBody& body : loads_.bodies) {
         if (length(body.velocity) < negligible_) body.velocity = {};

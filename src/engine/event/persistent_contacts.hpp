@@ -31,6 +31,7 @@ public:
         double energy_added = 0;  ///< by hops
         double work = 0;          ///< of moving walls, in all these
         std::uint32_t hops = 0;
+        bool halted = false;  ///< since they are wedged
     };
 
     /// To be called after the law. It may change the cluster's velocities, and works out the phase
