@@ -40,6 +40,9 @@ void Balls::reset(const Scene& scene, bool track_orientations) {
     stops_ = !curved_ && scene.drag > 0 && scene.settings.rest_speed > 0;
     in_play_.reset(count);
     carried_.reset(count);
+    supported_.reset(count);
+    fall_together_ = curved_ && !scene.table && !scene.has_real_stiffness() && count > few_balls &&
+                     std::ranges::none_of(scene.kinds, &BodyKind::is_static);
     sways_.assign(walls_move ? count + 1 : 0, {});  // not empty even without balls
     records_.assign(count, {});
     phases_.assign(curved_ || stops_ || walls_move ? count : 0, {});
@@ -52,9 +55,7 @@ void Balls::reset(const Scene& scene, bool track_orientations) {
     }
 }
 
-Vec3 Balls::spin(BodyIndex ball, double now) const {
-    if (spins_.empty()) return {};
-    if (!scene_->table) return spins_[ball];
+Vec3 Balls::spin_on_table(BodyIndex ball, double now) const {
     return cloth_.spin_after(phases_[ball], radius(ball), spins_[ball], now - records_[ball].clock);
 }
 
@@ -177,12 +178,15 @@ double Balls::work(double now) const {
     return sum;
 }
 
+void Balls::turn(BodyIndex ball, double now) {
+    if (orientations_.empty()) return;
+    const double scenario_time = clock_.scenario_time(now);
+    orientations_[ball] = {orientation(ball, now, scenario_time), scenario_time};
+}
+
 void Balls::advance(BodyIndex ball, double now) {
     Ball& record = records_[ball];
-    if (!orientations_.empty()) {
-        const double scenario_time = clock_.scenario_time(now);
-        orientations_[ball] = {orientation(ball, now, scenario_time), scenario_time};
-    }
+    turn(ball, now);
     if (record.clock == now) return;
     if (!wraps_.empty()) kinetic_integral_ += kinetic_since_change(ball, now);
     if (resisted_) lost_ += lost_since_change(ball, now);
@@ -202,7 +206,20 @@ void Balls::launch(BodyIndex ball, Vec3 velocity, Vec3 spin, const Phase& phase,
     ++records_[ball].changes;
     if (spins_.empty() && spin != Vec3{}) spins_.resize(size());
     if (!spins_.empty()) spins_[ball] = spin;
-    if (!phases_.empty()) phases_[ball] = phase;
+    if (!phases_.empty()) set_phase(ball, phase);
+}
+
+void Balls::set_phase(BodyIndex ball, const Phase& phase) {
+    phases_[ball] = phase;
+    if (!fall_together_) return;
+    const bool is_free = phase.acceleration == scene_->gravity && phase.duration == infinity;
+    supported_.set(ball, !is_free && phase.motion != Motion::pocketed);
+}
+
+void Balls::set_spin(BodyIndex ball, Vec3 spin, double now) {
+    turn(ball, now);
+    if (spins_.empty()) spins_.resize(size());
+    spins_[ball] = spin;
 }
 
 void Balls::carry(BodyIndex ball, const Sway& sway, double now) {
@@ -296,7 +313,7 @@ void Balls::begin_epoch(double now, double scenario_time, bool release_all) {
         Ball& record = records_[ball];
         record.clock = 0;
         record.velocity *= decay;
-        if (new_phases) phases_[ball] = free_phase(ball, record.velocity, {}, 0);
+        if (new_phases) set_phase(ball, free_phase(ball, record.velocity, {}, 0));
     });
 }
 

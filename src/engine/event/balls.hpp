@@ -32,6 +32,9 @@ struct BallKind {
     double restitution;
 };
 
+/// More balls than this are a gas, for which the solver's fast paths pay.
+inline constexpr BodyIndex few_balls = 32;
+
 /// The balls and their free motion. Times are the solver's, and so are velocities but where a
 /// comment says "true"; the two differ only under drag.
 class Balls {
@@ -62,6 +65,11 @@ public:
     /// Whether any ball can accelerate in the solver's time, other than by being carried.
     [[nodiscard]] bool paths_curve() const { return curved_; }
 
+    /// Whether they are a gas under gravity, with no static ball: all fall alike but those that are
+    /// `supported`, which is kept up only then.
+    [[nodiscard]] bool fall_together() const { return fall_together_; }
+    [[nodiscard]] const BallSet& supported() const { return supported_; }
+
     /// Whether a wall moves, and the balls that such a wall carries now, through others or not.
     [[nodiscard]] bool can_be_carried() const { return !sways_.empty(); }
     [[nodiscard]] const BallSet& carried() const { return carried_; }
@@ -89,7 +97,13 @@ public:
         return phases_.empty() ? infinity : records_[ball].clock + phases_[ball].duration;
     }
 
-    [[nodiscard]] Vec3 spin(BodyIndex ball, double now) const;
+    [[nodiscard]] Vec3 spin(BodyIndex ball, double now) const {
+        if (spins_.empty()) return {};
+        return scene_->table ? spin_on_table(ball, now) : spins_[ball];
+    }
+    void prefetch_spin(BodyIndex ball) const {
+        if (!spins_.empty()) prefetch(&spins_[ball]);
+    }
     [[nodiscard]] bool is_moving(BodyIndex ball) const;
     [[nodiscard]] BodyState state(BodyIndex ball, double now, double scenario_time) const;
 
@@ -101,6 +115,9 @@ public:
 
     /// Sets a ball off with a true velocity.
     void launch(BodyIndex ball, Vec3 velocity, Vec3 spin, const Phase& phase, double now);
+
+    /// Changes only the spin, off a table.
+    void set_spin(BodyIndex ball, Vec3 spin, double now);
 
     /// Follows a launch: until its phase ends, a moving wall carries the ball, with this sway.
     void carry(BodyIndex ball, const Sway& sway, double now);
@@ -125,6 +142,7 @@ public:
     /// The integral over time of the kinetic energy of translation, kept in periodic space only.
     [[nodiscard]] double kinetic_integral(double now) const;
     void add_to_kinetic_integral(double amount) { kinetic_integral_ += amount; }
+    [[nodiscard]] double kinetic_since_change(BodyIndex ball, double now) const;
 
     /// The energy that the cloth, drag and `rest_speed` have taken since the start.
     [[nodiscard]] double lost(double now) const;
@@ -139,10 +157,12 @@ private:
     };
 
     void advance(BodyIndex ball, double now);
+    [[nodiscard]] Vec3 spin_on_table(BodyIndex ball, double now) const;
+    void turn(BodyIndex ball, double now);
+    void set_phase(BodyIndex ball, const Phase& phase);
     void stop_carrying(BodyIndex ball, double now);
     [[nodiscard]] BallPath carried_path(BodyIndex ball, double now) const;
     [[nodiscard]] double work_since_change(BodyIndex ball, double now) const;
-    [[nodiscard]] double kinetic_since_change(BodyIndex ball, double now) const;
     [[nodiscard]] double lost_since_change(BodyIndex ball, double now) const;
     [[nodiscard]] Quaternion orientation(BodyIndex ball, double now, double scenario_time) const;
 
@@ -151,6 +171,7 @@ private:
     ClothMotion cloth_;
     Flight flight_;
     bool curved_ = false;
+    bool fall_together_ = false;
     bool stops_ = false;           ///< at the `rest_speed`
     bool resisted_ = false;        ///< by cloth or drag
     double kinetic_integral_ = 0;  ///< up to each ball's last change, as are the next two
@@ -161,6 +182,7 @@ private:
     std::map<BodyIndex, WallIndex> pockets_;
     BallSet in_play_;
     BallSet carried_;
+    BallSet supported_;
 
     // Empty in scenes that have no use for them.
     std::vector<Phase> phases_;

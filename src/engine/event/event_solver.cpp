@@ -263,6 +263,7 @@ private:
         };
         for_both(6, [&](BodyIndex ball) {
             prefetch(&world_.balls[ball]);
+            world_.balls.prefetch_spin(ball);
             prefetch(&neighbours.shell(ball));
             prefetch(&calendar_.event_of(ball));
             if (!world_.passed_speeds.empty()) prefetch(&world_.passed_speeds[ball]);

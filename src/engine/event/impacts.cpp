@@ -5,7 +5,6 @@
 
 #include "carom/engine/totals.hpp"
 #include "carom/impact/cushion.hpp"
-#include "carom/impact/pair.hpp"
 
 namespace carom::event {
 namespace {
@@ -27,12 +26,7 @@ void Impacts::reset(bool logging) {
     logging_ = logging;
     rules_ = {scene.settings.impact, scene.settings.max_iterations, true,
               scene.table ? &*scene.table : nullptr};
-    pairs_are_simple_ =
-        !world_.balls.paths_curve() && scene.drag == 0 && rules_.max_iterations != 0U &&
-        std::none_of(scene.kinds.begin(), scene.kinds.end(), [](const BodyKind& kind) {
-            return kind.material.friction.acts() || kind.material.restitution_curve != nullptr ||
-                   kind.material.named != nullptr;
-        });
+    choose_lone_pair();
     guard_.reset(scene);
     air_impacts_.assign(scene.balls_fly() ? scene.body_count() : 0, 0);
     crush_watch_.reset(world_);
@@ -44,7 +38,8 @@ void Impacts::reset(bool logging) {
 void Impacts::resolve(BodyIndex ball, const Event& event) {
     collisions_.clear();
     if (event.type() == EventType::ball) {
-        if (pairs_are_simple_ && resolve_lone_pair(ball, event.target())) return;
+        if (resolve_lone_pair_ != nullptr && (this->*resolve_lone_pair_)(ball, event.target()))
+            return;
     } else if (world_.barriers[event.target()].takes_balls()) {
         const Barrier& pocket = world_.barriers[event.target()];
         const Vec3 normal = pocket.proximity(world_.balls.path(ball, world_.now), 0).normal;
@@ -54,91 +49,6 @@ void Impacts::resolve(BodyIndex ball, const Event& event) {
         return drop_into_pocket(ball, world_.balls.flight().off_table(), -unit_z);
     }
     resolve_group(ball, event);
-}
-
-/// Nearly every impact in a gas is of two balls alone. This assumes so, and lets the scans that
-/// predict their next events show whether it was right. If not, or if anything else is out of the
-/// ordinary, it leaves all as it was and returns false.
-bool Impacts::resolve_lone_pair(BodyIndex a, BodyIndex b) {
-    if (predictor_.is_among_carried(a) || predictor_.is_among_carried(b)) return false;
-    Balls& balls = world_.balls;
-    const double now = world_.now;
-    const Ball old_a = balls[a];
-    const Ball old_b = balls[b];
-    const BallKind& kind_a = balls.kind(a);
-    const BallKind& kind_b = balls.kind(b);
-    const Vec3 position_a = old_a.position + (now - old_a.clock) * old_a.velocity;
-    const Vec3 position_b = old_b.position + (now - old_b.clock) * old_b.velocity;
-    const Vec3 offset = world_.shortest(position_b - position_a);
-
-    // Working with the offset in place of the normal scales speeds by the distance and impulses by
-    // its inverse, and needs no square root.
-    const double distance_squared = length_squared(offset);
-    const double reach = kind_a.radius + kind_b.radius;
-    const double approach = dot(old_a.velocity - old_b.velocity, offset);
-    const double speed_squared_a = length_squared(old_a.velocity);
-    const double speed_squared_b = length_squared(old_b.velocity);
-    const double noise_squared =
-        square(closing_threshold) * std::max(speed_squared_a, speed_squared_b);
-    const double touching =
-        world_.scene->settings.contact_tolerance * std::min(kind_a.radius, kind_b.radius);
-    if (approach <= 0 || square(approach) <= 4 * noise_squared * distance_squared ||
-        distance_squared > square(reach + touching / 2) || kind_b.inverse_mass == 0) {
-        return false;
-    }
-
-    double restitution =
-        pair_material({kind_a.restitution}, Material{kind_b.restitution}).restitution;
-    CollapseGuard::Verdict verdict_a{};
-    CollapseGuard::Verdict verdict_b{};
-    if (guard_.is_needed()) {
-        verdict_a = guard_.judge(world_, a, approach / reach);
-        verdict_b = guard_.judge(world_, b, approach / reach);
-        if (verdict_a.elastic || verdict_b.elastic) restitution = 1;
-    }
-    const double impulse = pair_impulse(
-        approach, restitution, (kind_a.inverse_mass + kind_b.inverse_mass) * distance_squared);
-    const Vec3 velocity_a = old_a.velocity - (impulse * kind_a.inverse_mass) * offset;
-    const Vec3 velocity_b = old_b.velocity + (impulse * kind_b.inverse_mass) * offset;
-    if (std::min(length_squared(velocity_a), length_squared(velocity_b)) < noise_squared)
-        return false;
-
-    balls[a] = {position_a, now, velocity_a, old_a.changes + 1, old_a.kind};
-    balls[b] = {position_b, now, velocity_b, old_b.changes + 1, old_b.kind};
-    Event next_a;
-    Event next_b;
-    if (!predictor_.predict_if_alone(a, next_a) || !predictor_.predict_if_alone(b, next_b)) {
-        balls[a] = old_a;
-        balls[b] = old_b;
-        return false;
-    }
-    calendar_.schedule(a, next_a);
-    calendar_.schedule(b, next_b);
-
-    if (guard_.is_needed()) {
-        guard_.record(a, verdict_a);
-        guard_.record(b, verdict_b);
-        lost_ += impulse * (1 - restitution) * approach / 2;  // times the mean speed of approach
-    }
-    balls.add_to_kinetic_integral((kind_a.mass * speed_squared_a * (now - old_a.clock) +
-                                   kind_b.mass * speed_squared_b * (now - old_b.clock)) /
-                                  2);
-    ++tally_.impacts;
-    ++tally_.collisions;
-    tally_.virial += impulse * distance_squared;
-    if (distance_squared < square(reach - tally_.max_overlap)) {
-        tally_.max_overlap = std::max(tally_.max_overlap, reach - std::sqrt(distance_squared));
-    }
-    if (logging_) {
-        const double distance = std::sqrt(distance_squared);
-        log({.a = a,
-             .b = b,
-             .point = position_a + (kind_a.radius / distance) * offset,
-             .normal = offset / distance,
-             .approach_speed = approach / distance,
-             .impulse = impulse * distance});
-    }
-    return true;
 }
 
 void Impacts::resolve_group(BodyIndex ball, const Event& event) {

@@ -47,7 +47,20 @@ public:
     void release_cluster_of(BodyIndex ball);
 
 private:
+    /// What friction does to a lone pair.
+    struct Rub {
+        Vec3 impulse;  ///< on b
+        Vec3 spin_a;
+        Vec3 spin_b;
+        double lost = 0;
+    };
+
+    /// `Plain` balls have only a constant restitution each.
+    template <bool Plain, bool Falling>
     bool resolve_lone_pair(BodyIndex a, BodyIndex b);
+    [[nodiscard]] Rub rub(BodyIndex a, BodyIndex b, const Friction& friction, Vec3 normal,
+                          Vec3 velocity, double normal_impulse) const;
+    void choose_lone_pair();
     void resolve_group(BodyIndex ball, const Event& event);
     [[nodiscard]] ImpactOutcome apply_law();
     void drop_into_pocket(BodyIndex ball, WallIndex pocket, Vec3 normal);
@@ -67,7 +80,7 @@ private:
     Tally& tally_;
 
     bool logging_ = false;
-    bool pairs_are_simple_ = false;  ///< paths are straight and there is no friction or drag
+    bool (Impacts::*resolve_lone_pair_)(BodyIndex, BodyIndex) = nullptr;  ///< where one serves
     ImpactRules rules_;
     ImpactResolver resolver_;
     BallCluster group_;

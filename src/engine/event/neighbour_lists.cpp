@@ -6,9 +6,6 @@
 namespace carom::event {
 namespace {
 
-/// Up to this, testing everything against everything costs less than keeping shells.
-constexpr BodyIndex most_balls_without_shells = 32;
-
 /// Up to this many barriers, a new shell is simply tested against them all.
 constexpr std::size_t most_barriers_without_grid = 32;
 
@@ -43,7 +40,7 @@ void NeighbourLists::reset(const Scene& scene, const Balls& balls,
     barriers_ = barriers;
     contact_tolerance_ = scene.settings.contact_tolerance;
     const BodyIndex count = balls.size();
-    has_shells_ = count > 0 && (count > most_balls_without_shells || scene.space.repeats() ||
+    has_shells_ = count > 0 && (count > few_balls || scene.space.repeats() ||
                                 barriers.size() > BarrierIndex::capacity);
     std::uint32_t capacity = count;
     usual_slack_ = std::numeric_limits<float>::infinity();
@@ -205,7 +202,8 @@ void NeighbourLists::renew(BodyIndex ball, const BallPath& path) {
     } else if (shell.slack < usual_slack_ && neighbour_count < usual_count_) {
         shell.slack = std::min(2 * shell.slack, usual_slack_);
     }
-    const double speed = balls_->paths_curve() ? 0 : length(path.velocity);
+    const bool keeps_course = !balls_->paths_curve() || balls_->fall_together();
+    const double speed = keeps_course ? length(path.velocity) : 0;
     find_neighbours(ball, path.position,
                     speed > 0 ? (anchor_lead / speed) * path.velocity : Vec3{});
 }

@@ -374,12 +374,32 @@ bool PersistentContacts::can_persist(const BallCluster& group, const Support& su
     return is_still(contact.a) && is_still(contact.b) && (!rough || slip < slow);
 }
 
+/// Whether a ball runs along the inside of a curved wall, which then pushes it as no support does.
+bool PersistentContacts::is_bent_by_wall(const World& world, const BallCluster& group) const {
+    for (std::size_t i = 0; i < group.links.size(); ++i) {
+        const BallCluster::Link& link = group.links[i];
+        if (link.barrier == nullptr || !link.barrier->is_hollow() ||
+            std::ranges::count(supports_, i, &Support::link) > 0)
+            continue;
+        const ImpactContact& contact = group.cluster.contacts[i];
+        const Vec3 acceleration = loads_.bodies[contact.a].velocity;
+        const Proximity proximity = group.proximity(world, i, acceleration, {});
+        if (is_pressed(proximity, largest_magnitude(acceleration), infinity,
+                       link.tolerances.slop) &&
+            -proximity.closing_speed <
+                hop_speed(proximity.closing_acceleration, contact, link.tolerances))
+            return true;
+    }
+    return false;
+}
+
 bool PersistentContacts::make_persistent(const World& world, BallCluster& group,
                                          ImpactResolver& resolver) {
     find_supports(world, group, resolver);
     const auto persists = [&](const Support& support) { return can_persist(group, support); };
     if (supports_.empty()) return false;
-    if (!find_sways(world, group, resolver) || !std::ranges::all_of(supports_, persists))
+    if (is_bent_by_wall(world, group) || !find_sways(world, group, resolver) ||
+        !std::ranges::all_of(supports_, persists))
         supports_.clear();
     if (supports_.empty()) return false;
 

@@ -69,6 +69,7 @@ private:
     bool make_persistent(const World& world, BallCluster& group, ImpactResolver& resolver);
     void find_supports(const World& world, const BallCluster& group, ImpactResolver& resolver);
     [[nodiscard]] bool can_persist(const BallCluster& group, const Support& support) const;
+    [[nodiscard]] bool is_bent_by_wall(const World& world, const BallCluster& group) const;
     void begin_rides(const World& world, const BallCluster& group);
     void drop_last_bounce(BallCluster& group, ImpactResolver& resolver);
 

@@ -21,7 +21,9 @@ void Predictor::reset(const World& world) {
     const bool equal_radii =
         std::all_of(scene.kinds.begin(), scene.kinds.end(),
                     [&](const BodyKind& kind) { return kind.radius == scene.kinds[0].radius; });
-    scan_function_ = choose_scan(world.periodic, equal_radii);
+    scan_function_ = choose_scan({world.periodic, equal_radii, world.balls.fall_together()});
+    scan_.gravity = scene.gravity;
+    gravity_ = length(scene.gravity);
     scan_.balls = world.balls.size() > 0 ? &world.balls[0] : nullptr;
     scan_.kinds = world.balls.kinds();
     scan_.period = scene.space.period;
@@ -30,6 +32,7 @@ void Predictor::reset(const World& world) {
     }
     sweeps_.assign(world.balls.paths_curve() ? world.balls.size() : 0, unbounded_box);
     if (sweeps_.empty()) return;
+    swept_.reset(world.balls.size());
     world.balls.in_play().for_each([&](BodyIndex ball) {
         if (world.balls.is_static(ball))
             sweeps_[ball] = world.balls.path(ball, 0).swept_box(world.balls.radius(ball), 0);
@@ -37,11 +40,19 @@ void Predictor::reset(const World& world) {
 }
 
 Event Predictor::predict(BodyIndex ball) {
-    if (is_among_carried(ball)) return predict_among_carried(ball);
-    if (world_->balls.paths_curve()) return predict_curved(ball);
+    const Balls& balls = world_->balls;
+    if (is_among(balls.carried(), ball)) return predict_among_carried(ball);
+    if (!balls.paths_curve()) return predict_free<false>(ball);
+    if (!balls.fall_together() || is_among(balls.supported(), ball)) return predict_curved(ball);
+    drop_sweep(ball);
+    return predict_free<true>(ball);
+}
+
+template <bool Falling>
+Event Predictor::predict_free(BodyIndex ball) {
     const BallPath path = world_->balls.path(ball, world_->now);
     const Tolerances tolerances = world_->tolerances(ball, path, world_->balls.radius(ball));
-    Event event = end_phase_first(ball, leave_straight_shell(ball, path));
+    Event event = end_phase_first(ball, leave_free_shell<Falling>(ball, path));
     if (world_->neighbours.is_near_barriers(ball)) meet_barriers(ball, path, tolerances, event);
     if (!scan_balls(ball, path, tolerances, 0, event)) {
         for (const BodyIndex other : world_->neighbours.balls_near(ball))
@@ -73,6 +84,7 @@ Event Predictor::predict(BodyIndex ball) {
             sweep = path.swept_box(reach, event.time);
     }
     sweeps_[ball] = sweep;
+    if (world_->balls.fall_together()) swept_.set(ball, true);
     return dated(ball, event);
 }
 
@@ -123,6 +135,7 @@ bool Predictor::meet_barriers(BodyIndex ball, const BallPath& path, const Tolera
                               Event& event) const {
     const double radius = world_->balls.radius(ball);
     const double reach = radius + tolerances.touching;
+    const bool is_asked = !world_->balls.paths_curve() || world_->balls.fall_together();
     bool touches = false;
     BoundingBox sweep = path.swept_box(reach, event.time);
     world_->neighbours.for_barriers_near(ball, sweep, [&](std::uint32_t index) {
@@ -131,8 +144,7 @@ bool Predictor::meet_barriers(BodyIndex ball, const BallPath& path, const Tolera
             touches = meet_barrier_in_motion(ball, tolerances, index, event) || touches;
             return;
         }
-        touches =
-            touches || (!world_->balls.paths_curve() && barrier.lies_within(path.position, reach));
+        touches = touches || (is_asked && barrier.lies_within(path.position, reach));
         const double time = barrier.time_to_reach(path, radius, tolerances, event.time);
         if (time >= event.time) return;
         event = Event(time, EventType::barrier, index);

@@ -25,37 +25,54 @@ public:
         return members_passed_;
     }
 
-    /// Whether a moving wall carries the ball or one of its neighbours.
-    [[nodiscard]] bool is_among_carried(BodyIndex ball) const {
-        const BallSet& carried = world_->balls.carried();
-        return !carried.is_empty() &&
-               (carried.holds(ball) ||
-                std::ranges::any_of(world_->neighbours.balls_near(ball),
-                                    [&](BodyIndex other) { return carried.holds(other); }));
+    /// Whether the ball and its neighbours are all in free flight. The scene must be one in which
+    /// paths are straight or balls fall together.
+    [[nodiscard]] bool flies_among_free(BodyIndex ball) const {
+        return !is_among(world_->balls.carried(), ball) &&
+               !is_among(world_->balls.supported(), ball);
     }
 
-    /// For a ball in straight flight that has just bounced off one other. Returns false if it may
-    /// be touching a third thing, so that the pair was not alone after all; else sets its next
-    /// event.
+    /// For such a ball that has just bounced off one other. Returns false if it may be touching a
+    /// third thing, so that the pair was not alone after all; else sets its next event.
+    template <bool Falling>
     [[gnu::always_inline]] bool predict_if_alone(BodyIndex ball, Event& event) {
-        const BallPath path{world_->balls[ball].position, world_->balls[ball].velocity, {}};
+        const BallPath path{world_->balls[ball].position, world_->balls[ball].velocity,
+                            Falling ? scan_.gravity : Vec3{}};
         const Tolerances tolerances = world_->tolerances(ball, path, world_->balls.radius(ball));
-        event = leave_straight_shell(ball, path);
+        event = leave_free_shell<Falling>(ball, path);
         if (world_->neighbours.is_near_barriers(ball) &&
             meet_barriers(ball, path, tolerances, event))
             return false;
         if (!scan_balls(ball, path, tolerances, 1, event)) return false;
         event.time += world_->now;
+        if constexpr (Falling) drop_sweep(ball);
         return true;
     }
 
 private:
+    /// Whether the ball or one of its neighbours is in the set.
+    [[nodiscard]] bool is_among(const BallSet& set, BodyIndex ball) const {
+        const auto holds = [&](BodyIndex other) { return set.holds(other); };
+        return !set.is_empty() &&
+               (holds(ball) || std::ranges::any_of(world_->neighbours.balls_near(ball), holds));
+    }
+
+    /// A scan leaves no box of what the ball sweeps.
+    void drop_sweep(BodyIndex ball) {
+        if (!swept_.holds(ball)) return;
+        swept_.set(ball, false);
+        forget(ball);
+    }
+
     // These take and return times from now, and improve on `event` only where they are earlier.
 
-    /// The later root of |d + v t| = slack, with d the offset from the anchor.
-    [[nodiscard]] Event leave_straight_shell(BodyIndex ball, const BallPath& path) const {
+    /// The later root of |d + v t| = s, with d the offset from the anchor and s the slack. Until
+    /// then, gravity adds less than 4 |g| s t^2 to the square of the left side.
+    template <bool Falling>
+    [[nodiscard]] Event leave_free_shell(BodyIndex ball, const BallPath& path) const {
         const NeighbourLists::Shell& shell = world_->neighbours.shell(ball);
-        const double speed_squared = length_squared(path.velocity);
+        double speed_squared = length_squared(path.velocity);
+        if constexpr (Falling) speed_squared += 4 * gravity_ * shell.slack;
         if (speed_squared == 0) return {};
         const Vec3 offset = path.position - shell.anchor;
         const double outward = dot(offset, path.velocity);
@@ -86,7 +103,7 @@ private:
     [[nodiscard]] Event leave_curved_shell(BodyIndex ball, const BallPath& path,
                                            double more = 0) const;
 
-    /// Returns whether the ball touches a barrier now.
+    /// Where `predict_if_alone` can serve, it returns whether the ball touches a barrier now.
     bool meet_barriers(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,
                        Event& event) const;
 
@@ -100,6 +117,8 @@ private:
     void meet_ball_in_motion(BodyIndex ball, const BallPath& path, BodyIndex other,
                              Event& event) const;
 
+    template <bool Falling>
+    [[nodiscard]] Event predict_free(BodyIndex ball);
     [[nodiscard]] Event predict_curved(BodyIndex ball);
     [[nodiscard]] Event predict_among_carried(BodyIndex ball);
     [[nodiscard]] Event end_phase_first(BodyIndex ball, const Event& event) const;
@@ -108,10 +127,12 @@ private:
     const World* world_ = nullptr;
     ScanFunction scan_function_ = nullptr;
     Scan scan_{};
+    double gravity_ = 0;  ///< its length
 
     /// Where paths curve: what each ball sweeps until its event. A ball that is outside another's
     /// need not look further, for at that event the other will look at it.
     std::vector<BoundingBox> sweeps_;
+    BallSet swept_;  ///< where balls fall together, those whose box has bounds
     BallFilter filter_;
     std::vector<std::pair<BodyIndex, BodyIndex>> members_passed_;
 };

@@ -45,7 +45,7 @@ CAROM_AVX2 inline __m256d least_lane(__m256d values) {
     return _mm256_min_pd(values, _mm256_permute_pd(values, 5));
 }
 
-template <bool Periodic, bool EqualRadii>
+template <ScanVariant Variant>
 CAROM_AVX2 ScanResult scan_avx2(const Scan& scan) {
     static_assert(ListPool::group % 4 == 0 && offsetof(Ball, clock) == 24 &&
                   offsetof(Ball, velocity) == 32);
@@ -72,14 +72,20 @@ CAROM_AVX2 ScanResult scan_avx2(const Scan& scan) {
         const __m256d elapsed = scan.now - clock;
         WideVec3 r{x + elapsed * vx - scan.position.x, y + elapsed * vy - scan.position.y,
                    z + elapsed * vz - scan.position.z};
-        if constexpr (Periodic) {
+        WideVec3 v{vx - scan.velocity.x, vy - scan.velocity.y, vz - scan.velocity.z};
+        if constexpr (Variant.falling) {
+            const Vec3& g = scan.gravity;
+            const __m256d drop = elapsed * elapsed * 0.5;
+            r = {r.x + drop * g.x, r.y + drop * g.y, r.z + drop * g.z};
+            v = {v.x + elapsed * g.x, v.y + elapsed * g.y, v.z + elapsed * g.z};
+        }
+        if constexpr (Variant.periodic) {
             r = {nearest_image(r.x, scan.period.x, scan.inverse_period.x),
                  nearest_image(r.y, scan.period.y, scan.inverse_period.y),
                  nearest_image(r.z, scan.period.z, scan.inverse_period.z)};
         }
-        const WideVec3 v{vx - scan.velocity.x, vy - scan.velocity.y, vz - scan.velocity.z};
         __m256d reach = _mm256_set1_pd(scan.radius + scan.radius);
-        if constexpr (!EqualRadii) {
+        if constexpr (!Variant.equal_radii) {
             const auto radius = [&](int lane) {
                 return scan.kinds[scan.balls[ids[lane]].kind].radius;
             };
@@ -114,9 +120,8 @@ CAROM_AVX2 ScanResult scan_avx2(const Scan& scan) {
 
 }  // namespace
 
-ScanFunction choose_scan_avx2(bool periodic, bool equal_radii) {
-    if (periodic) return equal_radii ? scan_avx2<true, true> : scan_avx2<true, false>;
-    return equal_radii ? scan_avx2<false, true> : scan_avx2<false, false>;
+ScanFunction choose_scan_avx2(ScanVariant variant) {
+    return instantiate(variant, []<ScanVariant Variant> { return &scan_avx2<Variant>; });
 }
 
 }  // namespace carom::event

@@ -49,7 +49,7 @@ CAROM_AVX512 inline __m512d nearest_image(__m512d offset, double period, double 
                period;
 }
 
-template <bool Periodic, bool EqualRadii>
+template <ScanVariant Variant>
 CAROM_AVX512 ScanResult scan_avx512(const Scan& scan) {
     static_assert(ListPool::group % 8 == 0);
     __m512d best_times = _mm512_set1_pd(infinity);
@@ -73,16 +73,25 @@ CAROM_AVX512 ScanResult scan_avx512(const Scan& scan) {
         __m512d rx = x + elapsed * vx - scan.position.x;
         __m512d ry = y + elapsed * vy - scan.position.y;
         __m512d rz = z + elapsed * vz - scan.position.z;
-        if constexpr (Periodic) {
+        __m512d ux = vx - scan.velocity.x;
+        __m512d uy = vy - scan.velocity.y;
+        __m512d uz = vz - scan.velocity.z;
+        if constexpr (Variant.falling) {
+            const __m512d drop = elapsed * elapsed * 0.5;
+            rx += drop * scan.gravity.x;
+            ry += drop * scan.gravity.y;
+            rz += drop * scan.gravity.z;
+            ux += elapsed * scan.gravity.x;
+            uy += elapsed * scan.gravity.y;
+            uz += elapsed * scan.gravity.z;
+        }
+        if constexpr (Variant.periodic) {
             rx = nearest_image(rx, scan.period.x, scan.inverse_period.x);
             ry = nearest_image(ry, scan.period.y, scan.inverse_period.y);
             rz = nearest_image(rz, scan.period.z, scan.inverse_period.z);
         }
-        const __m512d ux = vx - scan.velocity.x;
-        const __m512d uy = vy - scan.velocity.y;
-        const __m512d uz = vz - scan.velocity.z;
         __m512d reach = _mm512_set1_pd(scan.radius + scan.radius);
-        if constexpr (!EqualRadii) {
+        if constexpr (!Variant.equal_radii) {
             const auto radius = [&](int lane) {
                 return scan.kinds[scan.balls[ids[lane]].kind].radius;
             };
@@ -116,9 +125,8 @@ CAROM_AVX512 ScanResult scan_avx512(const Scan& scan) {
 
 }  // namespace
 
-ScanFunction choose_scan_avx512(bool periodic, bool equal_radii) {
-    if (periodic) return equal_radii ? scan_avx512<true, true> : scan_avx512<true, false>;
-    return equal_radii ? scan_avx512<false, true> : scan_avx512<false, false>;
+ScanFunction choose_scan_avx512(ScanVariant variant) {
+    return instantiate(variant, []<ScanVariant Variant> { return &scan_avx512<Variant>; });
 }
 
 }  // namespace carom::event

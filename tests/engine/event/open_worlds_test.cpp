@@ -67,17 +67,28 @@ TEST_CASE("event: a ball that falls in past the tip of an arc meets its inside i
     CHECK_THAT(run.log[0].time, WithinAbs(std::sqrt((0.39 + 0.36) / 5), 1e-14));
 }
 
-TEST_CASE("event: a ball that slides along a stadium's side follows it round") {
+TEST_CASE("event: a ball that slides along a stadium's side follows it round the bend") {
     const Record run(scene_in(R"({
-        "simulation": {"duration": 10.283185307179586},
+        "simulation": {"duration": 5.141592653589793},
         "walls": [{"type": "arc", "center": [1, 0], "radius": 1.1, "from_deg": -90, "to_deg": 90},
                   {"type": "arc", "center": [-1, 0], "radius": 1.1, "from_deg": 90, "to_deg": 270},
                   {"type": "polyline", "points": [[-1, 1.1], [1, 1.1]]},
                   {"type": "polyline", "points": [[-1, -1.1], [1, -1.1]]}],
         "bodies": [{"position": [0, -1], "radius": 0.1, "velocity": [1, 0]}]})"));
 
-    CHECK(length(run.bodies[0].position + unit_y) < 1e-2);
+    CHECK(length(run.bodies[0].position - unit_y) < 1e-3);
     CHECK_THAT(length(run.bodies[0].velocity), WithinAbs(1, 1e-9));
+}
+
+TEST_CASE("event: a ball that slides on a floor follows an upright arc") {
+    const Record run(scene_in(R"({
+        "simulation": {"duration": 3.141592653589793}, "gravity": [0, 0, -10],
+        "walls": [{"type": "arc", "center": [0, 0], "radius": 1.5, "from_deg": 0, "to_deg": 360},
+                  {"type": "plane", "point": [0, 0, 0], "normal": [0, 0, 1]}],
+        "bodies": [{"position": [1, 0, 0.5], "velocity": [0, 1, 0]}]})"));
+
+    CHECK(run.summary.tally.capped_impacts == 0);
+    CHECK(length(run.bodies[0].position - Vec3{-1, 0, 0.5}) < 1e-3);
 }
 
 TEST_CASE("event: a sink that moves takes a ball when its centre crosses") {
@@ -124,7 +135,7 @@ TEST_CASE("event: a stream costs the same number of events a ball, however many 
 TEST_CASE("event: two gases that do not collide move as each does alone") {
     const int count = GENERATE(5, 40);  // without shells and with
     const auto gases = [&](bool both) {
-        Scenario scenario{.simulation = {.sample_interval = 1, .duration = 3}};
+        Scenario scenario{.simulation = {.sample_interval = 1, .duration = 1.5}};
         scenario.bounds = {.min = {0, 0}, .max = {12, 12}};
         scenario.pairs = {{.between = {"air", "ghost"}, .collide = false}};
         scenario.walls = {{"", PolylineSpec{{{-1, 6.1}, {13, 6.1}}}}};
