@@ -42,8 +42,7 @@ TEST_CASE("the vector scan and its plain twin give the same bits") {
     const std::vector<BallKind> kinds{{0.5, 1, 1, 1}, {0.3, 1, 1, 1}};
     int hits = 0;
     for (std::uint32_t trial = 0; trial < 2000; ++trial) {
-        const bool periodic = trial % 2 == 0;
-        const bool equal_radii = trial % 4 < 2;
+        const ScanVariant variant{trial % 2 == 0, trial % 4 < 2, trial % 8 < 4};
         const std::uint32_t count = trial % 19;
         std::vector<Ball> balls;
         std::vector<BodyIndex> list(24, 0);
@@ -51,20 +50,22 @@ TEST_CASE("the vector scan and its plain twin give the same bits") {
             balls.push_back({5 * random.in_ball(3), random.uniform(), random.in_ball(3), 0, i % 2});
             if (i > 0) list[i - 1] = i;
         }
-        const Ball& own = balls[0];
+        Ball& own = balls[0];
+        own.clock = 1;
         const Scan scan{balls.data(),
                         kinds.data(),
                         {list.data(), count},
-                        own.position + (1 - own.clock) * own.velocity,
+                        own.position,
                         own.velocity,
+                        {0.1, -0.2, 0.3},
                         1,
                         0.5,
                         1e-9,
                         1e-14,
                         {6, 7, 0},
                         {1.0 / 6, 1.0 / 7, 0}};
-        const ScanResult plain = choose_scan_plain(periodic, equal_radii)(scan);
-        const ScanResult wide = choose_scan(periodic, equal_radii)(scan);
+        const ScanResult plain = choose_scan_plain(variant)(scan);
+        const ScanResult wide = choose_scan(variant)(scan);
         REQUIRE((wide.time == plain.time && wide.place == plain.place &&
                  wide.set_aside == plain.set_aside));
         hits += plain.time < infinity ? 1 : 0;
