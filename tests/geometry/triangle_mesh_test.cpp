@@ -19,7 +19,7 @@ void check_solid(Soup soup, double volume, double precision = 1e-12) {
         REQUIRE(mesh.is_closed());
         CHECK_THAT(mesh.mass_properties().volume, WithinRel(volume, precision));
         const TriangleMesh again(mesh.points(), mesh.triangles());
-        CHECK(again.triangles() == mesh.triangles());
+        CHECK((again.triangles() == mesh.triangles()));
         CHECK(again.points() == mesh.points());
 
         random.shuffle(std::span(soup.triangles));
@@ -103,6 +103,34 @@ TEST_CASE("solids that touch are closed") {
         for (Vec3& point : soup.points) point = {point.x, 1 - point.y, point.z};
         check_solid(soup.add_box({}, {2, 1, 1}), 3);
     }
+}
+
+TEST_CASE("a cavity may touch the shell around it") {
+    const Vec3 corner = GENERATE(Vec3{1, 1, 0}, Vec3{1, 1, 2}, Vec3{0, 0, 0}, Vec3{2, 2, 2});
+    check_solid(Soup().add_box({}, {3, 3, 3}).add_box(corner, {1, 1, 1}), 26);
+}
+
+TEST_CASE("a heap of cubes has their volume, however they touch and their faces are cut") {
+    Random random(GENERATE(range(0, 12)));
+    const Quaternion turn =
+        rotation_degrees({1, 2, 3}, 40.0 * static_cast<double>(random.below(2)));
+    Soup heap;
+    int cubes = 0;
+    for (int cell = 0; cell < 64; ++cell) {
+        if (random.below(5) == 0) continue;
+        ++cubes;
+        const std::array place{cell % 4, cell / 4 % 4, cell / 16};
+        Vec3 low;
+        Vec3 size;  // a mirror image has the other diagonals
+        for (int axis = 0; axis < 3; ++axis) {
+            const bool is_mirrored = random.below(2) == 0;
+            low[axis] = place[axis] + (is_mirrored ? 1 : 0);
+            size[axis] = is_mirrored ? -1 : 1;
+        }
+        heap.add_box(low, size);
+    }
+    for (Vec3& point : heap.points) point = rotate(turn, point);
+    check_solid(heap, cubes);
 }
 
 TEST_CASE("what exporters leave behind is mended") {

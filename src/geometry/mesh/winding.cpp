@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "carom/geometry/shapes/triangle.hpp"
+#include "carom/math/constants.hpp"
 #include "carom/math/portable.hpp"
 
 namespace carom {
@@ -12,11 +14,39 @@ namespace {
 /// A shell lies within another if its box does, and this many of its triangles, evenly picked.
 constexpr std::size_t nesting_samples = 32;
 
+/// A cavity may touch the shell around it, so a sample is taken off its own surface: by this share
+/// of the way from a corner to the middle of the triangle, and the square of it inward.
+constexpr double sample_inset = 1e-2;
+
+/// A smaller share of the cube about a shell is rounding.
+constexpr double least_volume = 1e-14;
+
+/// The outer shell must be larger by this share, or two copies of one would each be a cavity.
+constexpr double least_excess_volume = 1e-9;
+
+/// Triangles at an edge whose angles differ by less than this lie in one another, but for rounding.
+constexpr double least_page_angle = 1e-9;
+
+/// Along no plane that a part is likely to have.
+constexpr Vec3 skew_direction{0.5377, 0.3189, 0.8622};
+
 /// Triangles that are joined by edges and wound alike.
 struct Shell {
     std::vector<std::uint32_t> triangles;
     bool is_closed = false;
     BoundingBox box = empty_box;
+    double volume = 0;
+};
+
+/// A triangle at an edge that many share.
+struct Page {
+    double angle;  ///< about the edge
+
+    /// Orders pages that lie in one another, as the walls of two solids that touch do. It is as if
+    /// each patch were lifted along `skew_direction` by its number, so it holds at all their edges.
+    std::int64_t layer;
+
+    std::uint32_t edge;
 };
 
 class Winder {
@@ -33,9 +63,7 @@ public:
         note_closed_shells();
         join_open_patches();
         note_closed_shells();
-        for (Shell& shell : shells_) {
-            if (faces_inward(shell)) turn(shell);
-        }
+        for (Shell& shell : shells_) orient(shell);
         for (const std::uint32_t cavity : cavities()) turn(shells_[cavity]);
         return std::move(is_turned_);
     }
@@ -97,31 +125,43 @@ private:
     }
 
     /// The edges of open patches on the ring of `last`, in the order of their triangles around it.
-    [[nodiscard]] std::vector<std::pair<double, std::uint32_t>> pages_at(std::uint32_t last) const {
+    [[nodiscard]] std::vector<Page> pages_at(std::uint32_t last,
+                                             const std::vector<std::uint32_t>& patch_of) const {
         const std::vector<Vec3>& points = mesh_.points();
         const auto [low, high] = std::minmax({mesh_.edge_start(last), mesh_.edge_end(last)});
         const Vec3 start = points[low];
         const Vec3 axis = unit(points[high] - start);
         const Vec3 u = perpendicular(axis);
-        std::vector<std::pair<double, std::uint32_t>> pages;
+        std::vector<Page> pages;
         for_each_on_edge(last, [&](std::uint32_t edge) {
             if (shells_[shell_of_[edge / 3]].is_closed) return;
             const Vec3 out = points[mesh_.edge_apex(edge)] - start;
-            pages.emplace_back(portable::atan2(dot(out, cross(axis, u)), dot(out, u)), edge);
+            double angle = portable::atan2(dot(out, cross(axis, u)), dot(out, u));
+            if (angle < least_page_angle - pi) angle += 2 * pi;
+            const std::int64_t patch = patch_of[edge / 3];
+            pages.push_back(
+                {angle, dot(cross(axis, out), skew_direction) > 0 ? patch : -patch, edge});
         });
-        std::sort(pages.begin(), pages.end());
+        std::ranges::stable_sort(pages, {}, &Page::angle);
+        for (std::size_t page = 1; page < pages.size(); ++page) {
+            const double before = pages[page - 1].angle;
+            if (pages[page].angle - before < least_page_angle) pages[page].angle = before;
+        }
+        std::ranges::stable_sort(
+            pages, {}, [](const Page& page) { return std::pair(page.angle, page.layer); });
         return pages;
     }
 
     /// Where solids touch, four or more triangles meet at an edge like the pages of a book. Solid
     /// and air take turns between the pages, so these run along the edge each way in turn.
     void join_open_patches() {
+        const std::vector<std::uint32_t> patch_of = shell_of_;
         for (std::uint32_t last = 0; last < mesh_.edge_count(); ++last) {
             if (!mesh_.is_last_on_edge(last) || mesh_.triangles_on_edge(last) < 4) continue;
-            const auto pages = pages_at(last);
+            const auto pages = pages_at(last, patch_of);
             for (std::size_t page = 1; page < pages.size() && pages.size() % 2 == 0; ++page) {
-                const std::uint32_t edge = pages[page].second;
-                const std::uint32_t first = pages[0].second;
+                const std::uint32_t edge = pages[page].edge;
+                const std::uint32_t first = pages[0].edge;
                 const bool agrees = (ascends(edge) == ascends(first)) == (page % 2 == 0);
                 join(shell_of_[first / 3], shell_of_[edge / 3], agrees);
             }
@@ -139,21 +179,29 @@ private:
         }
     }
 
-    /// Also finds the box of a closed shell.
-    bool faces_inward(Shell& shell) const {
-        if (!shell.is_closed) {
-            const auto is_turned = [&](std::uint32_t triangle) { return is_turned_[triangle]; };
-            return 2 * std::ranges::count_if(shell.triangles, is_turned) >
-                   std::ssize(shell.triangles);
-        }
+    /// Finds the box and volume of a closed shell. One that holds nothing, as between the walls of
+    /// two solids that touch, is left with a volume of 0.
+    void measure(Shell& shell) const {
         const Vec3 origin = mesh_.corners(shell.triangles[0])[0];
-        double six_volumes = 0;
         for (const std::uint32_t triangle : shell.triangles) {
             const std::array<Vec3, 3> at = corners(triangle);
-            six_volumes += determinant({at[0] - origin, at[1] - origin, at[2] - origin});
+            shell.volume += determinant({at[0] - origin, at[1] - origin, at[2] - origin}) / 6;
             shell.box = merged(shell.box, box_around(at));
         }
-        return six_volumes < 0;
+        const double size = largest_magnitude(shell.box.max - shell.box.min);
+        if (std::abs(shell.volume) <= least_volume * size * size * size) shell.volume = 0;
+    }
+
+    /// Outward; or with no volume to tell by, the way that most of its triangles were given.
+    void orient(Shell& shell) {
+        if (shell.is_closed) measure(shell);
+        const auto is_turned = [&](std::uint32_t triangle) { return is_turned_[triangle]; };
+        const bool is_wrong = shell.volume != 0
+                                  ? shell.volume < 0
+                                  : 2 * std::ranges::count_if(shell.triangles, is_turned) >
+                                        std::ssize(shell.triangles);
+        if (is_wrong) turn(shell);
+        shell.volume = std::abs(shell.volume);
     }
 
     /// Keeps those of `shells`, which ascend, that enclose `point`.
@@ -170,12 +218,22 @@ private:
         std::erase(shells, no_shell);
     }
 
+    [[nodiscard]] std::array<Vec3, 4> samples_behind(std::uint32_t triangle) const {
+        const std::array<Vec3, 3> at = corners(triangle);
+        const Vec3 middle = (at[0] + at[1] + at[2]) / 3;
+        const Vec3 inward = -sample_inset * sample_inset * length(middle - at[0]) * unit_normal(at);
+        const auto near = [&](Vec3 corner) {
+            return corner + sample_inset * (middle - corner) + inward;
+        };
+        return {near(at[0]), near(at[1]), near(at[2]), middle + inward};
+    }
+
     /// The closed shells that lie wholly within an odd number of others.
     [[nodiscard]] std::vector<std::uint32_t> cavities() const {
         std::vector<std::uint32_t> closed;
         std::vector<BoundingBox> boxes;
         for (std::uint32_t index = 0; index < shells_.size(); ++index) {
-            if (!shells_[index].is_closed) continue;
+            if (shells_[index].volume == 0) continue;
             closed.push_back(index);
             boxes.push_back(shells_[index].box);
         }
@@ -186,12 +244,14 @@ private:
             std::vector<std::uint32_t> around;
             tree.for_each_where([&](const BoundingBox& box) { return contains(box, shell.box); },
                                 [&](std::uint32_t item) { around.push_back(closed[item]); });
-            std::erase(around, index);
+            std::erase_if(around, [&](std::uint32_t other) {
+                return shells_[other].volume <= (1 + least_excess_volume) * shell.volume;
+            });
             std::sort(around.begin(), around.end());
             const std::size_t stride = shell.triangles.size() / nesting_samples + 1;
             for (std::size_t at = 0; at < shell.triangles.size() && !around.empty(); at += stride) {
-                const auto [a, b, c] = mesh_.corners(shell.triangles[at]);
-                for (const Vec3 point : {a, b, c, (a + b + c) / 3}) keep_enclosing(around, point);
+                for (const Vec3 point : samples_behind(shell.triangles[at]))
+                    keep_enclosing(around, point);
             }
             if (around.size() % 2 == 1) found.push_back(index);
         }
