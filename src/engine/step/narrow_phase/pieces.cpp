@@ -57,17 +57,19 @@ struct Placed {
     void find_shelter(Piece& piece, double size, double flatness) const {
         if (!piece.is_triangle()) return;
         const TriangleMesh& mesh = *piece.mesh;
+        const std::array<Vec3, 3> corners = mesh.corners(piece.item);
+        const Vec3 face = transpose_times(frame.rotation, piece.face);
         std::array<bool, 2> sheltered{true, true};
         for (std::uint32_t corner = 0; corner < 3; ++corner) {
             const std::uint32_t edge = 3 * piece.item + corner;
             const std::uint32_t twin = mesh.next_on_edge(edge);
             if (twin == edge || mesh.next_on_edge(twin) != edge) return;
-            const Vec3 from = piece.corners[corner];
-            const Vec3 to_apex = frame.to_world(mesh.points()[mesh.edge_apex(twin)]) - from;
-            const double rise = dot(piece.face, to_apex);
+            const Vec3 from = corners[corner];
+            const Vec3 to_apex = mesh.points()[mesh.edge_apex(twin)] - from;
+            const double rise = dot(face, to_apex);
             bool& far_side = sheltered[rise > 0 ? 1 : 0];
             if (!far_side) continue;
-            const Vec3 along = piece.corners[(corner + 1) % 3] - from;
+            const Vec3 along = corners[(corner + 1) % 3] - from;
             const double squared = length_squared(cross(along, to_apex)) / length_squared(along);
             far_side =
                 square(rise * size) * std::max(squared, square(size)) <= square(flatness * squared);
@@ -151,7 +153,7 @@ bool passes_through(const Piece& piece, Vec3 point, double margin) {
                .distance <= margin;
 }
 
-bool Piece::lies_under(Vec3 point, double margin) const {
+[[gnu::flatten]] bool Piece::lies_under(Vec3 point, double margin) const {
     Vec3 from = corners[2];
     for (const Vec3 to : corners) {
         const double outside = dot(cross(to - from, face), point - from);
@@ -182,8 +184,9 @@ void Piece::find_outline(Vec3 direction, Outline& outline) const {
             outline.points, {}, [&](Vec3 corner) { return dot(corner, direction); }));
     };
     drop_hindmost();
-    outline.normal = unit(tangential(direction, unit(outline.points[1] - outline.points[0])));
-    if (dot(outline.normal, direction) < tuning::steep_side) drop_hindmost();
+    const Vec3 across = tangential(direction, unit(outline.points[1] - outline.points[0]));
+    outline.normal = unit(across);
+    if (length(across) < tuning::steep_side) drop_hindmost();
 }
 
 Piece moved(const Piece& piece, const PosedPair& shapes, Side side) {
@@ -269,7 +272,7 @@ double NearPieces::find(const PosedPair& shapes, double limit, double flatness) 
     return beyond_;
 }
 
-void NearPieces::find_near_last(const PosedPair& shapes, Side side) {
+[[gnu::flatten]] void NearPieces::find_near_last(const PosedPair& shapes, Side side) {
     const Placed placed(shapes, side);
     std::vector<Piece>& pieces = side == Side::a ? of_a_ : of_b_;
     const Piece& other = (side == Side::a ? of_b_ : of_a_).back();
@@ -297,8 +300,8 @@ void NearPieces::find_near_last(const PosedPair& shapes, Side side) {
     }
 }
 
-void NearPieces::find_in_trees(const PosedPair& shapes, const Concave::Tree& first,
-                               const Concave::Tree& second) {
+[[gnu::flatten]] void NearPieces::find_in_trees(const PosedPair& shapes, const Concave::Tree& first,
+                                                const Concave::Tree& second) {
     const Placed a(shapes, Side::a);
     const Placed b(shapes, Side::b);
     const Pose b_in_a = relative(a.frame, b.frame);
@@ -325,17 +328,18 @@ void NearPieces::find_in_trees(const PosedPair& shapes, const Concave::Tree& fir
     const std::span<Couple> found = std::span(couples_).subspan(start);
     const auto make_pieces = [&](std::uint32_t Couple::*member, const Placed& placed,
                                  const Concave::Tree& tree, std::vector<Piece>& pieces) {
-        items_.clear();
-        for (const Couple& couple : found) items_.push_back(couple.*member);
-        std::ranges::sort(items_);
-        items_.erase(std::unique(items_.begin(), items_.end()), items_.end());
-        for (Couple& couple : found)
-            couple.*member = static_cast<std::uint32_t>(
-                pieces.size() +
-                (std::ranges::lower_bound(items_, couple.*member) - items_.begin()));
-        for (const std::uint32_t item : items_)
-            placed.find_shelter(pieces.emplace_back(placed.piece(tree, item)), shapes.size(),
-                                flatness_);
+        places_.resize(std::max(places_.size(), tree.boxes->nodes().size() / 2 + 1));
+        const std::size_t first_new = pieces.size();
+        for (Couple& couple : found) {
+            const std::uint32_t item = couple.*member;
+            std::uint32_t& place = places_[item];
+            if (place < first_new || place >= pieces.size() || pieces[place].item != item) {
+                place = static_cast<std::uint32_t>(pieces.size());
+                placed.find_shelter(pieces.emplace_back(placed.piece(tree, item)), shapes.size(),
+                                    flatness_);
+            }
+            couple.*member = place;
+        }
     };
     make_pieces(&Couple::a, a, first, of_a_);
     make_pieces(&Couple::b, b, second, of_b_);

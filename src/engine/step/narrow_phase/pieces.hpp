@@ -124,7 +124,7 @@ private:
     std::vector<Piece> of_a_;
     std::vector<Piece> of_b_;
     std::vector<Couple> couples_;
-    std::vector<std::uint32_t> items_;
+    std::vector<std::uint32_t> places_;  ///< by item: where its piece is, unless that is stale
 };
 
 }  // namespace carom::step

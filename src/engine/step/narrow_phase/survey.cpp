@@ -70,7 +70,7 @@ private:
     /// The short way for a triangle with no ridge: its spots are those points of the other piece's
     /// facing side that lie over it. Returns false if that does not apply, or they are too deep to
     /// be sure that the piece is not reaching round the mesh's border.
-    bool add_over_sheltered(const Piece& a, const Piece& b, Side side) {
+    [[gnu::flatten]] bool add_over_sheltered(const Piece& a, const Piece& b, Side side) {
         const Piece& triangle = side == Side::b ? b : a;
         const Piece& other = side == Side::b ? a : b;
         const bool is_in_front =
@@ -283,6 +283,8 @@ private:
         const Vec3 edge = of_b_.points[1] - of_b_.points[0];
         const Vec3 apart = of_b_.points[0] - from;
         const double volume = dot(cross(along, edge), normal);
+        const double least = tuning::parallel_edges * tuning::least_alignment;
+        if (square(volume) <= square(least) * length_squared(along) * length_squared(edge)) return;
         const double s = dot(cross(apart, edge), normal) / volume;
         const double t = dot(cross(apart, along), normal) / volume;
         if (std::min(s, t) < 0 || std::max(s, t) > 1) return;
