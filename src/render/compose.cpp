@@ -107,6 +107,10 @@ private:
         stage_.add_bodies(groups);
         groups.push_back({"walls", "", std::move(scenery.in_front)});
         std::ranges::move(layers_.over, std::back_inserter(groups));
+        if (options_.forces) {
+            const Style veil{.fill = drawing.paper.faded(forces::veil)};
+            groups.push_back({"veil", "", {Figure{polygon(camera_.window.corners()), veil}}});
+        }
         groups.push_back({"forces", "", draw_forces(layout_, frame_)});
         if (layout_.overlay()) add_second_run(groups, layout_, *layout_.overlay(), frame_.time);
         groups.push_back({"labels", "", draw_labels(layout_, stage_)});

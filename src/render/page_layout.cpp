@@ -167,12 +167,15 @@ void PageLayout::add_axes(Marks& marks) const {
     constexpr double arm = 24;
     if (camera_.view == identity || scene_.dimensions() == 2) return;
     const Point origin{camera_.window.min.x + arm + 8, camera_.window.max.y - arm};
+    const bool is_on_dark = scenery_.room.visible();
+    const Color color = is_on_dark ? ink() : soft_ink;
     for (const auto& [axis, name] : {std::pair(unit_x, "x"), {unit_y, "y"}, {unit_z, "z"}}) {
         const Point direction = on_page(camera_.view * axis);
         if (direction.length() < 0.15) continue;
-        add_arrow(marks, origin, origin + arm * direction, soft_ink, 0.9);
+        add_arrow(marks, origin, origin + arm * direction, color, 0.9);
         marks.emplace_back(Text{origin + (arm + 7 / direction.length()) * direction, name, 11,
-                                soft_ink, Align::center, false, white.faded(0.7)});
+                                color, Align::center, false,
+                                is_on_dark ? halo() : white.faded(0.7)});
     }
 }
 

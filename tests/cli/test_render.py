@@ -394,7 +394,7 @@ def test_a_second_trajectory_is_laid_over_the_first(carom, draw):
     for scenario in (BOUNCE, None):
         picture = draw(scenario, *both, size=10)
         assert 'first diverge at t = 2.6, where "ball" is off by 0.6' in picture.warnings
-        assert [picture.center("divergence", "ball"), picture.center("second-body", "ball")] == near(
+        assert [picture.center(role, "ball") for role in ("divergence", "second-body")] == near(
             (9.2, 4.6), (9.95, 4.65))
         assert picture.path("second-path")[1][:1] == near((2.9, 2.3))
     assert "at t = 2.65" in draw(BOUNCE, *both, "--tolerance", 0.7).warnings
@@ -421,6 +421,15 @@ def test_a_path_over_a_slab_is_painted_after_it(draw):
         {"id": "ball", "radius": 0.04, "position": [-0.7, 0, 0.3], "velocity": [1.5, 0, 0]}]})
     roles = [group.get("class") for group in picture.root.iterfind(".//{*}g[@class]")]
     assert {"path", "start", "collisions"} <= set(roles[roles.index("body"):])
+
+
+def test_paths_that_would_hide_a_gas_are_faded(draw):
+    def opacity(duration):
+        picture = draw({"simulation": {"duration": duration}, "bounds": BOUNCE["bounds"],
+                        "layouts": [{"type": "random", "count": 50, "temperature": 1,
+                                     "body": {"radius": 0.1}}]})
+        return float(picture.groups("path")[0].find("{*}path").get("stroke-opacity"))
+    assert opacity(5) == 0.95 and opacity(600) < 0.3
 
 
 def test_a_large_pocket_does_not_set_the_frame(draw):
@@ -492,9 +501,9 @@ def test_labels_do_not_overprint(draw):
 def test_a_large_mesh_wall_is_simplified_with_a_note(draw):
     side = 105
     grid = [(i, j) for i in range(side) for j in range(side)]
-    wall = {"type": "mesh", "points": [[i, j, ((i - 50) ** 2 + (j - 50) ** 2) / 200] for i, j in grid],
-            "triangles": [triangle for i, j in grid if i and j for k in [i * side + j] for triangle in
-                          ([k, k - 1, k - side], [k - 1, k - side - 1, k - side])]}
+    wall = {"type": "mesh", "points": [[i, j, math.hypot(i - 50, j - 50) / 9] for i, j in grid],
+            "triangles": [corners for i, j in grid if i and j for k in [i * side + j]
+                          for corners in ([k, k - 1, k - side], [k - 1, k - side - 1, k - side])]}
     picture = draw({"simulation": {"duration": 0.01}, "walls": [wall],
                     "bodies": [{"position": [50, 50, 9]}]})
     assert "fewer triangles" in picture.warnings and picture.groups("walls")

@@ -131,6 +131,14 @@ def test_a_jpeg_that_a_browser_shows_is_drawn(carom, picture, mode, stray):
         pytest.approx(color, abs=6) for color in (LIME, RED, BLUE, BLUE)]
 
 
+def test_an_svg_with_two_large_images_opens(carom):
+    for name in "ab":
+        quartered().resize((1400, 1400)).save(carom.folder / f"{name}.png", compress_level=0)
+    carom.write({"bodies": [*poster("a.png")["bodies"], {"position": [9.6, 9.6], "image": "b.png"}]})
+    image, warnings = svg_as_rsvg_shows_it(carom)
+    assert (quarters_of(image), warnings) == ([LIME, RED, BLUE, BLUE], "")
+
+
 def test_an_svg_with_a_huge_image_opens(carom):
     quartered().resize((1650, 1600)).save(carom.folder / "face.png", compress_level=0)
     assert (carom.folder / "face.png").stat().st_size > 7_900_000

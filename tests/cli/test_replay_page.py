@@ -318,7 +318,7 @@ def test_forces_are_as_wide_as_they_are_strong(replay):
 
     def width_at(height):
         x, y = page.offset_of(0, height)
-        return sum(image.getpixel((x + step, y))[1] < 100 for step in range(-9, 10))
+        return sum(image.getpixel((x + step, y))[1] < 128 for step in range(-9, 10))
     assert [width_at(0.25), width_at(1.25)] == pytest.approx([7, 3.5], abs=1)
 
 
@@ -338,7 +338,7 @@ def test_walls_move_and_bodies_come_and_go(replay):
         {"type": "polyline", "points": [[0, 2], [0, 6]], "motion": {"velocity": [1, 0]}},
         {"type": "sink", "point": [3, 0], "normal": [-1, 0]}], "layouts": [
         {"type": "source", "count": 2, "rate": 0.5, "position": [0.5, 0],
-         "body": {"velocity": [1, 0]}}]})
+         "body": {"velocity": [1, 0]}}]}, "--sample-interval", 1)
     for time, count in enumerate([1, 1, 2, 1]):
         assert page.ask("thePlayer.view.actors.length") == count
         assert [page.color_at(x, 5)[3] > 0 for x in range(3)] == [x == time for x in range(3)]

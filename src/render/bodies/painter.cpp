@@ -257,7 +257,9 @@ void BodyPainter::paint_ball(Marks& marks) const {
 }
 
 /// Each band is the part of the surface that gets at least so much light, painted over the last.
+/// A body that can be seen through has none, since their opacities would add up.
 void BodyPainter::paint_bands(Marks& marks) const {
+    if (color().opacity < 1) return marks.push_back(outline({.fill = color()}));
     const int bands = static_cast<int>(std::clamp(radius_ / 1.5, 6.0, 40.0));
     marks.push_back(outline({.fill = lit(color(), 0)}));
     for (int band = 1; band < bands; ++band) {

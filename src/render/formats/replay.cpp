@@ -13,7 +13,7 @@ namespace render {
 namespace replay {
 namespace {
 
-std::string painting_json() {
+std::string painting_json(const PageLayout& layout) {
     return json_object({
         {"light", json_of(painting::light)},
         {"neutral", json_of(painting::neutral)},
@@ -32,8 +32,9 @@ std::string painting_json() {
         {"beltInk", json_of(drive_ink)},
         {"beltPitch", json_of(Belt::pitch)},
         {"forceInk", json_of(forces::ink)},
+        {"forceVeil", json_of(forces::veil)},
         {"forceWidths", json_of(Point{forces::thinnest, forces::widest})},
-        {"secondInk", json_of(second_run_line.stroke)},
+        {"secondInk", json_of(second_run_line(layout).stroke)},
         {"glossFocus", json_of(Gloss::focus)},
         {"gloss", json_array(Gloss::stops,
                              [](const Gloss::Stop& stop) {
@@ -75,7 +76,7 @@ std::string page_json(const PageLayout& layout, double speed) {
         {"shown", shown_json(layout)},
         {"traced",
          json_array(recording.tracks, [](auto& track) { return std::to_string(track.slot); })},
-        {"painting", painting_json()},
+        {"painting", painting_json(layout)},
         {"stage", stage_json(layout)},
         {"cast", cast_json(layout)},
         {"motion", motion_json(layout)},

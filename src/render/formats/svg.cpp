@@ -7,6 +7,11 @@
 namespace carom::render {
 namespace {
 
+/// libxml2 refuses a file once ten million bytes are in its buffer, which it empties only if a read
+/// of 4,000 bytes ends between two elements. So a large image is followed by more blanks than that.
+constexpr std::size_t padded_image_bytes = 50'000;
+constexpr std::size_t padding = 8'000;
+
 /// A hundredth of a page unit is finer than print. `steps` is the number of values to a unit.
 std::string rounded(double value, double steps = 100) {
     std::string text;
@@ -149,6 +154,7 @@ private:
                 "<image" + attribute("id", id) + (turn == Axes{} ? "" : transform_text({}, turn)) +
                 R"( x="-1" y="-1" width="2" height="2" preserveAspectRatio="none")" +
                 attribute("xlink:href", data_address(plain.media_type(), plain.bytes)) + "/>\n";
+            if (image.bytes.size() > padded_image_bytes) definitions_ += std::string(padding, ' ');
         }
         return id;
     }

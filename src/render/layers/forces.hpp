@@ -9,6 +9,8 @@ namespace forces {
 inline constexpr Color ink = rgb(0xc2183c);
 inline constexpr double widest = 7;  ///< in page units: the line of a frame's strongest force
 inline constexpr double thinnest = 0.4;
+inline constexpr double veil =
+    0.55;  ///< the opacity of the paper that is laid over the bodies first
 
 }  // namespace forces
 

@@ -80,7 +80,7 @@ void add_legend(Marks& captions, const PageLayout& layout, const Frame& frame,
                         frame.contacts.empty() ? "no lasting contact"
                                                : "force " + significant(strongest_force(frame), 3));
     }
-    if (layout.overlay()) line.add_stroke(second_run_line, layout.overlay()->name);
+    if (layout.overlay()) line.add_stroke(second_run_line(layout), layout.overlay()->name);
 }
 
 }  // namespace carom::render

@@ -11,6 +11,9 @@ constexpr double unseen_length = 0.05;
 /// In page units. A lower hop casts no shadow of its path.
 constexpr double least_shown_height = 1;
 
+/// In page units.
+constexpr double widest_path = 1.5;
+
 /// A path that is coloured by speed has this many colours.
 constexpr int speed_steps = 24;
 
@@ -74,6 +77,29 @@ void split(const Arc& arc, const Camera& camera, const KeyAt& key_at, const Visi
     }
 }
 
+/// From 0 to 1. Paths that would cover more than a fifth of the area that they span are faded, so
+/// that they do not hide the bodies that have none.
+double fading_of(const PageLayout& layout) {
+    if (layout.recording().tracks.size() == layout.recording().bodies.size()) return 1;
+    constexpr double most_cover = 0.2;
+    constexpr double faintest = 0.12;
+    constexpr double least_span = 100;  // in page units: a path along one line covers nothing
+    const Camera& camera = layout.camera();
+    Rectangle span;
+    double ink = 0;
+    for (const Track& track : layout.recording().tracks) {
+        for (const Arc& arc : track.arcs) {
+            const Point from = camera.project(arc.from);
+            const Point to = camera.project(arc.to);
+            if (!camera.window.reaches(from) || !camera.window.reaches(to)) continue;
+            span.include(to);
+            ink += widest_path * (to - from).length();
+        }
+    }
+    const double area = std::max(span.size().x, least_span) * std::max(span.size().y, least_span);
+    return ink > most_cover * area ? std::max(most_cover * area / ink, faintest) : 1;
+}
+
 /// One body's path, as a figure for each of its colours.
 class PathFigures {
 public:
@@ -90,17 +116,17 @@ public:
     }
 
     /// The more paths there are, the fainter each is.
-    void move_to(std::vector<Group>& groups) {
+    void move_to(std::vector<Group>& groups, double fading) {
         const std::size_t count = layout_.recording().tracks.size();
         const double weight = count <= 6 ? 1 : count <= 40 ? 0.75 : 0.45;
-        const double opacity = weight * (layout_.options().is_animation() ? 0.55 : 0.95);
+        const double opacity = fading * weight * (layout_.options().is_animation() ? 0.55 : 0.95);
         Group group{"path", layout_.id_of(slot_)};
         for (auto& [step, path] : paths_) {
             if (path.steps.size() < 2) continue;
             const Color color = by_speed() ? speed_color(static_cast<double>(step) / speed_steps)
                                            : layout_.path_color(layout_.styles().of(slot_));
             group.marks.emplace_back(
-                Figure{std::move(path), {{}, color.faded(opacity), 1.5 * weight}});
+                Figure{std::move(path), {{}, color.faded(opacity), widest_path * weight}});
         }
         groups.push_back(std::move(group));
     }
@@ -118,6 +144,7 @@ private:
 void add_paths(Layers& layers, const PageLayout& layout, const Stage& stage, double until,
                bool on_top) {
     const Camera& camera = layout.camera();
+    const double fading = fading_of(layout);
     for (const Track& track : layout.recording().tracks) {
         PathFigures whole(layout, track.slot);
         PathFigures backed(layout, track.slot);
@@ -130,8 +157,8 @@ void add_paths(Layers& layers, const PageLayout& layout, const Stage& stage, dou
                     if (is_backed) backed.add(part);
                 });
         });
-        whole.move_to(on_top ? layers.over : layers.under);
-        backed.move_to(layers.over);
+        whole.move_to(on_top ? layers.over : layers.under, fading);
+        backed.move_to(layers.over, fading);
     }
 }
 

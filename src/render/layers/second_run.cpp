@@ -29,8 +29,9 @@ std::vector<Sighting> bodies_at(const std::vector<Frame>& frames, double time, c
 void add_second_run(std::vector<Group>& groups, const PageLayout& layout, const Overlay& overlay,
                     double until) {
     const Camera& camera = layout.camera();
+    const Style line = second_run_line(layout);
     for (const Track& track : overlay.tracks) {
-        Figure figure{.style = second_run_line};
+        Figure figure{.style = line};
         if (layout.options().shows(Part::paths)) add_track(figure.path, track, camera, until);
         if (figure.path.steps.size() > 1)
             groups.push_back({"second-path", layout.id_of(track.slot), {std::move(figure)}});
@@ -38,14 +39,13 @@ void add_second_run(std::vector<Group>& groups, const PageLayout& layout, const 
     for (const auto& [slot, state] : bodies_at(overlay.frames, until, layout.scene().space)) {
         const BodyPainter painter = layout.painter(slot, state, until);
         if (painter.is_in_view())
-            groups.push_back(
-                {"second-body", layout.id_of(slot), {painter.outline(second_run_line)}});
+            groups.push_back({"second-body", layout.id_of(slot), {painter.outline(line)}});
     }
     if (!overlay.divergence || overlay.divergence->time > until) return;
     const auto& [time, id, first, second] = *overlay.divergence;
     const Point at = camera.project(first);
     if (!camera.window.reaches(at)) return;
-    const Style ring{.stroke = second_run_line.stroke, .width = 2.2};
+    const Style ring{.stroke = line.stroke, .width = 2.2};
     groups.push_back({"divergence",
                       id,
                       {Disc{at, divergence_margin, ring}, Disc{at, 2 * divergence_margin, ring}}});

@@ -4,7 +4,9 @@
 
 namespace carom::render {
 
-inline constexpr Style second_run_line{.stroke = rgb(0xe0189c), .width = 1.2, .dash = 3};
+[[nodiscard]] inline Style second_run_line(const PageLayout& layout) {
+    return {.stroke = rgb(layout.scenery().is_dark ? 0xff80e0 : 0xe0189c), .width = 1.2, .dash = 3};
+}
 
 /// The layout's overlay up to a time: its paths and its bodies in dashes, and a ring where it first
 /// left the run under it.

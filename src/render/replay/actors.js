@@ -2,7 +2,7 @@
 /* global stage, cast, painting, models, farthest, speedColor, X, Y, Z, UNTURNED, add, subtract,
    times, dot, cross, norm, apply, transpose, multiply, toMatrix, rotationBy, around, onPage,
    range */
-/* exported Actor, poseOfDrive, polygon */
+/* exported Actor, poseOfDrive */
 "use strict";
 
 /** How a drive of model/drive.hpp has turned and moved what it carries. It may be null. */
@@ -19,12 +19,6 @@ function poseOfDrive(drive, time) {
     turn: (vector) => apply(matrix, vector),
     place: (point) => add(moved, apply(matrix, subtract(point, center))),
   };
-}
-
-function polygon(points, path = new Path2D()) {
-  points.forEach(([x, y], i) => (i === 0 ? path.moveTo(x, y) : path.lineTo(x, y)));
-  path.closePath();
-  return path;
 }
 
 class Actor {
@@ -92,12 +86,13 @@ class Actor {
   /** That of its convex hull. */
   outline() {
     const sides = 72;
-    const rim = (i) => this.farthest(around(X, Y, (2 * Math.PI * i) / sides));
-    if (!this.model.isBall) {
-      return polygon(range(sides).map((i) => add(this.center, times(this.radius, onPage(rim(i))))));
-    }
     const path = new Path2D();
-    path.arc(...this.center, this.radius, 0, 2 * Math.PI);
+    if (this.model.isBall) path.arc(...this.center, this.radius, 0, 2 * Math.PI);
+    for (const i of this.model.isBall ? [] : range(sides)) {
+      const rim = this.farthest(around(X, Y, (2 * Math.PI * i) / sides));
+      path.lineTo(...add(this.center, times(this.radius, onPage(rim))));
+    }
+    path.closePath();
     return path;
   }
 }

@@ -35,9 +35,10 @@ class Camera {
 
   /** [x, y, how far it stands out towards the viewer] */
   project(point) {
-    const [x, y, z] = apply(this.view, subtract(point, this.focus));
-    const { scale, size } = this;
-    return [size[0] / 2 + scale * x, size[1] / 2 - scale * y, scale * z];
+    const { view, focus, scale, size } = this;
+    const offset = [point[0] - focus[0], point[1] - focus[1], point[2] - focus[2]];
+    const seen = apply(view, offset);
+    return [size[0] / 2 + scale * seen[0], size[1] / 2 - scale * seen[1], scale * seen[2]];
   }
 
   reaches([x, y], radius = 0) {

@@ -64,12 +64,14 @@ function drawEnergy(canvas) {
     context.fillRect(x, bottom, 1, 4);
     context.fillText(withUnit(rounded(time, 12), "s"), x, bottom + AXIS_HEIGHT - 1);
   }
-  context.textAlign = "right";
+  Object.assign(context, { textAlign: "right", strokeStyle: cssVariable("--paper"), lineWidth: 3 });
   for (const kinetic of roundValues(0, mostEnergy, 5).slice(1)) {
     context.globalAlpha = 0.25;
     context.fillRect(0, heightOf(kinetic), width, 1);
     context.globalAlpha = 1;
-    context.fillText(withUnit(rounded(kinetic), "J"), width, heightOf(kinetic) + 11);
+    const label = [withUnit(rounded(kinetic), "J"), width - 3, heightOf(kinetic) + 11];
+    context.strokeText(...label);
+    context.fillText(...label);
   }
 }
 

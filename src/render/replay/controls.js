@@ -145,7 +145,7 @@ function start(player) {
   document.title = run.title || document.title;
   element("title").textContent = document.title;
   element("description").textContent = run.description;
-  element("about").append(...notes.map((note) => newElement("p", `Note: ${note}.`)));
+  if (notes.length > 0) element("about").prepend(newElement("p", `Note: ${notes.join("; ")}.`));
 
   connect(player);
   window.onresize = () => layOut(player);

@@ -1,19 +1,19 @@
 // Each body's recorded states, and where it is between them.
-/* global run, stage, cast, countUpTo, ZERO, UNTURNED, add, subtract, times, lerp, dot, unit,
-   compose, rotationBy */
+/* global run, stage, cast, countUpTo, ZERO, UNTURNED, times, lerp, dot, unit, compose,
+   rotationBy */
 /* exported films, shortest */
 "use strict";
 
-/** The periodic image of an offset that is nearest to `guess`. */
-const shortest = (offset, guess = ZERO) => offset.map((value, axis) => {
+/** Along one axis: the periodic image of an offset that is nearest to `guess`. */
+function nearestImage(offset, axis, guess) {
   const period = stage.period[axis];
-  return period > 0 ? value + period * Math.round((guess[axis] - value) / period) : value;
-});
+  return period > 0 ? offset + period * Math.round((guess - offset) / period) : offset;
+}
 
-const wrapped = (position) => position.map((value, axis) => {
-  const period = stage.period[axis];
-  return period > 0 ? value - period * Math.floor((value - stage.corner[axis]) / period) : value;
-});
+const shortest = (offset) => offset.map((value, axis) => nearestImage(value, axis, 0));
+const wrapped = (value, axis) =>
+  nearestImage(value, axis, stage.corner[axis] + stage.period[axis] / 2);
+const isZero = (vector) => dot(vector, vector) === 0;
 
 /** It turns at its spin, and makes up evenly for what that misses of the next orientation. */
 function orientationBetween(from, to, elapsed) {
@@ -71,22 +71,26 @@ class Film {
   /** On the parabola p + v t + bend t^2 through both, or else on their chord. */
   between(from, to, time) {
     const [elapsed, span] = [time - from.time, to.time - from.time];
-    const flight = times(span, from.velocity);
-    const move = to.isLeap ? flight : shortest(subtract(to.position, from.position), flight);
-    const isStill = dot(move, move) === 0 && dot(flight, flight) === 0;
-    if (isStill && dot(from.spin, from.spin) === 0) return from;
     const share = elapsed / span;
-    const start = this.isCurved ? flight : move;
-    const bend = subtract(move, start);
-    const velocity = to.isTurn ? add(from.velocity, times((2 * share) / span, bend))
-      : lerp(from.velocity, to.velocity, share);
-    return {
+    const [position, velocity] = [[0, 0, 0], [0, 0, 0]];
+    let isStill = isZero(from.velocity) && isZero(from.spin);
+    for (let axis = 0; axis < 3; axis += 1) {
+      const flight = span * from.velocity[axis];
+      const move = to.isLeap ? flight
+        : nearestImage(to.position[axis] - from.position[axis], axis, flight);
+      const bend = this.isCurved ? move - flight : 0;
+      const gain = to.isTurn ? (2 * bend) / span : to.velocity[axis] - from.velocity[axis];
+      position[axis] = wrapped(from.position[axis] + share * (move - (1 - share) * bend), axis);
+      velocity[axis] = from.velocity[axis] + share * gain;
+      isStill = isStill && move === 0;
+    }
+    return isStill ? from : {
       time,
       isBetween: true,
       condition: from.condition,
-      position: wrapped(add(from.position, times(share, add(start, times(share, bend))))),
+      position,
       velocity,
-      spin: to.isTurn ? from.spin : lerp(from.spin, to.spin, share),
+      spin: to.isTurn || to.spin === from.spin ? from.spin : lerp(from.spin, to.spin, share),
       orientation: orientationBetween(from, to, elapsed),
     };
   }

@@ -1,7 +1,7 @@
 // What can be laid over the scene: trails, flashes, vectors, forces and a second run.
 /* global run, stage, cast, painting, countUpTo, rounded, withUnit, films, shortest, Actor, edgesOf,
    css, faded, themed, inks, speedColor, Z, add, subtract, times, dot, cross, norm, unit, apply,
-   around, onPage, clamp, largest, roundBelow */
+   around, onPage, clamp, largest, roundBelow, cssVariable */
 /* exported stroke, ring, trailLines, glowOf, drawVectors, drawForces, drawSecondRun, arrow */
 "use strict";
 
@@ -113,6 +113,9 @@ function drawVectors(context, camera, actors) {
 
 /** The twin of layers/forces.cpp. Lines of about one width are drawn together. */
 function drawForces(context, camera, actorOf, contacts) {
+  Object.assign(context, { fillStyle: cssVariable("--paper"), globalAlpha: painting.forceVeil });
+  context.fillRect(0, 0, ...camera.size);
+  context.globalAlpha = 1;
   if (contacts.length === 0) return { text: "no lasting contact" };
   const [thinnest, most] = painting.forceWidths;
   const strongest = largest(contacts, (contact) => contact[2]);

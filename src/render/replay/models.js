@@ -1,11 +1,12 @@
 // Turns the shapes of bodies/body_style.hpp into triangles and lines.
-/* global cast, painting, css, X, Y, Z, ZERO, add, subtract, times, byAxis, dot, cross, unit, apply,
-   around, clamp, range, newCanvas */
+/* global cast, painting, css, X, Y, Z, ZERO, add, subtract, times, byAxis, dot, cross, norm, unit,
+   apply, around, clamp, range, newCanvas */
 /* exported models, modelOfMesh, farthest, VERTEX_SIZE, loadPictures */
 "use strict";
 
 const VERTEX_SIZE = 7; // its place, its normal, and 1 if it is of a pip
 const CURVED_TRIANGLES = 400000; // for all the bodies together
+const LEAST_AREA = 1e-12; // of a model of radius 1: less is rounding
 const LARGEST_PICTURE = 2048; // the side of a texture that WebGL 2 is sure to take
 
 /** The support point of the hull of some ellipsoids: see bodies/painter.cpp. */
@@ -44,6 +45,13 @@ class Tessellation {
     });
   }
 
+  /** Many normals lead to one point of a sharp rim. A triangle there has no depth to speak of. */
+  addTriangle(vertices) {
+    const [[a], [b], [c]] = vertices;
+    if (norm(cross(subtract(b, a), subtract(c, a))) < LEAST_AREA) return;
+    for (const vertex of vertices) this.addVertex(this.triangles, ...vertex);
+  }
+
   /** The support point takes a grid on the sphere of normals to the surface. It stops just short of
       the poles, where a flat end has its facet. Two rings at the equator keep a side straight. */
   addCurvedSurface(lobes) {
@@ -59,8 +67,8 @@ class Tessellation {
     for (let ring = 1; ring < grid.length; ring += 1) {
       const [below, above] = [grid[ring - 1], grid[ring]];
       for (let i = 0; i < spokes; i += 1) {
-        for (const vertex of [below[i], below[i + 1], above[i], above[i], below[i + 1],
-          above[i + 1]]) this.addVertex(this.triangles, ...vertex);
+        this.addTriangle([below[i], below[i + 1], above[i]]);
+        this.addTriangle([above[i], below[i + 1], above[i + 1]]);
       }
     }
   }

@@ -8,6 +8,7 @@
 const VERTEX_LAYOUT = [3, 4];
 const BODY_LAYOUT = [4, 4, 4, 4, 3, 3];
 const LINE_LAYOUT = [4, 3, 4];
+const NO_IMAGE = [0, 0, 0, 0, 0, 0];
 
 const sizeOf = (layout) => layout.reduce((sum, size) => sum + size);
 const toUnitColor = ([red, green, blue, opacity]) => [red / 255, green / 255, blue / 255, opacity];
@@ -15,27 +16,41 @@ const toUnitColor = ([red, green, blue, opacity]) => [red / 255, green / 255, bl
 /** Runs of actors that share a model. What is blended comes after what is behind it: a body that
     can be seen through, and the rim of a ball. */
 function batchesOf(actors) {
-  const rank = ({ color, model, look }) =>
-    (color[3] < 1 ? Number.MAX_VALUE : look.model + (model.isBall ? 2 ** 32 : 0));
+  const ranked = actors.map((actor) => ({
+    actor,
+    isOpaque: actor.color[3] === 1,
+    rank: actor.color[3] < 1 ? Number.MAX_VALUE : actor.look.model + 2 ** 32 * actor.model.isBall,
+    depth: actor.spot[2],
+  }));
   const batches = [];
-  for (const actor of [...actors].sort((a, b) => rank(a) - rank(b) || a.spot[2] - b.spot[2])) {
+  for (const { actor, isOpaque } of ranked.sort((a, b) => a.rank - b.rank || a.depth - b.depth)) {
     const last = batches[batches.length - 1];
-    if (last && last.model === actor.model) last.actors.push(actor);
-    else batches.push({ model: actor.model, actors: [actor] });
+    if (last && last.model === actor.model && last.isOpaque === isOpaque) last.actors.push(actor);
+    else batches.push({ model: actor.model, isOpaque, actors: [actor] });
   }
   return batches;
 }
 
-function instancesOf(actors, spotOf = (actor) => actor.spot) {
-  const size = sizeOf(BODY_LAYOUT);
-  const numbers = new Float32Array(size * actors.length);
-  actors.forEach((actor, i) => {
-    const { radius, orientation, color, glow, hasDropped, body } = actor;
-    numbers.set([...spotOf(actor), radius, ...orientation, ...toUnitColor(color),
-      glow, hasDropped, body + 1, isLight(color)], size * i);
-    if (actor.hasImage) numbers.set(actor.imageAxes(), size * (i + 1) - 6);
-  });
+/** The attributes of some items, one after another. `write` is given what appends an array. */
+function packed(items, layout, write) {
+  const numbers = new Float32Array(sizeOf(layout) * items.length);
+  let at = 0;
+  const append = (values) => {
+    for (let i = 0; i < values.length; i += 1, at += 1) numbers[at] = values[i];
+  };
+  for (const item of items) write(item, append);
   return numbers;
+}
+
+function instancesOf(actors, spotOf = (actor) => actor.spot) {
+  return packed(actors, BODY_LAYOUT, (actor, append) => {
+    append(spotOf(actor));
+    append([actor.radius]);
+    append(actor.orientation);
+    append(toUnitColor(actor.color));
+    append([actor.glow, Number(actor.hasDropped), actor.body + 1, Number(isLight(actor.color))]);
+    append(actor.hasImage ? actor.imageAxes() : NO_IMAGE);
+  });
 }
 
 class Painter {
@@ -171,10 +186,8 @@ class Painter {
 
   drawLines(lines) {
     const { gl } = this;
-    const size = sizeOf(LINE_LAYOUT);
-    const numbers = new Float32Array(size * lines.length);
-    lines.forEach(({ from, to, width, color }, i) =>
-      numbers.set([...from, width, ...to, ...toUnitColor(color)], size * i));
+    const numbers = packed(lines, LINE_LAYOUT, ({ from, to, width, color }, append) =>
+      [from, [width], to, toUnitColor(color)].forEach(append));
     this.useProgram(LINE_SHADERS, ["LINES"]);
     gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, this.bind(null, numbers, LINE_LAYOUT));
   }
@@ -196,7 +209,8 @@ class Painter {
     const deepest = largest([...shown, ...glass], ({ spot, radius }) => Math.abs(spot[2]) + radius);
     this.room = [clientWidth, clientHeight, deepest + norm(camera.size)];
     this.view = camera.view;
-    this.batches = batchesOf(shown).map((batch) => [batch.model, instancesOf(batch.actors)]);
+    this.batches = batchesOf(shown)
+      .map((each) => ({ ...each, instances: instancesOf(each.actors) }));
     this.numbers = null;
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
@@ -209,8 +223,9 @@ class Painter {
     gl.depthFunc(gl.LEQUAL);
     gl.enable(gl.POLYGON_OFFSET_FILL); // so that edges show on their faces
     gl.polygonOffset(1, 4);
-    for (const batch of this.batches) {
-      for (const pass of ["COLOR", "EDGES"]) this.drawModel(pass, ...batch);
+    for (const { model, instances, isOpaque } of this.batches) {
+      gl.depthMask(isOpaque);
+      for (const pass of ["COLOR", "EDGES"]) this.drawModel(pass, model, instances);
     }
     gl.depthMask(false);
     if (lines.length > 0) this.drawLines(lines);
@@ -233,7 +248,7 @@ class Painter {
       gl.framebufferRenderbuffer(gl.FRAMEBUFFER, role, gl.RENDERBUFFER, buffer);
     }
     this.clear(width, height);
-    for (const batch of this.batches) this.drawModel("NUMBERS", ...batch);
+    for (const { model, instances } of this.batches) this.drawModel("NUMBERS", model, instances);
     const bytes = new Uint8Array(4 * width * height);
     gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
     return bytes;

@@ -33,9 +33,11 @@ class Player {
     return countUpTo(run.frames, this.clock) - 1;
   }
 
-  /** The time that shows. Where turns are missing, the way between frames would be made up. */
+  /** The time that shows. Where turns are missing, the way between frames is a guess: it makes
+      playing smooth, but a pause shows the last frame. */
   get time() {
-    return run.motion.hasEveryTurn || this.event ? this.clock : run.frames[this.frame].time;
+    const isFree = run.motion.hasEveryTurn || this.isPlaying || this.event;
+    return isFree ? this.clock : run.frames[this.frame].time;
   }
 
   /** The readouts change at once, and the scene at the next animation frame. */

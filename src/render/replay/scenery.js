@@ -75,6 +75,9 @@ function glassAt(camera, time) {
       radius: camera.scale * radius,
       orientation,
       color: painting.glassColor,
+      glow: 0,
+      hasDropped: false,
+      body: -1,
     };
   });
 }

@@ -36,7 +36,7 @@ out vec3 seen; // the offset from the body's origin, in the view's axes and in r
 out vec3 normal;
 flat out vec4 bodySpot;
 flat out vec4 bodyColor;
-flat out vec4 bodyMarks;
+flat out vec4 bodyMarks; // the last is 1 on a pip
 flat out vec3 bodyU;
 flat out vec3 bodyV;
 flat out mat3 turn;
@@ -57,7 +57,7 @@ void main() {
   vec4 pip = marks.w > 0.0 ? ${glslColor(painting.numberInk)} : vec4(1);
   bodyColor = facing.w > 0.0 ? pip : color;
   bodySpot = spot;
-  bodyMarks = marks;
+  bodyMarks = vec4(marks.xyz, facing.w);
   bodyU = imageU;
   bodyV = imageV;
   gl_Position = toClip(spot.xyz + spot.w * vec3(toPage * seen.xy, seen.z));
@@ -157,7 +157,7 @@ void main() {
 #ifdef BALL
   vec3 color = ballColor(n, grain);
 #else
-  vec3 color = isLit ? lit(bodyColor.rgb, dot(n, light)) : bodyColor.rgb;
+  vec3 color = isLit && bodyMarks.w == 0.0 ? lit(bodyColor.rgb, dot(n, light)) : bodyColor.rgb;
   isCut = isLit && bodyColor.a < 1.0 && n.z < 0.0;
 #endif
   vec3 place = vec3(seen.xy, 1);
