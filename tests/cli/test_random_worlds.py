@@ -85,8 +85,8 @@ def lumpy_globe(dice):
                      for ab, bc, ca in [(middle(a, b), middle(b, c), middle(c, a))]
                      for part in ([a, ab, ca], [b, bc, ab], [c, ca, bc], [ab, bc, ca])]
     radii = [dice.between(2.2, 2.6) / math.hypot(*point) for point in points]
-    return {"type": "mesh", "triangles": triangles,
-            "points": [[round(radius * x, 4) for x in point] for radius, point in zip(radii, points)]}
+    points = [[round(radius * x, 4) for x in point] for radius, point in zip(radii, points)]
+    return {"type": "mesh", "points": points, "triangles": triangles}
 
 
 def shaken_gas(dice):
@@ -131,9 +131,10 @@ def stiff_stream(dice):
     """Balls of real stiffness fall on an arc, and on each other, on their way to a sink."""
     arc = {"type": "arc", "center": [0, 0], "radius": 0.7, "from_deg": dice.between(100, 250),
            "to_deg": dice.between(290, 440)}
+    sink = {"type": "sink", "point": dice.point(0, -1), "normal": dice.point(0, 1)}
     return {"simulation": {"impact": "hertz"}, "gravity": dice.point(0, -9.8),
             "defaults": {"young_modulus": 1e8, "friction": dice.one_of(0, 0.2)},
-            "walls": [arc, {"type": "sink", "point": dice.point(0, -1), "normal": dice.point(0, 1)}],
+            "walls": [arc, sink],
             "layouts": [{"type": "source", "count": 10, "rate": 20, "radius": [0.1, 0.2],
                          "region": {"min": dice.point(-1, 1), "max": dice.point(1, 1.5)},
                          "body": {"velocity": dice.point(0, -3)}}]}
@@ -144,8 +145,8 @@ def drum(dice):
     sides = dice.one_of(5, 8, 24)
     corners = [[round(2.4 * turn(math.tau * side / sides), 4) for turn in (math.cos, math.sin)]
                for side in range(sides)]
-    shell = dice.one_of({"type": "polyline", "points": corners, "closed": True},
-                        {"type": "arc", "center": [0, 0], "radius": 2, "from_deg": 0, "to_deg": 360})
+    ring = {"type": "arc", "center": [0, 0], "radius": 2, "from_deg": 0, "to_deg": 360}
+    shell = dice.one_of({"type": "polyline", "points": corners, "closed": True}, ring)
     paddle = {"position": dice.point(0, 0), "static": True, "motion": {"spin": dice.spin(6)},
               "shape": {"type": "box", "size": dice.point(1, 0.1, 9)},
               "surface_velocity": dice.one_of(dice.point(0, 0), dice.point(1, 0))}
