@@ -25,7 +25,9 @@ void Pulses::run(std::span<const std::uint32_t> arrivals, double time, double su
         round_.clear();
         for (const std::uint32_t slot : members_) places_[slot] = none;
         if (sources_.empty()) break;
-        if (rounds > 0 && (work_left_ <= 0 || rounds >= settings.max_iterations.value_or(none))) {
+        const bool is_spent =
+            settings.max_iterations ? rounds >= *settings.max_iterations : work_left_ <= 0;
+        if (rounds > 0 && is_spent) {
             ++account.capped_impacts;  // the contacts' springs absorb the rest
             break;
         }

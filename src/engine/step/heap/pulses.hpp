@@ -29,7 +29,8 @@ public:
     /// The heap has been packed anew.
     void forget_contacts() { starts_.clear(); }
 
-    /// How many more contacts the pulses may cross, besides those at which they begin.
+    /// How many more contacts the pulses may cross, besides those at which they begin. A scene
+    /// that gives `max_iterations` is bounded by that alone.
     void allow(double work) { work_left_ = work; }
 
     /// Resolves those of `arrivals` that are impacts within `substep`, and all that follows.

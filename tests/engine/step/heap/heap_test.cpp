@@ -93,4 +93,13 @@ TEST_CASE("a pulse that a heap cannot afford to follow is counted") {
     CHECK(Stepped(scenario, Algorithm::substeps).tally.capped_impacts == (rounds < 5 ? 1 : 0));
 }
 
+TEST_CASE("raising max_iterations, as the warning advises, lets a heap follow a lossy pulse") {
+    const bool is_raised = GENERATE(false, true);
+    Scenario scenario = on_floor(2, 0.02, 0.3, 0);
+    scenario.bodies = {{.position = {-1.05, 0.5}, .velocity = {1000, 0}}};
+    scenario.layouts = {{RowSpec{60, {0, 0.5}}}};
+    if (is_raised) scenario.simulation.max_iterations = 100'000;
+    CHECK((Stepped(scenario, Algorithm::substeps).tally.capped_impacts == 0) == is_raised);
+}
+
 }  // namespace carom::testing
