@@ -1,6 +1,7 @@
 #include "carom/impact/cushion.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "carom/math/constants.hpp"
 #include "carom/math/portable.hpp"
@@ -118,53 +119,66 @@ RailBall mathavan_step(const Rail& rail, Vec3 nose, double impulse, RailBall bal
 
 /// Mathavan, Jackson and Parkin (2010): integrates over the nose's impulse. Compression ends when
 /// the approach does, and the rebound when it has done e^2 times the work of compression.
-double integrate_mathavan(const Rail& rail, Vec3 nose, int compression_steps, RailBall& ball) {
-    const int most_steps = 16 * compression_steps;  // friction can jam a ball under the nose
-    const double step =
-        dot(ball.velocity, nose) / (length_squared(horizontal(nose)) * compression_steps);
+class MathavanIntegration {
+public:
+    MathavanIntegration(const Rail& rail, Vec3 nose, int compression_steps, const RailBall& start)
+        : ball(start),
+          rail_(rail),
+          nose_(nose),
+          step_(dot(start.velocity, nose) / (length_squared(horizontal(nose)) * compression_steps)),
+          steps_left_(16 * compression_steps) {}  // friction can jam a ball under the nose
 
-    double impulse = 0;
-    double work = 0;
-    const auto advance = [&](const RailBall& next, double share) {
-        const double speed = dot(ball.velocity, nose);
+    [[nodiscard]] bool is_over() const { return steps_left_ == 0; }
+
+    void advance() {
+        if (is_over()) return;
+        --steps_left_;
+        const RailBall next = mathavan_step(rail_, nose_, step_, ball);
+        const double from = dot(ball.velocity, nose_);
+        const double to = dot(next.velocity, nose_);
+        double share = 1;
+        if (is_compressing_) {
+            if (!(to >= 0)) share = from / (from - to);
+        } else if (step_ * -(from + to) / 2 > work_) {
+            // The root of -step (from x + (to - from) x^2 / 2) = work that does not cancel.
+            const double left = 2 * work_ / step_;
+            share = left / (std::sqrt(std::max(from * from + (from - to) * left, 0.0)) - from);
+        }
         ball.velocity += share * (next.velocity - ball.velocity);
         ball.rim += share * (next.rim - ball.rim);
-        impulse += share * step;
-        work += share * step * (speed + dot(ball.velocity, nose)) / 2;
-    };
+        impulse += share * step_;
+        work_ += share * step_ * (from + dot(ball.velocity, nose_)) / 2;
 
-    int steps = 0;
-    for (double share = 1; share == 1 && steps < most_steps; ++steps) {
-        const RailBall next = mathavan_step(rail, nose, step, ball);
-        const double from = dot(ball.velocity, nose);
-        const double to = dot(next.velocity, nose);
-        share = to >= 0 ? 1 : from / (from - to);
-        advance(next, share);
-    }
-    work *= square(rail.restitution);  // now what the rebound has left to give back
-    for (double share = 1; share == 1 && work > 0 && steps < most_steps; ++steps) {
-        const RailBall next = mathavan_step(rail, nose, step, ball);
-        const double from = -dot(ball.velocity, nose);
-        const double to = -dot(next.velocity, nose);
-        if (step * (from + to) / 2 > work) {
-            // The root of step (from x + (to - from) x^2 / 2) = work that does not cancel.
-            const double left = 2 * work / step;
-            share = left / (from + std::sqrt(std::max(from * from + (to - from) * left, 0.0)));
+        if (share != 1) {  // the compression is over, or else the rebound
+            work_ *= std::exchange(is_compressing_, false) ? square(rail_.restitution) : 0;
         }
-        advance(next, share);
+        if (!is_compressing_ && !(work_ > 0)) steps_left_ = 0;
     }
-    return impulse;
-}
+
+    RailBall ball;
+    double impulse = 0;
+
+private:
+    const Rail& rail_;
+    Vec3 nose_;
+    double step_;
+    int steps_left_;
+    bool is_compressing_ = true;
+    double work_ = 0;  ///< done so far, and then what the rebound has left to give back
+};
 
 /// The error of that integration is in proportion to its step, so two of them cancel most of it
-/// (Richardson's extrapolation).
-double mathavan_bounce(const Rail& rail, Vec3 nose, RailBall& ball) {
-    const int steps = rail.compression_steps;
-    RailBall coarse = ball;
-    const double coarse_impulse = integrate_mathavan(rail, nose, steps, coarse);
-    const double impulse = integrate_mathavan(rail, nose, 2 * steps, ball);
-    ball = {2 * ball.velocity - coarse.velocity, 2 * ball.rim - coarse.rim};
-    return 2 * impulse - coarse_impulse;
+/// (Richardson's extrapolation). Each step waits on two roots, so they run side by side.
+[[gnu::flatten]] double mathavan_bounce(const Rail& rail, Vec3 nose, RailBall& ball) {
+    MathavanIntegration coarse(rail, nose, rail.compression_steps, ball);
+    MathavanIntegration fine(rail, nose, 2 * rail.compression_steps, ball);
+    while (!coarse.is_over() || !fine.is_over()) {
+        fine.advance();
+        coarse.advance();
+        fine.advance();
+    }
+    ball = {2 * fine.ball.velocity - coarse.ball.velocity, 2 * fine.ball.rim - coarse.ball.rim};
+    return 2 * fine.impulse - coarse.impulse;
 }
 
 double bounce_once(const Rail& rail, Vec3 nose, RailBall& ball) {

@@ -10,13 +10,17 @@ namespace carom {
 /// The lowest point slips at u = v + R Z x w, and a level impulse changes that by 7/2 of itself.
 Slate::FrictionOutcome Slate::apply_friction(double radius, double impulse, Vec3& velocity,
                                              Vec3& spin) const {
-    const Vec3 slip = horizontal(velocity) + radius * cross(unit_z, spin);
-    const double speed = length(slip);
+    const double slip_x = velocity.x - radius * spin.y;
+    const double slip_y = velocity.y + radius * spin.x;
+    const double speed = std::sqrt(square(slip_x) + square(slip_y));
     const double limit = cloth_.sliding * impulse;
     const bool rolls = speed <= 3.5 * limit;
     const double share = rolls ? 1 / 3.5 : limit / speed;
-    velocity -= share * slip;
-    spin += (2.5 * share / radius) * cross(unit_z, slip);
+    const double turning = 2.5 / radius * share;
+    velocity.x -= share * slip_x;
+    velocity.y -= share * slip_y;
+    spin.x -= turning * slip_y;
+    spin.y += turning * slip_x;
     return {share * square(speed) * (1 - 3.5 * share / 2), rolls};
 }
 

@@ -7,6 +7,8 @@
 #include "carom/geometry/space.hpp"
 #include "carom/impact/cluster.hpp"
 #include "carom/impact/slate.hpp"
+#include "carom/impact/squeeze_friction.hpp"
+#include "carom/math/packed_vector.hpp"
 
 namespace carom {
 
@@ -31,6 +33,11 @@ public:
     bool balls_fly = false;        ///< or else the slate holds them down too
 };
 
+/// The work of F = k depth^1.5.
+inline double spring_energy(double stiffness, double depth) {
+    return depth > 0 ? 0.4 * stiffness * (depth * depth) * std::sqrt(depth) : 0;
+}
+
 /// Balls of real stiffness while they press on each other, integrated in real time.
 ///
 /// Each contact is a Hertz spring, F = k depth^1.5 while it closes and e^2 times that while it
@@ -39,6 +46,7 @@ public:
 ///
 /// A step is one of the position Verlet method: drift, kick, drift. It starts and ends with
 /// positions and velocities at one instant, so it may be cut short at any time.
+/// squeeze_step.cpp has this part.
 class Squeeze {
 public:
     struct Ball {
@@ -50,13 +58,22 @@ public:
         double inverse_mass = 0;
         double inverse_inertia = 0;
 
-        // Within a step.
-        Vec3 start_velocity;
-        Vec3 start_spin;
-        Vec3
-            conservative_kick;  ///< the change of velocity by gravity and the springs' elastic part
-        double support = 0;     ///< and that by the slate
+        // By friction, the cloth's included, at the end of the last step, if it was pressed then.
+        PackedVec3 friction_acceleration;
+        PackedVec3 friction_spin_rate;
+
+        // Within a step in which it is pressed.
+        PackedVec3 start_velocity;
+        PackedVec3 start_spin;
+        PackedVec3 predicted_velocity;  ///< at its end, should friction and loss go on as they were
+        PackedVec3 predicted_spin;
+        PackedVec3 conservative_kick;  ///< the change of velocity by gravity and elastic forces
+        PackedVec3 lossy_kick;         ///< by restitution, and by friction beyond its last rate
+        PackedVec3 lossy_spin_kick;
+        double predicted_support = 0;  ///< the change of velocity by the slate
         int loaded_springs = 0;
+        int gripping_springs = 0;
+        bool was_pressed = false;
     };
 
     /// One unbroken time of contact, or a landing on the slate: a row of the log.
@@ -84,25 +101,23 @@ public:
         /// Overlap that the pair had when it was found, and that does not push.
         double offset = 0;
 
-        // As of the middle of the last step.
+        // As of the middle of the last step in which it touched, or when it was last measured.
         Indentation indentation;
-        Vec3 point;
-        Vec3 impulse;  ///< on b
+        double arm_share = 1;  ///< of each ball's radius, to the point of contact
+        PackedVec3 impulse;    ///< on b
 
         // The integrator's.
         double mobility = 0;
-        double frequency_factor = 0;  ///< w^10 over the energy of the contact
-        double elastic_share = 1;     ///< e^2
-        double loss_share = 0;        ///< how much of the rest of the force acted in the last step
-        double full_impulse = 0;      ///< of the whole force, over this step
-        double start_speed = 0;       ///< of closing
-        std::uint32_t steps = 0;      ///< in this spell; 0 while apart
+        double frequency_factor = 0;   ///< w^10 over the energy of the contact
+        double elastic_share = 1;      ///< e^2
+        double loss_share = 0;         ///< how much of the rest of the force acted in the last step
+        double impulse_per_depth = 0;  ///< of the whole force, over this step
+        double start_speed = 0;        ///< of closing
+        std::uint32_t steps = 0;       ///< in this spell; 0 while apart
         Spell spell;
-        struct {
-            double from = -1;  ///< a speed of slip
-            double value = 0;
-            double slope = 0;
-        } friction_chord;
+        PackedVec3 normal;  ///< that of `indentation`
+        StepFriction step_friction;
+        PackedVec3 friction;  ///< the force on b at the end of the last step
 
         [[nodiscard]] bool is_loaded() const { return steps > 0; }
     };
@@ -111,7 +126,7 @@ public:
 
     /// Adds a spring of which the caller has filled in the first group of members. Unless
     /// `is_preloaded`, any overlap becomes its `offset`.
-    void add_spring(Spring spring, const SqueezeSurroundings& around, bool is_preloaded);
+    void add_spring(const Spring& given, const SqueezeSurroundings& around, bool is_preloaded);
 
     /// The length for the next step. It changes seldom, since only even steps keep the energy.
     /// Contacts are resolved as finely as if they closed at `least_speed`.
@@ -119,8 +134,11 @@ public:
 
     void step(double duration, const SqueezeSurroundings& around);
 
+    /// Brings the `indentation` of the springs that are not loaded up to date.
+    void measure_open_springs(const SqueezeSurroundings& around);
+
     /// Whether no contact is loaded, and none is about to be.
-    [[nodiscard]] bool is_over() const;
+    [[nodiscard]] bool is_over(const SqueezeSurroundings& around) const;
 
     /// Reports a spring's spell now, as for one that is taken away, and books its energy as lost.
     void release(Spring& spring, const SqueezeSurroundings& around);
@@ -146,23 +164,34 @@ public:
     std::vector<Spell> spells;
 
 private:
+    /// A spell this long is a lasting contact, some twenty times longer than an impact.
+    static constexpr std::uint32_t steps_of_lasting_contact = 2048;
+
     [[nodiscard]] Indentation measure(const Spring& spring,
-                                      const SqueezeSurroundings& around) const;
+                                      const SqueezeSurroundings& around) const {
+        const Ball& a = balls[spring.a];
+        if (spring.b == immovable) return around.indentation(spring.other, a.position, a.radius);
+        Vec3 offset = balls[spring.b].position - a.position;
+        if (around.periodic_space != nullptr) offset = around.periodic_space->shortest(offset);
+        const double distance = length(offset);
+        return {distance > 0 ? (1 / distance) * offset : unit_x,
+                a.radius + balls[spring.b].radius - distance};
+    }
+
+    [[nodiscard]] Vec3 relative_velocity(const Spring& spring) const;
     [[nodiscard]] double closing_speed(const Spring& spring) const;
     [[nodiscard]] double stored_energy(const Spring& spring,
                                        const SqueezeSurroundings& around) const;
-    [[nodiscard]] int sharers(const Spring& spring) const;
-    void push(const Spring& spring, double impulse);
-    void load(Spring& spring, double duration);
     void end_spell(Spring& spring);
-    void solve_restitution();
-    void solve_friction();
-    void solve_support(bool balls_fly);
-    void finish_on_slate(Ball& ball, double duration, const Slate& bed);
 
-    std::vector<std::uint32_t> loaded_;  ///< into `springs`
-    std::vector<double> corrections_;
-    std::vector<Vec3> frictions_;
+    class Step;  ///< in squeeze_step.cpp
+
+    Ball obstacle_;  ///< stands for every one: it has no size, and nothing moves it
+    std::vector<std::uint32_t> pressed_;   ///< into `balls`: those with a loaded spring
+    std::vector<std::uint32_t> loaded_;    ///< into `springs`
+    std::vector<std::uint32_t> gripping_;  ///< those of them that may stick or reverse
+    double fastest_so_far_ = 0;
+    double top_speed_ = 0;  ///< of any contact so far
     double step_ = 0;
 };
 

@@ -6,9 +6,11 @@
 namespace carom::event {
 namespace {
 
-/// In radii. A pair gets a spring within this gap, and loses it beyond twice that. It takes in a
-/// whole rack at once, but does not chain through a dense fluid.
+/// In radii. A pair gets a spring within this gap, which takes in a whole rack at once, but does
+/// not chain through a dense fluid. It loses it beyond the second, which sets the time between
+/// scans.
 constexpr double skin = 1.0 / 64;
+constexpr double parting_gap = 1.0 / 16;
 
 /// An impact may carry a ball a millimetre into a pocket's circle, and it drops when that is over.
 /// A group that has taken this many steps is no impact, and the ball drops out of it.
@@ -24,8 +26,9 @@ double Squeezes::time_to_close(double gap, double speed) const {
 
 void Squeezes::scan(Group& group) {
     Squeeze& squeeze = group.squeeze;
+    squeeze.measure_open_springs(around_);
     std::erase_if(squeeze.springs, [&](const Squeeze::Spring& spring) {
-        return spring.indentation.depth < -2 * skin * squeeze.balls[spring.a].radius;
+        return spring.indentation.depth < -parting_gap * squeeze.balls[spring.a].radius;
     });
     list_known_pairs(squeeze);
 
@@ -114,25 +117,28 @@ void Squeezes::scan_balls(Group& group, std::uint32_t place, Clearance& clearanc
         const double gap = std::sqrt(distance_squared) - reach - doubt;
         const bool is_static = balls.is_static(other);
         const std::uint64_t number = is_static ? WorldSurroundings::static_ball + other : other;
+        const PairKey key = is_static
+                                ? PairKey{ball, true, number}
+                                : PairKey{std::min(ball, other), false, std::max(ball, other)};
+        if (its_group == group.index || is_static) {
+            if (std::ranges::binary_search(known_pairs_, key)) continue;
+        }
         if (gap > skin * radius) {
             clearance = {std::min(clearance.gap, gap), std::max(clearance.speed, speed)};
             continue;
         }
-        const PairKey key = is_static
-                                ? PairKey{ball, true, number}
-                                : PairKey{std::min(ball, other), false, std::max(ball, other)};
-        if (std::ranges::binary_search(known_pairs_, key)) continue;
 
         if (!is_static && !world_.is_squeezed(other)) admit(group, other);
         if (!is_static && world_.squeezed[other].group != group.index)
             merge(group, group_of(other));
         const BodyKind& own = world_.scene->kind_of(ball);
         const BodyKind& theirs = world_.scene->kind_of(other);
-        add_spring(group,
-                   {place, is_static ? immovable : world_.squeezed[other].place, number,
-                    hertz_stiffness(own.elasticity.compliance() + theirs.elasticity.compliance(),
-                                    radius * theirs.radius / reach)},
-                   pair_material(own.material, theirs.material));
+        group.squeeze.add_spring(
+            {place, is_static ? immovable : world_.squeezed[other].place, number,
+             hertz_stiffness(own.elasticity.compliance() + theirs.elasticity.compliance(),
+                             radius * theirs.radius / reach),
+             pair_material(own.material, theirs.material)},
+            around_, preloading_);
     }
 }
 
@@ -154,23 +160,19 @@ void Squeezes::scan_barriers(Group& group, std::uint32_t place, Clearance& clear
                 return;
             }
             if (barrier.type == Barrier::Type::cylinder && barrier.size == 0) return;
+            if (std::ranges::binary_search(known_pairs_, PairKey{ball.id, true, index})) return;
             const double gap = barrier.nearest(ball.position, ball.radius).gap;
             if (gap > skin * ball.radius) {
                 clearance.gap = std::min(clearance.gap, gap);
-            } else if (!std::ranges::binary_search(known_pairs_, PairKey{ball.id, true, index})) {
+            } else {
                 const BodyKind& kind = world_.scene->kind_of(ball.id);
-                add_spring(
-                    group,
+                group.squeeze.add_spring(
                     {place, immovable, index,
-                     hertz_stiffness(kind.elasticity.compliance(), ball.radius)},
-                    pair_material(kind.material, world_.colliders[barrier.collider].material));
+                     hertz_stiffness(kind.elasticity.compliance(), ball.radius),
+                     pair_material(kind.material, world_.colliders[barrier.collider].material)},
+                    around_, preloading_);
             }
         });
-}
-
-void Squeezes::add_spring(Group& group, Squeeze::Spring spring, const Material& material) {
-    spring.material = material;
-    group.squeeze.add_spring(spring, around_, preloading_);
 }
 
 /// The other group cuts its step short, and its balls and springs follow this one's.

@@ -6,7 +6,7 @@ namespace carom::event {
 namespace {
 
 /// A contact's speed changes little in this many steps, and its step as the fifth root of that.
-constexpr std::uint64_t steps_between_choices = 4;
+constexpr std::uint64_t steps_between_choices = 8;
 
 /// A scan at least this often lets go of idle members, and keeps up the members' orientations.
 constexpr std::uint64_t most_steps_between_scans = 128;
@@ -100,7 +100,7 @@ void Squeezes::advance(BodyIndex ball, double until) {
     while (true) {
         const std::uint64_t collisions = tally_.collisions;
         step_to_now(group);
-        if (group.squeeze.is_over()) return dissolve(group, false);
+        if (group.squeeze.is_over(around_)) return dissolve(group, false);
         if (group.steps % steps_between_choices == 0) group.best_step = 0;
         plan_step(group);
         if (group.step_end >= group.scan_due ||
@@ -129,7 +129,7 @@ void Squeezes::step_to_now(Group& group) {
         if (spring.b != immovable) continue;
         Collision row;
         around_.name(spring.other, true, row);
-        loads_.add_impulse(row.kind, row.b, spring.impulse);
+        loads_.add_impulse(row.kind, row.b, unpacked(spring.impulse));
     }
 }
 
@@ -308,10 +308,12 @@ void Squeezes::add_forces(std::vector<ContactForce>& forces) const {
         const Group& group = groups_[index];
         for (const Squeeze::Spring& spring : group.squeeze.springs) {
             if (!spring.is_loaded()) continue;
-            ContactForce contact{.a = group.squeeze.balls[spring.a].id,
-                                 .point = world_.scene->space.wrap(spring.point),
+            const Squeeze::Ball& ball = group.squeeze.balls[spring.a];
+            const Vec3 arm = spring.arm_share * ball.radius * spring.indentation.normal;
+            ContactForce contact{.a = ball.id,
+                                 .point = world_.scene->space.wrap(ball.position + arm),
                                  .normal = spring.indentation.normal,
-                                 .force = spring.impulse / group.last_step};
+                                 .force = unpacked(spring.impulse) / group.last_step};
             around_.name(spring.other, spring.b == immovable, contact);
             if (contact.kind == CollisionKind::body && contact.b < contact.a) {
                 std::swap(contact.a, contact.b);

@@ -122,7 +122,6 @@ private:
     double keep_up(Squeeze::Ball& ball);
     void scan_balls(Group& group, std::uint32_t place, Clearance& clearance);
     void scan_barriers(Group& group, std::uint32_t place, Clearance& clearance);
-    void add_spring(Group& group, Squeeze::Spring spring, const Material& material);
     void list_known_pairs(const Squeeze& squeeze);
     void merge(Group& group, Group& other);
     void remove_springs_of(Group& group, std::uint32_t place);

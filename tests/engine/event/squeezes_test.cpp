@@ -23,22 +23,30 @@ Scenario elastic_row(int count, double gap, double speed, double duration = 0.01
     return scenario;
 }
 
-/// The slow twin: smooth, elastic pool balls in tiny even steps, every pair against every other.
-void integrate_plainly(std::vector<BodyState>& balls, double duration) {
-    constexpr int steps = 8000;
+/// The slow twin: elastic pool balls in tiny even steps, every pair against every other.
+void integrate_plainly(std::vector<BodyState>& balls, double friction, double duration) {
+    constexpr int steps = 16000;
     const double step = duration / steps;
     const double stiffness = 4 * effective_modulus * std::sqrt(ball_radius / 2) / 3;
+    const auto press = [&](BodyState& a, BodyState& b) {
+        const double distance = length(b.position - a.position);
+        if (distance >= 2 * ball_radius) return;
+        const Vec3 normal = (b.position - a.position) / distance;
+        const Vec3 arm = distance / 2 * normal;
+        const double push =
+            step * stiffness * std::pow(2 * ball_radius - distance, 1.5) / ball_mass;
+        const Vec3 slip = tangential(a.velocity - b.velocity, normal) + cross(a.spin + b.spin, arm);
+        const Vec3 kick = push * normal + std::min(friction * push, length(slip) / 7) * unit(slip);
+        const Vec3 turn = 2.5 / square(ball_radius) * cross(arm, kick);
+        a.velocity -= kick;
+        b.velocity += kick;
+        a.spin -= turn;
+        b.spin -= turn;
+    };
     for (int done = 0; done < steps; ++done) {
         for (BodyState& ball : balls) ball.position += step / 2 * ball.velocity;
         for (std::size_t b = 0; b < balls.size(); ++b) {
-            for (std::size_t a = 0; a < b; ++a) {
-                const Vec3 offset = balls[b].position - balls[a].position;
-                const double depth = std::max(2 * ball_radius - length(offset), 0.0);
-                const Vec3 kick =
-                    step * stiffness * std::pow(depth, 1.5) / ball_mass * unit(offset);
-                balls[a].velocity -= kick;
-                balls[b].velocity += kick;
-            }
+            for (std::size_t a = 0; a < b; ++a) press(balls[a], balls[b]);
         }
         for (BodyState& ball : balls) ball.position += step / 2 * ball.velocity;
     }
@@ -72,9 +80,11 @@ TEST_CASE("a squeeze has the restitution of its materials, by number or by curve
 }
 
 TEST_CASE("a cluster with any gaps moves as its plain twin does") {
+    const double friction = GENERATE(0.0, 0.06);
     for (std::uint64_t seed = 0; seed < 6; ++seed) {
         Random random(seed);
-        Scenario scenario = elastic_row(1, 0, 10, 0.002);
+        Scenario scenario = elastic_row(1, 0, 10, 0.001);
+        scenario.defaults.friction = Friction{friction};
         const double pitch = 2 * ball_radius + std::pow(10, random.uniform(-7, -3));
         scenario.bodies[0].position = {-pitch, random.uniform(-0.01, 0.01), 0};
         for (const Vec3 place :
@@ -84,10 +94,10 @@ TEST_CASE("a cluster with any gaps moves as its plain twin does") {
         std::vector<BodyState> twin;
         for (BodyIndex ball = 0; ball < scene.body_count(); ++ball)
             twin.push_back(scene.initial_state(ball));
-        integrate_plainly(twin, 0.002);
+        integrate_plainly(twin, friction, 0.001);
 
         const Record run(scene);
-        CAPTURE(seed);
+        CAPTURE(friction, seed);
         for (std::size_t i = 0; i < twin.size(); ++i)
             REQUIRE(length(run.bodies[i].velocity - twin[i].velocity) < 2e-3);
         REQUIRE(std::ranges::is_sorted(run.log, {}, &Collision::time));
