@@ -161,7 +161,7 @@ private:
     void turn(BodyIndex ball, double now);
     void set_phase(BodyIndex ball, const Phase& phase);
     void stop_carrying(BodyIndex ball, double now);
-    [[nodiscard]] BallPath carried_path(BodyIndex ball, double now) const;
+    [[nodiscard, gnu::cold]] BallPath carried_path(BodyIndex ball, double now) const;
     [[nodiscard]] double work_since_change(BodyIndex ball, double now) const;
     [[nodiscard]] double lost_since_change(BodyIndex ball, double now) const;
     [[nodiscard]] Quaternion orientation(BodyIndex ball, double now, double scenario_time) const;

@@ -50,7 +50,7 @@ Event Predictor::predict(BodyIndex ball) {
 
 template <bool Falling>
 Event Predictor::predict_free(BodyIndex ball) {
-    const BallPath path = world_->balls.path(ball, world_->now);
+    const BallPath path = world_->balls.steady_path(ball, world_->now);
     const Tolerances tolerances = world_->tolerances(ball, path, world_->balls.radius(ball));
     Event event = end_phase_first(ball, leave_free_shell<Falling>(ball, path));
     if (world_->neighbours.is_near_barriers(ball)) meet_barriers(ball, path, tolerances, event);
@@ -62,7 +62,7 @@ Event Predictor::predict_free(BodyIndex ball) {
 }
 
 [[gnu::flatten]] Event Predictor::predict_curved(BodyIndex ball) {
-    const BallPath path = world_->balls.path(ball, world_->now);
+    const BallPath path = world_->balls.steady_path(ball, world_->now);
     const Tolerances tolerances = world_->tolerances(ball, path, world_->balls.radius(ball));
     const double reach = world_->balls.radius(ball) + tolerances.touching;
     Event event = end_phase_first(ball, leave_curved_shell(ball, path));
@@ -153,8 +153,8 @@ bool Predictor::meet_barriers(BodyIndex ball, const BallPath& path, const Tolera
     return touches;
 }
 
-bool Predictor::meet_barrier_in_motion(BodyIndex ball, const Tolerances& of_ball,
-                                       std::uint32_t index, Event& event) const {
+[[gnu::noinline]] bool Predictor::meet_barrier_in_motion(BodyIndex ball, const Tolerances& of_ball,
+                                                         std::uint32_t index, Event& event) const {
     const Barrier& barrier = world_->barriers[index];
     const double radius = world_->balls.radius(ball);
     const Tolerances tolerances = world_->tolerances(barrier, of_ball);
@@ -204,7 +204,7 @@ bool Predictor::meet_ball(BodyIndex ball, const BallPath& path, const Tolerances
     // When the other's phase ends, it will predict this pair again itself.
     const double horizon =
         std::min(event.time, std::max(0.0, balls.phase_end(other) - world_->now));
-    const BallPath other_path = balls.path(other, world_->now);
+    const BallPath other_path = balls.steady_path(other, world_->now);
     const RoundContact contact{world_->relative(path, other_path),
                                balls.radius(ball) + balls.radius(other)};
     if (!may_come_within(contact.relative, contact.reach + tolerances.touching, horizon))

@@ -69,7 +69,8 @@ private:
     /// The later root of |d + v t| = s, with d the offset from the anchor and s the slack. Until
     /// then, gravity adds less than 4 |g| s t^2 to the square of the left side.
     template <bool Falling>
-    [[nodiscard]] Event leave_free_shell(BodyIndex ball, const BallPath& path) const {
+    [[nodiscard, gnu::always_inline]] Event leave_free_shell(BodyIndex ball,
+                                                             const BallPath& path) const {
         const NeighbourLists::Shell& shell = world_->neighbours.shell(ball);
         double speed_squared = length_squared(path.velocity);
         if constexpr (Falling) speed_squared += 4 * gravity_ * shell.slack;
@@ -107,7 +108,7 @@ private:
     bool meet_barriers(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,
                        Event& event) const;
 
-    /// Returns whether that is earlier.
+    /// Neither may be carried. Returns whether that is earlier.
     bool meet_ball(BodyIndex ball, const BallPath& path, const Tolerances& tolerances,
                    BodyIndex other, Event& event) const;
 
