@@ -1,6 +1,7 @@
 #include "carom/io/output/row_writer.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <utility>
@@ -61,7 +62,10 @@ void RowText::number(double value, SpeltNumber& last) {
     row_size_ += last.size;
 }
 
-void RowText::count(std::uint64_t value) { spelt(std::to_string(value)); }
+void RowText::count(std::uint64_t value) {
+    char* const first = start_cell(longest_number_text);
+    row_size_ += std::to_chars(first, first + longest_number_text, value).ptr - first;
+}
 
 void RowText::text(std::string_view value) {
     cell_.clear();

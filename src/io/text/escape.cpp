@@ -60,11 +60,15 @@ void append_csv_text(std::string& out, std::string_view text) {
     const bool quoted = needs_csv_quotes(text);
     if (quoted) out += '"';
     if (needs_formula_guard(text)) out += '\'';
+    if (!quoted) {
+        out += text;
+        return;
+    }
     for (const char letter : text) {
         if (letter == '"') out += '"';
         out += letter;
     }
-    if (quoted) out += '"';
+    out += '"';
 }
 
 std::string_view without_formula_guard(std::string_view cell) {
@@ -123,10 +127,6 @@ std::string printable_text(std::string_view text) {
         }
     }
     return out;
-}
-
-char* spell_number(char* out, double value) {
-    return std::to_chars(out, out + longest_number_text, value + 0.0).ptr;
 }
 
 void append_number(std::string& out, double value) {
