@@ -93,9 +93,9 @@ def test_a_layout_warns_of_bodies_that_its_last_frame_lacks(carom, table, warnin
 def test_blank_cells_agree_with_themselves_and_can_be_drawn(carom):
     recording, notes = replay(carom, BLANKS)
     assert "4 rows" in carom("diff", "table", "table").stdout
-    places = [frame[2][0] and frame[2][0][1] for frame in recording["frames"]]
-    assert places == [0, 0.1, 0, 0.4]  # the third is as the frame before
-    assert recording["frames"][-1][2][0][4] == pytest.approx(1.5)
+    frames = recording["motion"]["first"]["frames"]
+    assert [frame[2][0][2] for frame in frames] == [0, 0.1, 0.1, 0.4]
+    assert frames[-1][2][0][5] == pytest.approx(1.5)
     assert "last seen: 1" in notes
 
 
@@ -107,7 +107,7 @@ def test_blank_cells_agree_with_themselves_and_can_be_drawn(carom):
     ("t,id,x,y,vx,vy,mass,omega,radius\n0,a,0,0,2,0,3,2,1\n", 9)])
 def test_kinetic_energy_is_shown_only_if_it_is_known(carom, table, energy):
     recording, notes = replay(carom, table)
-    assert recording["frames"][0][1] == energy
+    assert recording["motion"]["first"]["frames"][0][1] == energy
     assert ("no kinetic energy" in notes) == (energy is None)
 
 

@@ -2,7 +2,7 @@
 /* global stage, cast, painting, models, farthest, speedColor, X, Y, Z, UNTURNED, add, subtract,
    times, dot, cross, norm, apply, transpose, multiply, toMatrix, rotationBy, around, onPage,
    range */
-/* exported Actor, poseOfDrive */
+/* exported Actor, centerOfMass, poseOfDrive */
 "use strict";
 
 /** How a drive of model/drive.hpp has turned and moved what it carries. It may be null. */
@@ -19,6 +19,12 @@ function poseOfDrive(drive, time) {
     turn: (vector) => apply(matrix, vector),
     place: (point) => add(moved, apply(matrix, subtract(point, center))),
   };
+}
+
+/** Of a body at a position and an orientation. */
+function centerOfMass(body, { position, orientation }) {
+  const { center } = cast.bodies[body];
+  return center.some(Boolean) ? add(position, apply(toMatrix(orientation), center)) : position;
 }
 
 class Actor {
@@ -53,10 +59,6 @@ class Actor {
   get turn() {
     this.knownTurn = this.knownTurn || multiply(this.camera.view, toMatrix(this.orientation));
     return this.knownTurn;
-  }
-
-  get centerOfMass() {
-    return add(this.position, apply(toMatrix(this.orientation), cast.bodies[this.body].center));
   }
 
   /** Its farthest point along a direction, both in the view's axes, in radii. */

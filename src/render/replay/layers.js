@@ -1,7 +1,7 @@
 // What can be laid over the scene: trails, flashes, vectors, forces and a second run.
 /* global run, stage, cast, painting, countUpTo, rounded, withUnit, films, shortest, Actor, edgesOf,
    css, faded, themed, inks, speedColor, Z, add, subtract, times, dot, cross, norm, unit, apply,
-   around, onPage, clamp, largest, roundBelow, cssVariable */
+   around, onPage, clamp, largest, roundBelow, cssVariable, centerOfMass */
 /* exported stroke, ring, trailLines, glowOf, drawVectors, drawForces, drawSecondRun, arrow */
 "use strict";
 
@@ -41,13 +41,14 @@ function arrow(tail, along, length, path = new Path2D()) {
   return path;
 }
 
-/** Calls visit(from, to, age from 0 to 1) for each piece of a body's trail, if it does not wrap. */
+/** Calls visit(from, to, speed, age from 0 to 1) along a body's trail, save where it wraps. */
 function visitTrail(film, body, time, visit) {
   const span = TRAIL_SECONDS * run.speed;
   for (const [from, to] of film.stretches(body, time - span, time, span / TRAIL_PIECES)) {
     const wraps = stage.period.some((period, axis) =>
       period > 0 && Math.abs(to.position[axis] - from.position[axis]) > period / 2);
-    if (!wraps) visit(from, to, (time - to.time) / span);
+    const ends = [centerOfMass(body, from), centerOfMass(body, to)];
+    if (!wraps) visit(...ends, norm(from.velocity), (time - to.time) / span);
   }
 }
 
@@ -62,14 +63,14 @@ function trailedBodies(selected) {
 /** Lines for the painter, which fade with age. In 2D they lie under the bodies. */
 function trailLines(camera, time, bySpeed, selected) {
   const lines = [];
-  const spot = ({ position }) => {
+  const spot = (position) => {
     const [x, y, depth] = camera.project(position);
     return [x, y, run.dimensions === 2 ? -1 : depth];
   };
   for (const body of trailedBodies(selected)) {
     const own = themed(cast.looks[cast.bodies[body].look].pathColor);
-    visitTrail(films.first, body, time, (from, to, age) => {
-      const color = faded(bySpeed ? speedColor(norm(from.velocity)) : own, 0.85 * (1 - age));
+    visitTrail(films.first, body, time, (from, to, speed, age) => {
+      const color = faded(bySpeed ? speedColor(speed) : own, 0.85 * (1 - age));
       lines.push({ from: spot(from), to: spot(to), width: 1.5, color });
     });
   }
@@ -127,7 +128,7 @@ function drawForces(context, camera, actorOf, contacts) {
     if (!paths.has(width)) paths.set(width, new Path2D());
     const point = add(actorOf.get(a).position, offset);
     for (const body of [a, b].filter((each) => actorOf.has(each) && !cast.bodies[each].isStatic)) {
-      const center = actorOf.get(body).centerOfMass;
+      const center = centerOfMass(body, actorOf.get(body));
       const end = add(center, shortest(subtract(point, center)));
       addLine(paths.get(width), camera.project(center), camera.project(end));
     }
@@ -150,7 +151,7 @@ function drawSecondRun(context, camera, time, hasTrails) {
   const trails = new Path2D();
   for (const body of hasTrails ? trailedBodies(null) : []) {
     visitTrail(films.second, body, time, (from, to) =>
-      addLine(trails, camera.project(from.position), camera.project(to.position)));
+      addLine(trails, camera.project(from), camera.project(to)));
   }
   stroke(context, trails, faded(painting.secondInk, 0.7), 1);
 

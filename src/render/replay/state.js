@@ -23,7 +23,7 @@ function describe(body, state) {
   const isFlat = run.dimensions === 2;
   const number = (value) => rounded(value, isBetween ? BETWEEN_DIGITS : undefined);
   const named = (values, names = isFlat ? "xy" : "xyz") =>
-    [...names].map((name, i) => [name, number(values[i])]);
+    [...names].map((name, i) => [name, isBetween ? number(values[i]) : rounded(values[i], 15)]);
   const turn = isFlat
     ? ["angle", "rad", number(2 * Math.atan2(orientation[3], orientation[0]))]
     : ["orientation", "", ...named(orientation, "wxyz")];
