@@ -13,7 +13,8 @@ namespace carom {
 /// The distance is exact. Where the shapes overlap, the depth is the greater of two, and no move
 /// that is shorter can part them:
 ///   - the penetration depth of the deepest pair of pieces;
-///   - how far one shape lies within a mesh of the other, as measured at the corners and middles of
+///   - how far one shape lies within a mesh or polygon of the other, as measured at the corners and
+///   middles of
 ///     its triangles, and for a ball within each part and mesh.
 /// `options.trace` sees the search for the pair of pieces that gives the answer.
 [[nodiscard]] Separation signed_distance(const Composite& a, const Pose& pose_a, const Composite& b,

@@ -238,7 +238,7 @@ TEST_CASE("distance and time of impact agree with a twin that tries all pairs of
         CHECK(length(found.point_a + found.distance * found.normal - found.point_b) < 1e-9);
         CHECK(intersects(a, motion_a.start, b, motion_b.start) == (found.distance <= 0));
         if (found.distance <= 0) {
-            // One shape may lie deeper in the other's mesh than any two pieces overlap.
+            // One shape may lie deeper in the other than any two pieces overlap.
             CHECK(found.distance <= twin.distance + 1e-9);
             CHECK((touch && touch->time == 0));
             continue;
@@ -285,6 +285,18 @@ TEST_CASE("a ball in the solid of a mesh is deep in it, and one in a cavity is c
     CHECK(length(buried.normal - unit_x) < 1e-12);
     CHECK(length(signed_distance(ball, {{4, 0, 0}}, hollow, {}).normal + unit_x) < 1e-12);
     CHECK(signed_distance(hollow, {}, ball, {{0.5, 0, 0}}).distance == Approx(0.25));
+}
+
+TEST_CASE("the cuts within a polygon do not show in the depth of a disc") {
+    const Composite bracket(shapes::Polygon{{{2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2}, {0, 0}}}, 2);
+    for (const double radius : {0.0, 0.1}) {
+        const Composite disc(shapes::Sphere{radius}, 2);
+        for (const double x : {0.35, 0.5, 1.0, 1.5}) {
+            const Separation found = signed_distance(bracket, {}, disc, {{x, 0.3}});
+            CHECK(found.distance == Approx(-0.3 - radius));
+            CHECK(length(found.normal + unit_y) < 1e-12);
+        }
+    }
 }
 
 TEST_CASE("a hit on a joint of a flat side has the normal of that side") {

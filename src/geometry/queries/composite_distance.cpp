@@ -4,6 +4,7 @@
 
 #include "carom/geometry/composite_query.hpp"
 #include "carom/geometry/queries/pieces.hpp"
+#include "carom/geometry/shapes/polygon.hpp"
 
 namespace carom {
 namespace {
@@ -22,17 +23,20 @@ double extent_from_origin(const Composite& shape) {
 
 /// The radius of the largest ball about a point of a convex shape that the shape holds.
 double room_within(const Convex& convex, Vec3 center) {
-    static const Convex point(shapes::Point{});
+    static const Convex in_plane(shapes::Point{}, 2);
+    static const Convex in_space(shapes::Point{}, 3);
+    const Convex& point = convex.dimensions() == 2 ? in_plane : in_space;
     return std::max(0.0, -signed_distance(convex, {}, point, {center}).distance);
 }
 
-/// Looks for what of one shape, the guest, lies deepest in the solid of a mesh. If balls of radii r
-/// and s about one point lie in the two, no move shorter than r + s parts them. All is in the frame
-/// of the mesh, which is `a` of the result.
+/// Looks for what of one shape, the guest, lies deepest in the solid of a mesh or an outline. If
+/// balls of radii r and s about one point lie in the two, no move shorter than r + s parts them.
+/// All is in the frame of the host, which is `a` of the result.
+template <class Host>
 class Immersion {
 public:
     /// Only what is deeper than `depth` is of interest.
-    Immersion(const TriangleMesh& host, const Pose& guest_pose, double depth)
+    Immersion(const Host& host, const Pose& guest_pose, double depth)
         : host_(host), pose_(guest_pose), depth_(depth) {}
 
     std::optional<Separation> deepest_of(const Composite& guest) && {
@@ -106,7 +110,7 @@ private:
         return least;
     }
 
-    const TriangleMesh& host_;
+    const Host& host_;
     Pose pose_;
     double depth_;
     std::optional<Separation> deepest_;
@@ -201,14 +205,18 @@ private:
     template <class InFrameOfA>
     void immerse(const Composite& host, const Composite& guest, const Pose& guest_pose,
                  InFrameOfA in_frame_of_a) {
-        for (std::size_t index = 0; index < host.inner_points().size(); ++index) {
+        const auto immerse_in = [&](const auto& solid) {
             const double depth = std::max(-best_.distance, 0.0) + noise_;
-            if (const auto found =
-                    Immersion(*host.meshes()[index], guest_pose, depth).deepest_of(guest)) {
+            if (const auto found = Immersion(solid, guest_pose, depth).deepest_of(guest)) {
                 best_ = in_frame_of_a(*found);
                 pieces_.reset();
             }
+        };
+        for (std::size_t index = 0; index < host.inner_points().size(); ++index) {
+            immerse_in(*host.meshes()[index]);
         }
+        if (best_.distance > noise_) return;  // a polygon's pieces fill it, and none is touched
+        for (const std::vector<Vec3>& outline : host.outlines()) immerse_in(OutlineSides(outline));
     }
 
     const Composite& a_;

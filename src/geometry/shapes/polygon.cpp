@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "carom/geometry/box_tree.hpp"
+#include "carom/geometry/shapes/triangle.hpp"
 #include "carom/geometry/triangle_mesh.hpp"
 
 namespace carom {
@@ -179,6 +179,36 @@ std::optional<SelfContact> find_self_contact(std::span<const Vec3> outline) {
         });
     }
     return found;
+}
+
+OutlineSides::OutlineSides(std::span<const Vec3> outline) : outline_(outline) {
+    std::vector<BoundingBox> boxes(outline.size());
+    for (std::uint32_t side = 0; side < boxes.size(); ++side)
+        boxes[side] = box_around(corners(side));
+    tree_ = BoxTree(boxes);
+}
+
+/// By the winding number, from the sides that cross a ray along +x.
+bool OutlineSides::encloses(Vec3 point) const {
+    int winding = 0;
+    tree_.for_each_in({horizontal(point), {infinity, point.y, 0}}, [&](std::uint32_t side) {
+        const auto [from, to] = corners(side);
+        if (from.y <= point.y && to.y > point.y && left_of(from, to, point) > 0) ++winding;
+        if (from.y > point.y && to.y <= point.y && left_of(from, to, point) < 0) --winding;
+    });
+    return winding > 0;
+}
+
+Vec3 OutlineSides::nearest_point(Vec3 point) const {
+    Vec3 best = outline_[0];
+    tree_.nearest_first([&](const BoundingBox& box) { return gap_between(box, point); },
+                        [&](std::uint32_t side) {
+                            const auto [from, to] = corners(side);
+                            const Vec3 found = nearest_on_side(from, to, point);
+                            if (length(found - point) < length(best - point)) best = found;
+                            return length(best - point);
+                        });
+    return best;
 }
 
 std::vector<MeshLinks::Triangle> triangulate(std::span<const Vec3> outline) {

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "carom/math/vector.hpp"
+#include "carom/geometry/box_tree.hpp"
 
 /// Outlines in the xy plane. The last corner is joined to the first.
 ///
@@ -30,6 +30,27 @@ struct SelfContact {
 /// That of the earliest edges, or nothing for a simple outline. A corner may be given twice in
 /// turn.
 [[nodiscard]] std::optional<SelfContact> find_self_contact(std::span<const Vec3> outline);
+
+/// An anticlockwise outline, made ready for what a TriangleMesh can be asked.
+class OutlineSides {
+public:
+    /// It must outlive this.
+    explicit OutlineSides(std::span<const Vec3> outline);
+
+    /// Its items are the sides.
+    [[nodiscard]] const BoxTree& tree() const { return tree_; }
+
+    [[nodiscard]] std::array<Vec3, 2> corners(std::uint32_t side) const {
+        return {outline_[side], outline_[(side + 1) % outline_.size()]};
+    }
+
+    [[nodiscard]] bool encloses(Vec3 point) const;
+    [[nodiscard]] Vec3 nearest_point(Vec3 point) const;
+
+private:
+    std::span<const Vec3> outline_;
+    BoxTree tree_;
+};
 
 /// Cuts an anticlockwise outline of n corners into n - 2 triangles. They cover it exactly if it is
 /// simple, or only touches itself, and have its signed area in any case.

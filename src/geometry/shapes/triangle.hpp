@@ -31,16 +31,21 @@ inline Vec3 unit_normal(const std::array<Vec3, 3>& corners) {
     return normal != Vec3{} ? normal : perpendicular(b != a ? b - a : c - a);
 }
 
+inline Vec3 nearest_on_side(Vec3 from, Vec3 to, Vec3 point) {
+    const Vec3 span = to - from;
+    const double share = span != Vec3{} ? dot(point - from, span) / length_squared(span) : 0;
+    return from + std::clamp(share, 0.0, 1.0) * span;
+}
+
 /// The foot of the perpendicular, unless that is beyond an edge: then the nearest of such an edge.
 inline Vec3 nearest_on_triangle(const std::array<Vec3, 3>& corners, Vec3 point) {
     const Vec3 normal = unit(triangle_normal(corners[1] - corners[0], corners[2] - corners[0]));
     std::optional<Vec3> best;
     for (std::size_t side = 0; side < 3; ++side) {
         const Vec3 from = corners[side];
-        const Vec3 span = corners[(side + 1) % 3] - from;
-        if (dot(cross(span, point - from), normal) > 0) continue;
-        const double share = span != Vec3{} ? dot(point - from, span) / length_squared(span) : 0;
-        const Vec3 found = from + std::clamp(share, 0.0, 1.0) * span;
+        const Vec3 to = corners[(side + 1) % 3];
+        if (dot(cross(to - from, point - from), normal) > 0) continue;
+        const Vec3 found = nearest_on_side(from, to, point);
         if (!best || length_squared(found - point) < length_squared(*best - point)) best = found;
     }
     return best.value_or(point - dot(point - corners[0], normal) * normal);
