@@ -129,6 +129,10 @@ std::string printable_text(std::string_view text) {
     return out;
 }
 
+char* spell_number(char* out, double value) {
+    return std::to_chars(out, out + longest_number_text, value + 0.0).ptr;
+}
+
 void append_number(std::string& out, double value) {
     std::array<char, longest_number_text> digits;
     out.append(digits.data(), spell_number(digits.data(), value) - digits.data());
