@@ -161,8 +161,12 @@ WorldPoint follow_point(const ContactPoint& before, std::span<const Spot> spots,
                         std::uint32_t footing, const PosedPair& later, double& travel) {
     const Facing& facing = *before.facing;
     const double size = later.size();
+    const double level = tuning::level_gaps * size;
+    const auto carried_along = [&](Vec3 normal) {
+        return world_point(before, later, normal, facing.rounding_a, facing.rounding_b);
+    };
     const Spot* nearest = nullptr;
-    double way = tuning::farthest_following * size;
+    double way = 0;
     double least = infinity;
     for (const Spot& spot : spots) {
         const double alike = dot(spot.normal, facing.normal);
@@ -170,20 +174,24 @@ WorldPoint follow_point(const ContactPoint& before, std::span<const Spot> spots,
         const ContactPoint point = spot.fixed_to(later);
         const double shift = std::sqrt(std::min(length_squared(point.on_a - before.on_a),
                                                 length_squared(point.on_b - before.on_b)));
-        const double unlike =
-            shift + tuning::same_point * size * length(spot.normal - facing.normal);
-        if (shift > tuning::farthest_following * size || unlike >= least) continue;
+        if (shift > tuning::farthest_following * size) continue;
+
+        // A point rolls only downhill, past the corners of the polygon that stands for a rim.
+        const double above = std::max(0.0, spot.gap - carried_along(spot.normal).gap);
+        const bool is_uphill = spot.rolls && shift > level && above > 0;
+        const double unlike = shift + (is_uphill ? size : above) +
+                              tuning::same_point * size * length(spot.normal - facing.normal);
+        if (unlike >= least) continue;
         least = unlike;
         way = shift;
         nearest = &spot;
     }
+
     if (nearest == nullptr) return world_point(before, later, {});
 
-    const WorldPoint carried =
-        world_point(before, later, nearest->normal, facing.rounding_a, facing.rounding_b);
+    const WorldPoint carried = carried_along(nearest->normal);
     const WorldPoint found = world_point(nearest->fixed_to(later), later, nearest->normal,
                                          nearest->rounding_a, nearest->rounding_b);
-    const double level = tuning::level_gaps * size;
     if (way > level && found.gap >= carried.gap - level) return carried;
     if (carried.gap - found.gap > level) travel = std::max(travel, way);
     return found;

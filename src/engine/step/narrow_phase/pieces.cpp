@@ -4,6 +4,7 @@
 #include "carom/geometry/query.hpp"
 #include "carom/geometry/shapes/convex_triangle.hpp"
 #include "carom/geometry/shapes/triangle.hpp"
+#include "carom/math/large_array.hpp"
 
 namespace carom::step {
 namespace {
@@ -70,9 +71,10 @@ struct Placed {
             bool& far_side = sheltered[rise > 0 ? 1 : 0];
             if (!far_side) continue;
             const Vec3 along = corners[(corner + 1) % 3] - from;
-            const double squared = length_squared(cross(along, to_apex)) / length_squared(along);
-            far_side =
-                square(rise * size) * std::max(squared, square(size)) <= square(flatness * squared);
+            const double base = length_squared(along);
+            const double area = length_squared(cross(along, to_apex));  // d^2 times the base
+            far_side = square(rise * size) * std::max(area, square(size) * base) * base <=
+                       square(flatness * area);
         }
         piece.is_sheltered = sheltered;
     }
@@ -82,42 +84,46 @@ double squared_gap(const BoundingBox& a, const BoundingBox& b) {
     return length_squared(max_by_axis({}, max_by_axis(a.min - b.max, b.min - a.max)));
 }
 
-/// Visits the items near a ball or a convex shape, and returns a lower bound on the other gaps.
-template <class Visit>
-double search_near_solid(const BoxTree& tree, const Pose& frame, const Piece& solid, Vec3 center,
-                         double limit, const Visit& visit) {
-    const Proxy& proxy = *solid.proxy;
-    const Vec3 middle = frame.to_local(center);
-    const BoundingBox around = proxy.convex
-                                   ? proxy.convex->bounding_box(relative(frame, solid.pose))
-                                   : grown({middle, middle}, proxy.radius);
-    const Pose in_core = relative(solid.pose, frame);
-    double past_core = infinity;
-    double past_box = infinity;
-    double past_sphere = infinity;
+/// Visits the items whose `gap(box)`, squared, is within `limit`. Returns the least of the others.
+template <class SquaredGap, class Visit>
+double search_within(const BoxTree& tree, double limit, const SquaredGap& gap, const Visit& visit) {
+    double past = infinity;
     const auto is_near = [&](const BoundingBox& box) {
-        if (const double squared = squared_gap(box, around); squared > square(limit)) {
-            past_box = std::min(past_box, squared);
-            return false;
-        }
-        const double squared = squared_gap(box, {middle, middle});
-        if (squared > square(proxy.radius + limit)) {
-            past_sphere = std::min(past_sphere, squared);
-            return false;
-        }
-        if (!proxy.convex) return true;
-
-        // The same in the axes of the shape, which fit it far better.
-        const Convex::Core& core = proxy.convex->core();
-        const double turned = squared_gap(
-            placed(box, in_core), {core.center - core.half_size, core.center + core.half_size});
-        if (turned <= square(proxy.rounding + limit)) return true;
-        past_core = std::min(past_core, turned);
+        const double squared = gap(box);
+        if (squared <= square(limit)) return true;
+        past = std::min(past, squared);
         return false;
     };
     tree.for_each_where(is_near, visit);
-    return std::min({std::sqrt(past_box), std::sqrt(past_sphere) - proxy.radius,
-                     std::sqrt(past_core) - proxy.rounding});
+    return std::sqrt(past);
+}
+
+/// Visits the items near a ball or a convex shape, and returns a lower bound on the other gaps. The
+/// shape's core is bounded by a box along the tree's axes, and by one along its own.
+template <class Visit>
+double search_near_solid(const BoxTree& tree, const Pose& frame, const Piece& solid, double limit,
+                         const Visit& visit) {
+    const double reach = limit + solid.rounding;
+    if (solid.is_point()) {
+        const Vec3 middle = frame.to_local(solid.middle);
+        const auto gap = [&](const BoundingBox& box) { return squared_gap(box, {middle, middle}); };
+        return search_within(tree, reach, gap, visit) - solid.rounding;
+    }
+    const Convex& convex = *solid.proxy->convex;
+    const BoundingBox around =
+        grown(convex.bounding_box(relative(frame, solid.pose)), -solid.rounding);
+    const Pose in_core = relative(solid.pose, frame);
+    const Mat3 spread{magnitudes(in_core.rotation.x), magnitudes(in_core.rotation.y),
+                      magnitudes(in_core.rotation.z)};
+    const Vec3 shift = in_core.position - convex.core().center;
+    const Vec3 half = convex.core().half_size;
+    const auto gap = [&](const BoundingBox& box) {
+        if (const double squared = squared_gap(box, around); squared > square(reach))
+            return squared;
+        const Vec3 apart = magnitudes(in_core.rotation * center_of(box) + shift);
+        return length_squared(max_by_axis({}, apart - spread * half_size_of(box) - half));
+    };
+    return search_within(tree, reach, gap, visit) - solid.rounding;
 }
 
 /// The same for a piece of wall, which is side b.
@@ -290,13 +296,18 @@ double NearPieces::find(const PosedPair& shapes, double limit, double flatness) 
     }
     const ShapeType type = other.proxy->type;
     for (const Concave::Tree& tree : placed.proxy.concave->trees) {
-        const auto visit = [&](std::uint32_t item) { add(placed.piece(tree, item)); };
-        beyond_ = std::min(
-            beyond_,
+        // A large mesh is not in the cache, so its triangles are sent for before they are needed.
+        items_.clear();
+        const auto visit = [&](std::uint32_t item) {
+            items_.push_back(item);
+            if (tree.mesh != nullptr) prefetch(&tree.mesh->triangles()[item]);
+        };
+        const double beyond =
             type == ShapeType::ball || type == ShapeType::convex
-                ? search_near_solid(*tree.boxes, placed.frame, other,
-                                    side == Side::a ? shapes.offset : Vec3{}, limit_, visit)
-                : search_near_wall(*tree.boxes, placed.frame, *other.proxy, shapes, limit_, visit));
+                ? search_near_solid(*tree.boxes, placed.frame, other, limit_, visit)
+                : search_near_wall(*tree.boxes, placed.frame, *other.proxy, shapes, limit_, visit);
+        beyond_ = std::min(beyond_, beyond);
+        for (const std::uint32_t item : items_) add(placed.piece(tree, item));
     }
 }
 

@@ -48,7 +48,8 @@ struct Piece {
 
     /// Whether it is round anywhere.
     [[nodiscard]] bool is_smooth() const {
-        return !is_triangle() && (rounding > 0 || proxy->convex->core().is_curved());
+        return rounding > 0 ||
+               (!is_triangle() && proxy->convex && proxy->convex->core().is_curved());
     }
 
     [[nodiscard]] Vec3 core_support(Vec3 direction) const {
@@ -124,6 +125,7 @@ private:
     std::vector<Piece> of_a_;
     std::vector<Piece> of_b_;
     std::vector<Couple> couples_;
+    std::vector<std::uint32_t> items_;
     std::vector<std::uint32_t> places_;  ///< by item: where its piece is, unless that is stale
 };
 

@@ -91,9 +91,14 @@ private:
         }
         if (Lead{&a, &b, {gap, normal, {}}}.faces_away()) return true;
 
+        double span = 0;  // squared, from the middle to the farthest corner
+        for (const Vec3 corner : triangle.corners)
+            span = std::max(span, length_squared(corner - triangle.middle));
         const auto add_if_over = [&](Vec3 point) {
-            if (!triangle.lies_under(point, margin_)) return false;
             const double height = height_of(point);
+            const double aside = length_squared(point - triangle.middle) - square(height);
+            if (aside > 2 * (span + square(margin_)) || !triangle.lies_under(point, margin_))
+                return false;
             add(a, b, side == Side::b ? point : point + height * toward, normal,
                 height - other.rounding);
             return true;
@@ -157,12 +162,16 @@ private:
             return (&a == plane.a || !a.is_smooth()) && (&b == plane.b || !b.is_smooth());
         };
         const double flush = tuning::flush_slops * tuning::contact_slop * size_;
+
+        // The lowest corner of a mere piece may be a joint in a straight edge.
+        const bool is_tip =
+            lead.is_on_face && (a.is_whole || b.is_whole || a.is_smooth() || b.is_smooth());
         for (const Plane& plane : planes_) {
             if (!may_join(plane)) continue;
             const double gap = gap_along(a, b, plane.normal);
             if (gap < plane.gap - flush) continue;
             if (gap <= terms_->reach) add_corners(a, b, plane.normal);
-            if (lead.is_on_face && dot(lead.gap.normal, plane.normal) > tuning::same_face)
+            if (is_tip && dot(lead.gap.normal, plane.normal) > tuning::same_face)
                 add_measured(lead);
             return true;
         }
@@ -177,7 +186,7 @@ private:
             const Vec3 normal = facing > 0 ? face : -face;
             if (gap_along(a, b, normal) < plane.gap - tuning::same_patch_in_heap * size_) continue;
             add_corners(a, b, normal);
-            if (lead.is_on_face) add_measured(lead);
+            if (is_tip) add_measured(lead);
             return true;
         }
         return false;
@@ -233,7 +242,8 @@ private:
             bound_ = std::min(bound_, gap);
             return;
         }
-        spots_.push_back({point, normal, gap, a.rounding, b.rounding, footings_of(a, b)});
+        spots_.push_back({point, normal, gap, a.rounding, b.rounding,
+                          a.is_smooth() || b.is_smooth(), footings_of(a, b)});
         if (gap >= deepest_) return;
         deepest_ = gap;
         normal_ = normal;
@@ -254,26 +264,39 @@ private:
         if (of_b_.points.size() < 2 && b.is_smooth()) return;
         if (of_a_.points.size() + of_b_.points.size() < 4) return;  // a corner needs a face
         candidates_.clear();
-        const double margin = tuning::noisy_gap * size_;
-        if (edges_cross(of_a_, of_b_, normal)) {
-            add_crossing(normal, a.rounding + b.rounding);
-        } else {
-            const bool are_edges = of_a_.points.size() == 2 && of_b_.points.size() == 2;
-            const Vec3 edge = of_b_.points[1] - of_b_.points[0];
-            const Vec3 on_edge = of_b_.points[0];
-            add_common_corners(of_a_, of_b_, normal, {a.rounding, b.rounding}, margin, spare_,
-                               candidates_);
 
-            // Edges that run side by side do not lie over each other.
-            const Vec3 aside = are_edges ? unit(cross(edge, normal)) : Vec3{};
-            if (are_edges && std::ranges::all_of(of_a_.points, [&](Vec3 point) {
-                    return std::abs(dot(point - on_edge, aside)) > tuning::parallel_edges * size_;
-                }))
-                return;
+        if (of_a_.points.size() == 2 && of_b_.points.size() == 2) {
+            add_for_edges(a, b, normal);
+        } else {
+            add_common_corners(of_a_, of_b_, normal, {a.rounding, b.rounding},
+                               tuning::noisy_gap * size_, spare_, candidates_);
         }
         for (const Candidate& candidate : candidates_) {
             if (candidate.gap >= least) add(a, b, candidate.point, normal, candidate.gap);
         }
+    }
+
+    /// Edges touch where they cross, or if they are parallel, at the ends of their common stretch.
+    /// Round ones need both ends even if they are slightly skew, or they would rock.
+    void add_for_edges(const Piece& a, const Piece& b, Vec3 normal) {
+        if (edges_cross(of_a_, of_b_, normal)) return add_crossing(normal, a.rounding + b.rounding);
+        const std::array<Vec3, 2> edge_a{of_a_.points[0], of_a_.points[1]};
+        const std::array<Vec3, 2> edge_b{of_b_.points[0], of_b_.points[1]};
+        add_common_corners(of_a_, of_b_, normal, {a.rounding, b.rounding},
+                           tuning::noisy_gap * size_, spare_, candidates_);
+
+        const double widest =
+            a.is_smooth() || b.is_smooth() ? tuning::parallel_edges * size_ : terms_->flush;
+        const auto is_beside = [&](const Candidate& one) {
+            return std::ranges::any_of(std::array{edge_a, edge_b}, [&](const auto& edge) {
+                const Vec3 aside = unit(cross(edge[1] - edge[0], normal));
+                return std::abs(dot(one.point - edge[0], aside)) > widest;
+            });
+        };
+        if (std::erase_if(candidates_, is_beside) == 0) return;
+        of_a_.points.assign(edge_a.begin(), edge_a.end());
+        of_b_.points.assign(edge_b.begin(), edge_b.end());
+        add_crossing(normal, a.rounding + b.rounding);
     }
 
     /// Solves from + s along + h normal = start + t edge by Cramer's rule.
@@ -283,7 +306,7 @@ private:
         const Vec3 edge = of_b_.points[1] - of_b_.points[0];
         const Vec3 apart = of_b_.points[0] - from;
         const double volume = dot(cross(along, edge), normal);
-        const double least = tuning::parallel_edges * tuning::least_alignment;
+        const double least = tuning::contact_slop;  // sine
         if (square(volume) <= square(least) * length_squared(along) * length_squared(edge)) return;
         const double s = dot(cross(apart, edge), normal) / volume;
         const double t = dot(cross(apart, along), normal) / volume;

@@ -27,6 +27,7 @@ struct Spot {
     double gap = 0;
     double rounding_a = 0;
     double rounding_b = 0;
+    bool rolls = false;          ///< one of its pieces is round
     std::uint32_t footings = 0;  ///< a bit for each of SurveyTerms::footings that holds its pieces
 
     /// As points of the two shapes, which are posed as they were surveyed.

@@ -87,6 +87,13 @@ TEST_CASE("a brick slides over joints alike, however it is made") {
     check_forms_alike(scenario, 1e-6, true);
 }
 
+TEST_CASE("a brick slides off the border of a mesh alike, however it is made") {
+    Scenario scenario = on_floor(3, 1.2, 0.5, 0.1);
+    scenario.walls = {mesh_floor()};
+    scenario.bodies = {{.position = {9, 0.1, 0.25}, .velocity = {2, 0, 0}}};
+    check_forms_alike(scenario, 1e-3);
+}
+
 TEST_CASE("bricks stand in a stack alike, however they are made") {
     Scenario scenario = on_floor(3, 0.1, 0.5, 0.4);
     scenario.bodies = {{.position = {0, 0, 0.25}}, {.position = {GENERATE(0.0, 0.23), 0, 0.75}}};
