@@ -134,7 +134,8 @@ def test_a_jpeg_that_a_browser_shows_is_drawn(carom, picture, mode, stray):
 def test_an_svg_with_two_large_images_opens(carom):
     for name in "ab":
         quartered().resize((1400, 1400)).save(carom.folder / f"{name}.png", compress_level=0)
-    carom.write({"bodies": [*poster("a.png")["bodies"], {"position": [9.6, 9.6], "image": "b.png"}]})
+    carom.write({"bodies": [*poster("a.png")["bodies"],
+                            {"position": [9.6, 9.6], "image": "b.png"}]})
     image, warnings = svg_as_rsvg_shows_it(carom)
     assert (quarters_of(image), warnings) == ([LIME, RED, BLUE, BLUE], "")
 

@@ -64,7 +64,8 @@ def test_a_flat_scenario_takes_three_coordinates_if_z_is_0(carom):
 def test_a_lammps_dump_serves_everywhere(carom):
     bodies, warnings = laid_out(carom, DUMP)
     assert bodies["1"]["position"] == [3, 5, 5] and bodies["2"]["radius"] == 0.25 and not warnings
-    assert [frame[0] for frame in replay(carom, DUMP)[0]["frames"]] == [0, 100]
+    frames = replay(carom, DUMP)[0]["motion"]["first"]["frames"]
+    assert [frame[0] for frame in frames] == [0, 100]
 
     carom.write("t,id,x\n0,1,2\n0,2,7\n1,1,3\n1,2,7\n", "timed.csv")
     assert "--frame-interval" in carom("diff", "timed.csv", "table", status=1).stderr
