@@ -110,8 +110,9 @@ double search_near_solid(const BoxTree& tree, const Pose& frame, const Piece& so
         return search_within(tree, reach, gap, visit) - solid.rounding;
     }
     const Convex& convex = *solid.proxy->convex;
-    const BoundingBox around =
-        grown(convex.bounding_box(relative(frame, solid.pose)), -solid.rounding);
+    const BoundingBox whole = convex.bounding_box(relative(frame, solid.pose));
+    const Vec3 inward = min_by_axis(half_size_of(whole), solid.rounding * Vec3{1, 1, 1});
+    const BoundingBox around{whole.min + inward, whole.max - inward};
     const Pose in_core = relative(solid.pose, frame);
     const Mat3 spread{magnitudes(in_core.rotation.x), magnitudes(in_core.rotation.y),
                       magnitudes(in_core.rotation.z)};

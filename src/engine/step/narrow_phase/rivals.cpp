@@ -13,17 +13,26 @@ public:
 
     [[nodiscard]] double closing(Vec3 normal) const { return std::max(0.0, dot(slip_, normal)); }
 
-    /// Those with a narrower gap are refused, unless a heap would find them clear throughout.
-    void accept_down_to(double gap) { least_ = gap; }
+    /// Those whose gap is narrower than this by a flush step are refused, unless a heap would find
+    /// them clear throughout.
+    void accept_down_to(double gap, bool is_buried) {
+        least_ = gap;
+        is_buried_ = is_buried;
+    }
 
     /// Of normals that are much alike, only the one with the widest gap is kept.
     void offer(Vec3 normal) {
         if (shapes_.b.is_upright() && std::abs(normal.z) > tuning::contact_slop) return;
-        if (dot(normal, seed_.gap.normal) < -tuning::same_face) return;  // through a thin shape
+        const double alike = dot(normal, seed_.gap.normal);
+        if (alike < -tuning::same_face) return;  // through a thin shape
+
+        // A heap's high step is for joints. At other corners it would only let the shapes sink.
+        const double flush = is_buried_ || std::abs(alike) < tuning::least_alignment
+                                 ? terms_.flush
+                                 : tuning::flush_slops * tuning::contact_slop * shapes_.size();
         const double gap = gap_along(*seed_.a, *seed_.b, normal);
-        const bool stays_clear =
-            terms_.span > 0 && gap - closing(normal) * terms_.span >= -terms_.flush;
-        if (gap < least_ && !stays_clear) return;
+        const bool stays_clear = terms_.span > 0 && gap - closing(normal) * terms_.span >= -flush;
+        if (gap < least_ - flush && !stays_clear) return;
         if (Lead{seed_.a, seed_.b, {gap, normal, {}}}.faces_away()) return;
         keep({normal, gap, false});
     }
@@ -51,7 +60,7 @@ public:
             return offer(sign * (piece.pose.rotation * convex.feature(local).normal));
         }
         const Vec3 point = piece.pose.to_local(point_on(side) - piece.rounding * outward);
-        const double margin = terms_.flush + std::max(0.0, -least_);
+        const double margin = terms_.flush + std::max(0.0, terms_.flush - least_);
         for (const Polytope::Face& face : polytope->faces) {
             if (dot(face.normal, point) >= face.offset - margin)
                 offer(sign * (piece.pose.rotation * face.normal));
@@ -108,6 +117,7 @@ private:
     const SurveyTerms& terms_;
     Vec3 slip_;
     double least_ = 0;
+    bool is_buried_ = false;
     std::array<Parting, tuning::most_rivals> partings_;
     std::size_t count_ = 0;
 };
@@ -128,7 +138,7 @@ std::optional<Parting> parting_of(const Lead& seed, const PosedPair& shapes,
     const bool would_meet = touches || rivals.closing(own.normal) * terms.span > width / 2;
     if (!is_buried && !(has_corners && would_meet)) return own;
 
-    rivals.accept_down_to((is_buried ? std::min({width, deepest, 0.0}) : width) - terms.flush);
+    rivals.accept_down_to(is_buried ? std::min({width, deepest, 0.0}) : width, is_buried);
     if (!is_buried) rivals.keep(own);
     const bool is_open = has_corners && (touches || !is_buried);
     if (is_open || hides_b) rivals.offer_faces(Side::b);

@@ -136,6 +136,19 @@ TEST_CASE("brackets settle in a bin of triangles") {
     CHECK(std::abs(run.error) < 0.01 * run.tally.lost);
 }
 
+TEST_CASE("a capsule in the plane meets a compound as it meets a box") {
+    Scenario scenario = in_space(2);
+    scenario.bodies = {
+        {.position = {0, 0}, .shape = box(1, 1)},
+        {.position = {2, 0.2}, .velocity = {-1, 0}, .shape = shapes::Capsule{0.2, 0.4}}};
+    const Record want(scenario);
+    scenario.bodies[0].shape =
+        shapes::Compound{{{box(0.5, 1), {-0.25, 0}}, {box(0.5, 1), {0.25, 0}}}};
+    const Record got(scenario);
+    REQUIRE(got.log.size() == 1);
+    CHECK_THAT(got.log[0].time, WithinAbs(want.log.at(0).time, 1e-9));
+}
+
 TEST_CASE("a gas of polygons keeps its energy") {
     Scenario scenario = in_space(5);
     scenario.bounds = {{0, 0}, {4.2, 4.2}};
