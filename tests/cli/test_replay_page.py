@@ -226,6 +226,15 @@ def test_an_event_is_shown_at_its_own_instant(replay):
         assert [state["position"][1], state["velocity"][1]] == pytest.approx([height, speed])
 
 
+def test_a_long_list_of_events_reaches_its_last(replay):
+    page = replay({"simulation": {"duration": 64, "timestep": 1},
+                   "bounds": {"min": [0, 0], "max": [2, 2]},
+                   "bodies": [{"position": [1, 1], "velocity": [1, 0]}]})
+    page.press(END)
+    assert page["count"].text == "64 of 64"
+    assert page.ask("element('events').lastChild.firstChild.innerText") == "63.5"
+
+
 def test_balls_that_share_a_pocket_are_listed_and_can_be_clicked(replay):
     page = replay({"table": "pool-9ft", "simulation": {"duration": 3}, "bodies": [
         {"id": name, "position": [x, x], "velocity": [-1, -1]}

@@ -76,7 +76,8 @@ class EventList {
 
     const last = Math.max(this.events.length - LISTED_EVENTS, 0);
     const centered = clamp(current - LISTED_EVENTS / 2, 0, last);
-    const isStale = this.first === null || Math.abs(centered - this.first) > LISTED_EVENTS / 3;
+    const slack = centered === 0 || centered === last ? 0 : LISTED_EVENTS / 3;
+    const isStale = this.first === null || Math.abs(centered - this.first) > slack;
     const hadFocus = isStale && this.fill(centered);
     this.buttons.forEach((button, i) =>
       button.setAttribute("aria-current", this.first + i === current));
