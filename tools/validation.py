@@ -25,6 +25,8 @@ ROOT = Path(__file__).resolve().parent.parent
 POOL_RADIUS = 0.028575
 SNOOKER_RADIUS = 0.02619375
 CAROM_RADIUS = 0.03075
+GRAVITY = 9.81
+SILO_WIDTH = 17
 MODELS = ["flat", "full"]
 INSTANT = 1e-9  # a duration that holds one impact and next to no motion
 
@@ -110,6 +112,65 @@ def gases(carom: Carom) -> Rows:
     yield compared("Haff's law: T / T0", 0.411, energy["final"] / energy["initial"], 3)
 
 
+def adiabatic(carom: Carom) -> Rows:
+    """Slow compression keeps the entropy, so d ln T = (2 / dimensions) Z d ln(packing)."""
+    yield ["T / T0", "Ideal gas", "With the balls' size", "carom", "Difference"]
+    count, packing, length, speed = 500, 0.02, 100, 0.02
+    for name, dimensions, ball, virial in [("Discs", 2, math.pi / 4, [2, 3.128, 4.258]),
+                                           ("Spheres", 3, math.pi / 6, [4, 10, 18.36])]:
+        across = dimensions - 1
+        side = (count * ball / packing / length) ** (1 / across)
+        along = [1] + [0] * across
+        scenario = {
+            "bounds": {"min": [0] * dimensions, "max": [length + 1] + [side] * across,
+                       "periodic": [False] + [True] * across},
+            "walls": [{"type": "plane", "point": [0] * dimensions, "normal": along,
+                       "motion": {"velocity": [speed * share for share in along]}}],
+            "layouts": [{"type": "random", "count": count, "temperature": 1}]}
+        for ratio in [2, 4, 8]:
+            energy = carom.summary(scenario, length * (1 - 1 / ratio) / speed)["energy"]
+            excess = sum(term * packing ** power * (ratio ** power - 1) / power
+                         for power, term in enumerate(virial, 1))
+            row = compared(f"{name} in 1/{ratio} of the room",
+                           (ratio * math.exp(excess)) ** (2 / dimensions),
+                           energy["final"] / energy["initial"], 3)
+            yield [row[0], f"{ratio ** (2 / dimensions):.3f}", *row[1:]]
+
+
+def silo(outlet: float) -> Json:
+    """Unit spheres in a square silo, whose flat floor has a round hole."""
+    sides, half = 24, SILO_WIDTH / 2
+    turn = 2 * math.pi / sides
+    radius = outlet / 2 * math.sqrt(turn / math.sin(turn))  # for the area of the circle
+    points = [[reach * math.cos(turn * k), reach * math.sin(turn * k), 0]
+              for k in range(sides) for reach in [radius, SILO_WIDTH]]
+    triangles = [[(k + step) % len(points) for step in range(3)] for k in range(len(points))]
+    return {"simulation": {"timestep": "1/60"}, "gravity": [0, 0, -GRAVITY],
+            "defaults": {"restitution": 0.3, "friction": 0.5},
+            "bounds": {"min": [-half, -half, -4], "max": [half, half, 24]},
+            "walls": [{"type": "mesh", "points": points, "triangles": triangles},
+                      {"type": "sink", "point": [0, 0, -2], "normal": [0, 0, 1]}],
+            "layouts": [{"type": "random", "count": 5000,
+                         "region": {"min": [-half, -half, 0], "max": [half, half, 20]}}]}
+
+
+def beverloo(carom: Carom) -> Rows:
+    yield ["Outlet, in diameters", "Beverloo", "carom", "Difference"]
+    settling, low, high = 3, 4, 10
+
+    def heights(state: Json) -> list[float]:
+        return [body["position"][2] for body in state["bodies"] if not body.get("pocketed")]
+
+    for outlet in [4, 5, 6, 7]:
+        flowing = carom.final(silo(outlet), settling)
+        density = sum(low <= z < high for z in heights(flowing)) / (high - low) / SILO_WIDTH ** 2
+        rate = 0.58 * density * math.sqrt(GRAVITY) * (outlet - 1.4) ** 2.5
+        duration = min(1000 / rate, 12)
+        passed = len(heights(flowing)) - len(heights(carom.final(flowing, duration)))
+        yield [str(outlet), f"{rate:.1f}", f"{passed / duration:.1f}",
+               f"{passed / duration / rate - 1:+.0%}"]
+
+
 def galperin(carom: Carom) -> Rows:
     yield ["Mass ratio", "Closed form", "carom"]
     for power in range(6):
@@ -122,7 +183,7 @@ def galperin(carom: Carom) -> Rows:
 
 def cloth(carom: Carom) -> Rows:
     yield ["Quantity", "Closed form", "carom", "Difference"]
-    speed, sliding, rolling = 1.4, 0.2 * 9.81, 0.01 * 9.81
+    speed, sliding, rolling = 1.4, 0.2 * GRAVITY, 0.01 * GRAVITY
     stun = {"table": open_table(), "bodies": [cue_ball([1, 20], speed, 0, math.inf)]}
     slide_time, roll_speed = 2 * speed / (7 * sliding), 5 * speed / 7
     yield compared("Stun at 1.4 m/s: speed when it rolls", roll_speed,
@@ -278,7 +339,8 @@ def belk(carom: Carom) -> Rows:
 
 SECTIONS: dict[str, Callable[[Carom], Rows]] = {
     section.__name__: section
-    for section in [galperin, gases, cloth, rules, belk, rails, cushion, snooker, breaks]}
+    for section in [galperin, gases, adiabatic, cloth, rules, belk,
+                    rails, cushion, snooker, breaks, beverloo]}
 
 
 def markdown(rows: Rows) -> str:

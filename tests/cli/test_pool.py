@@ -100,7 +100,7 @@ def test_the_examples_in_the_manual_run(carom):
 
 
 def test_the_validation_page_holds_what_its_tool_prints(carom):
-    """The gases are left out for their time; scenarios/hard-disc-pressure.json stands in."""
+    """The gases and the silo are left out for their time; the gallery has a scenario for each."""
     printed = subprocess.run(
         [sys.executable, carom.root / "tools/validation.py", "--carom", carom.binary,
          "galperin", "cloth", "rules", "belk", "rails", "cushion", "snooker", "breaks"],
