@@ -84,6 +84,9 @@ public:
             const int count = choose(candidates_, normals_[patch], size);
             for (const Candidate& one : std::span(candidates_).first(count))
                 kept_.emplace_back(spots[one.source], patch);
+            const std::size_t reserved = (normals_.size() - patch - 1) * Manifold::capacity;
+            if (care == Care::quick && kept_.size() + reserved < Manifold::most_points)
+                add_next_to_land(spots, count, size);
         }
         return kept_;
     }
@@ -119,14 +122,26 @@ private:
         candidates_.swap(rim_);
     }
 
+    /// Four points span a flat patch. A bumpy one may come down on a fifth between them.
+    void add_next_to_land(std::span<const Spot> spots, int chosen, double size) {
+        const auto last_gap = [&](const Candidate& one) { return spots[one.source].last_gap; };
+        const Candidate held = std::ranges::min(std::span(candidates_).first(chosen), {}, last_gap);
+        const Candidate next = std::ranges::min(candidates_, {}, last_gap);
+        if (last_gap(next) < std::min(last_gap(held), 0.0) - tuning::contact_slop * size)
+            kept_.emplace_back(spots[next.source], patches_[next.source]);
+    }
+
     /// A heap need not be so exact, but its first point must be a corner, or the other three would
-    /// not span the face.
+    /// not span the face. All that have sunk count as level, since they bear the load.
     void lead_by_corner(double size) {
         const double level = tuning::level_gaps * size;
         const Candidate deepest = std::ranges::min(candidates_, {}, &Candidate::gap);
         Candidate& corner = *std::ranges::max_element(candidates_, {}, [&](const Candidate& one) {
             return one.gap <= deepest.gap + level ? length_squared(one.point - deepest.point) : -1;
         });
+        for (Candidate& one : candidates_) {
+            if (one.gap <= tuning::contact_slop * size) one.gap = deepest.gap;
+        }
         corner.gap = deepest.gap - level;
     }
 

@@ -243,6 +243,7 @@ private:
             return;
         }
         spots_.push_back({point, normal, gap, a.rounding, b.rounding,
+                          gap - terms_->span * dot(terms_->slip.at(point), normal),
                           a.is_smooth() || b.is_smooth(), footings_of(a, b)});
         if (gap >= deepest_) return;
         deepest_ = gap;

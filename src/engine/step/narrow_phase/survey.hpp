@@ -27,6 +27,7 @@ struct Spot {
     double gap = 0;
     double rounding_a = 0;
     double rounding_b = 0;
+    double last_gap = 0;         ///< after SurveyTerms::span, at its present pace
     bool rolls = false;          ///< one of its pieces is round
     std::uint32_t footings = 0;  ///< a bit for each of SurveyTerms::footings that holds its pieces
 

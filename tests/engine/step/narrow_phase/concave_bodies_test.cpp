@@ -136,6 +136,20 @@ TEST_CASE("brackets settle in a bin of triangles") {
     CHECK(std::abs(run.error) < 0.01 * run.tally.lost);
 }
 
+TEST_CASE("rings of triangles that rock in a heap keep their account") {
+    const auto torus = [](double u, double v) {
+        const Vec3 across = 0.08 * Vec3{std::cos(2 * pi * v), 0, std::sin(2 * pi * v)};
+        return rotate(rotation_by(2 * pi * u * unit_z), 0.5 * unit_x + across);
+    };
+    Scenario scenario = on_floor(3, 3, 0, 0.5);
+    scenario.defaults.shape = Sheets{}.add(10, torus).mesh();
+    for (int level = 0; level < 3; ++level)
+        scenario.bodies.push_back(
+            {.position = {0.13 * level, 0.07 * (level % 2), 0.09 + 0.18 * level}});
+    const Stepped run(scenario, Algorithm::substeps);
+    CHECK(std::abs(run.error) < 0.02 * run.tally.lost);
+}
+
 TEST_CASE("a capsule in the plane meets a compound as it meets a box") {
     Scenario scenario = in_space(2);
     scenario.bodies = {
