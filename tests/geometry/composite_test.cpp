@@ -122,7 +122,7 @@ TwinAnswer ask_all_pairs(const Composite& a, const Screw& motion_a, const Compos
 
 TEST_CASE("a box has the same mass as eight boxes and as a mesh, under any map") {
     const Vec3 size{1, 2, 3};
-    const Mat3 map = GENERATE(identity, diagonal(Vec3{2, -1, 0.5}),
+    const Mat3 map = GENERATE(diagonal(1.0), diagonal(Vec3{2, -1, 0.5}),
                               Mat3{{1, 0.3, 0}, {0, 1, -0.7}, {0.2, 0, -1}});
     const MassProperties wanted = Convex(shapes::Box{size}, 3, map).mass_properties();
     for (const Shape& shape : {box_of_eight(size), box_mesh(size, 1), box_mesh(size, 10)}) {
