@@ -498,6 +498,7 @@ def test_labels_do_not_overprint(draw):
                for a in places for b in places)
 
 
+@pytest.mark.external
 def test_a_large_mesh_wall_is_simplified_with_a_note(draw):
     side = 105
     grid = [(i, j) for i in range(side) for j in range(side)]

@@ -68,7 +68,7 @@ Arc moved(const Arc& arc, const Drive& drive, double t);
 WallTypeSpec spec_of(const Arc& arc, int dimensions);
 DimensionHint dimension_hint(const ArcSpec& arc);
 
-std::optional<WallShape> build(const MeshSpec& mesh, Draft& draft, const KeyPath& path);
+std::optional<WallShape> build(const MeshSpec& spec, Draft& draft, const KeyPath& path);
 void cut(const Mesh& mesh, const AddCollider& add);
 inline Vec3 center_of(const Mesh& mesh) { return mesh.pose.position; }
 Mesh moved(const Mesh& mesh, const Drive& drive, double t);

@@ -102,7 +102,7 @@ TEST_CASE("a concave face is covered just once, wherever it starts and however i
             std::string face = "f";
             for (const char corner : corners) face += {' ', corner};
             CAPTURE(lean, face);
-            CHECK(area_from_above(parse_mesh(face + '\n' + vertices, "m")) == area);
+            CHECK(area_from_above(parse_mesh(face.append("\n").append(vertices), "m")) == area);
         }
     }
 }
