@@ -37,8 +37,6 @@ struct Batch {
 
     Slots<W> a;
     Slots<W> b;
-    std::uint32_t first_link;
-    std::uint32_t link_count;
     std::uint32_t first_row;
     std::uint32_t row_count;
     Lanes inverse_mass_a;
@@ -67,18 +65,20 @@ struct Twists {
     std::array<Lanes, D> linear;
     std::array<Lanes, turn_axes<D>> angular;
 
-    /// A twist is six numbers, moved two at a time. In 2D the first, second and fourth are in use.
-    CAROM_INLINE Twists(const Twist* all, const std::uint32_t* slots) {
+    static constexpr int stride = twist_width(D);
+
+    /// The numbers of a twist are moved two at a time. In 2D the third is not in use.
+    CAROM_INLINE Twists(const double* all, const std::uint32_t* slots) {
         Lanes unused;
-        gather_two<0>(all, slots, linear[0], linear[1]);
-        gather_two<2>(all, slots, D == 3 ? linear[D - 1] : unused, angular[0]);
-        if constexpr (D == 3) gather_two<4>(all, slots, angular[1], angular[2]);
+        gather_two<stride>(all, slots, linear[0], linear[1]);
+        gather_two<stride>(all + 2, slots, D == 3 ? linear[D - 1] : unused, angular[0]);
+        if constexpr (D == 3) gather_two<stride>(all + 4, slots, angular[1], angular[2]);
     }
 
-    CAROM_INLINE void store(Twist* all, const std::uint32_t* slots) const {
-        scatter_two<0>(all, slots, linear[0], linear[1]);
-        scatter_two<2>(all, slots, D == 3 ? linear[D - 1] : Lanes{}, angular[0]);
-        if constexpr (D == 3) scatter_two<4>(all, slots, angular[1], angular[2]);
+    CAROM_INLINE void store(double* all, const std::uint32_t* slots) const {
+        scatter_two<stride>(all, slots, linear[0], linear[1]);
+        scatter_two<stride>(all + 2, slots, D == 3 ? linear[D - 1] : Lanes{}, angular[0]);
+        if constexpr (D == 3) scatter_two<stride>(all + 4, slots, angular[1], angular[2]);
     }
 };
 
@@ -91,10 +91,10 @@ struct Sides {
     Twists<D, W> a;
     Twists<D, W> b;
 
-    CAROM_INLINE Sides(const Batch<D, W>& of, const Twist* all)
+    CAROM_INLINE Sides(const Batch<D, W>& of, const double* all)
         : batch(of), a(all, of.a.data()), b(all, of.b.data()) {}
 
-    CAROM_INLINE void store(Twist* all) const {
+    CAROM_INLINE void store(double* all) const {
         a.store(all, batch.a.data());
         b.store(all, batch.b.data());
     }
@@ -186,10 +186,10 @@ struct Pass {
     std::span<const Batch<D, W>> batches;
     Row<D, W>* rows;
     std::span<Turning<D, W>> turnings;  ///< one to a batch, or none
-    Twist* velocities;
-    const Twist* moves = nullptr;  ///< null for the warm start
+    double* velocities;
+    const double* moves = nullptr;  ///< null for the warm start
     Softness softness{};
-    const Link* links = nullptr;
+    const std::uint32_t* contacts = nullptr;  ///< of each lane of each batch
     std::vector<std::uint32_t>* arrivals = nullptr;
 
     CAROM_INLINE void run() const {
@@ -227,8 +227,9 @@ struct Pass {
             sides.solve_turning(*turning, load);
         }
         if (!any_is_positive(alarm)) return;
-        for (std::uint32_t lane = 0; lane < batch.link_count; ++lane) {
-            if (alarm[lane] > 0) arrivals->push_back(links[batch.first_link + lane].contact);
+        for (std::uint32_t lane = 0; lane < W; ++lane) {
+            if (alarm[lane] > 0)
+                arrivals->push_back(contacts[(&batch - batches.data()) * W + lane]);
         }
     }
 

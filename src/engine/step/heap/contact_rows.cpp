@@ -28,14 +28,13 @@ class PackedRows final : public ContactRows {
 public:
     void pack(HeapState& heap, std::span<const Link> links, std::uint32_t ground,
               std::span<std::uint64_t> colours, double substep) override {
-        sort_by_colour(links, ground, colours);
-        deal_batches(ground);
+        find_colours(links, ground, colours);
+        deal_lanes(links, ground);
         turnings_.clear();
         driven_lanes_.clear();
-        for (Batch<D, W>& batch : batches_) {
-            std::fill_n(rows_.begin() + batch.first_row, batch.row_count, Row<D, W>{});
-            for (std::uint32_t lane = 0; lane < batch.link_count; ++lane)
-                fill_lane(batch, lane, heap, substep);
+        for (std::size_t index = 0; index < links.size(); ++index) {
+            prefetch_link(heap, links, index);
+            fill_lane(lanes_[index], links[index], heap, substep);
         }
         run({batches_, rows_.data(), turnings_, heap.guesses.data()});
     }
@@ -43,7 +42,7 @@ public:
     void solve(HeapState& heap, const Softness& softness,
                std::vector<std::uint32_t>& arrivals) override {
         run({batches_, rows_.data(), turnings_, heap.guesses.data(), heap.moves.data(), softness,
-             links_.data(), &arrivals});
+             contacts_.data(), &arrivals});
     }
 
     [[nodiscard]] double work_of_driven(const HeapState& heap) const override {
@@ -65,36 +64,36 @@ public:
             row.total -= Lanes<W>::all(1 - share) * row.impulse[0];
             for (Lanes<W>& impulse : row.impulse) impulse = Lanes<W>::all(share) * impulse;
         };
-        for (Row<D, W>& row : std::span(rows_).first(row_count_)) scale_row(row);
+        for (Row<D, W>& row : rows_) scale_row(row);
         for (Turning<D, W>& turning : turnings_) scale_row(turning.row);
     }
 
-    void unpack(HeapState& heap, double substep) const override {
+    void unpack(HeapState& heap, std::span<const Link> links, double substep) const override {
         const double rate = 1 / substep;
-        for (const Batch<D, W>& batch : batches_) {
-            for (std::uint32_t lane = 0; lane < batch.link_count; ++lane) {
-                const Link& link = links_[batch.first_link + lane];
-                HeapContact& contact = contact_at(heap, batch.first_link + lane);
-                const auto vector_of = [&](const Row<D, W>& row, int first_direction) {
-                    Vec3 sum;
-                    for (int d = first_direction; d < D; ++d) {
-                        for (int k = 0; k < D; ++k)
-                            sum[k] += rate * row.impulse[d][lane] * batch.directions[d][k][lane];
-                    }
-                    return sum;
-                };
-                const Row<D, W>* row = &rows_[batch.first_row];
-                for (std::uint32_t left = link.points; left != 0; left &= left - 1, ++row) {
-                    HeapContact::Point& point = contact.at[std::countr_zero(left)];
-                    point.force = rate * row->impulse[0][lane];
-                    point.friction = vector_of(*row, 1);
-                    point.impulse = row->total[lane];
+        for (std::size_t index = 0; index < links.size(); ++index) {
+            const Link& link = links[index];
+            const Batch<D, W>& batch = batches_[lanes_[index] / W];
+            const std::uint32_t lane = lanes_[index] % W;
+            const auto vector_of = [&](const Row<D, W>& row, int first_direction) {
+                Vec3 sum;
+                for (int d = first_direction; d < D; ++d) {
+                    const auto& along = batch.directions[d];
+                    sum += rate * row.impulse[d][lane] *
+                           Vec3{along[0][lane], along[1][lane], D == 3 ? along[D - 1][lane] : 0};
                 }
-                if (turnings_.empty() || !leads(link, contact)) continue;
-                const Row<D, W>& turning = turnings_[&batch - batches_.data()].row;
-                contact.torque =
-                    D == 2 ? rate * turning.impulse[1][lane] * unit_z : vector_of(turning, 0);
+                return sum;
+            };
+            const Row<D, W>* row = &rows_[batch.first_row];
+            for (HeapPoint& point : link.points()) {
+                point.force = rate * row->impulse[0][lane];
+                point.friction = vector_of(*row, 1);
+                point.impulse = row++->total[lane];
             }
+            HeapContact& contact = heap.contacts[link.contact];
+            if (turnings_.empty() || !leads(link, contact)) continue;
+            const Row<D, W>& turning = turnings_[lanes_[index] / W].row;
+            contact.torque =
+                D == 2 ? rate * turning.impulse[1][lane] * unit_z : vector_of(turning, 0);
         }
     }
 
@@ -119,29 +118,25 @@ private:
         return work;
     }
 
-    /// Colours put the contacts in no order in memory, so those of later links are sent for early.
-    [[nodiscard]] HeapContact& contact_at(HeapState& heap, std::size_t index) const {
+    /// A section has only some of the heap's contacts, so those of later links are sent for early.
+    static void prefetch_link(const HeapState& heap, std::span<const Link> links,
+                              std::size_t index) {
         constexpr std::size_t ahead = 6;
-        if (index + ahead < links_.size()) {
-            const Link& link = links_[index + ahead];
-            const HeapContact& later = heap.contacts[link.contact];
-            prefetch(&later);
-            for (std::uint32_t left = link.points; left != 0; left &= left - 1)
-                prefetch_all(later.at[std::countr_zero(left)]);
-        }
-        return heap.contacts[links_[index].contact];
+        if (index + ahead >= links.size()) return;
+        prefetch_all(heap.contacts[links[index + ahead].contact]);
+        prefetch_all(*links[index + ahead].first);
     }
 
     /// Of the links of one contact, the first keeps its torque for the next warm start.
     static bool leads(const Link& link, const HeapContact& contact) {
-        return std::countr_zero(link.points) == std::countr_zero(contact.points);
+        return link.first == contact.points.data();
     }
 
-    /// Fills `links_` by colour, and within a colour by falling number of points.
-    void sort_by_colour(std::span<const Link> links, std::uint32_t ground,
-                        std::span<std::uint64_t> colours) {
+    /// Gives each link a key, which orders them by colour and then by falling number of points.
+    void find_colours(std::span<const Link> links, std::uint32_t ground,
+                      std::span<std::uint64_t> colours) {
         keys_.resize(links.size());
-        std::uint32_t largest_key = 0;
+        counts_.clear();
         for (std::size_t index = 0; index < links.size(); ++index) {
             const Link& link = links[index];
             const int colour = std::countr_one(colours[link.a] | colours[link.b]);
@@ -149,44 +144,37 @@ private:
                 colours[link.a] |= std::uint64_t{1} << colour;
                 if (link.b != ground) colours[link.b] |= std::uint64_t{1} << colour;
             }
-            keys_[index] = (colour + 1) * Manifold::capacity - std::popcount(link.points);
-            largest_key = std::max(largest_key, keys_[index]);
+            keys_[index] = (colour + 1) * Manifold::capacity - link.count;
+            if (keys_[index] >= counts_.size()) counts_.resize(keys_[index] + 1);
+            ++counts_[keys_[index]];
         }
-        starts_.assign(largest_key + 2, 0);
-        for (const std::uint32_t key : keys_) ++starts_[key + 1];
-        for (std::size_t key = 1; key < starts_.size(); ++key) starts_[key] += starts_[key - 1];
-        links_.resize(links.size());
-        for (std::size_t index = 0; index < links.size(); ++index) {
-            links_[starts_[keys_[index]]++] = links[index];
-            colours[links[index].a] = colours[links[index].b] = 0;
-        }
+        for (const Link& link : links) colours[link.a] = colours[link.b] = 0;
     }
 
-    void deal_batches(std::uint32_t ground) {
+    /// Makes idle batches, and gives each link a lane of one in the order of their keys.
+    void deal_lanes(std::span<const Link> links, std::uint32_t ground) {
+        Batch<D, W> idle{};
+        idle.a.fill(ground);
+        idle.b.fill(ground);
         batches_.clear();
-        row_count_ = 0;
-        std::uint32_t last_colour = colour_count;
-        std::uint32_t key = 0;
-        for (std::uint32_t index = 0; index < links_.size(); ++index) {
-            const Link& link = links_[index];
-            while (starts_[key] <= index) ++key;  // sorting has moved each start to its end
-            const std::uint32_t colour = key / Manifold::capacity;
-            if (colour != last_colour || colour == colour_count ||
-                batches_.back().link_count == W) {
-                Batch<D, W>& batch = batches_.emplace_back();
-                batch.a.fill(ground);
-                batch.b.fill(ground);
-                batch.first_link = index;
-                batch.first_row = row_count_;
-                batch.row_count = std::popcount(link.points);
-                row_count_ += batch.row_count;
-            }
-            last_colour = colour;
-            Batch<D, W>& batch = batches_.back();
-            batch.a[batch.link_count] = link.a;
-            batch.b[batch.link_count++] = link.b;
+        const auto spacing_of = [](std::uint32_t key) {
+            return key / Manifold::capacity == colour_count ? W : 1;
+        };
+        std::uint32_t lanes = 0;
+        for (std::uint32_t key = 0; key < counts_.size(); ++key) {
+            if (key % Manifold::capacity == 0) lanes = batches_.size() * W;
+            lanes += spacing_of(key) * std::exchange(counts_[key], lanes);
+            idle.row_count = Manifold::capacity - key % Manifold::capacity;
+            for (; batches_.size() * W < lanes; idle.first_row += idle.row_count)
+                batches_.push_back(idle);
         }
-        if (rows_.size() < row_count_) rows_.resize(row_count_);
+        rows_.assign(idle.first_row, {});
+        contacts_.resize(batches_.size() * W);
+        lanes_.resize(links.size());
+        for (std::size_t index = 0; index < links.size(); ++index) {
+            lanes_[index] = counts_[keys_[index]];
+            counts_[keys_[index]] += spacing_of(keys_[index]);
+        }
     }
 
     /// In 2D only the first column of L is not zero.
@@ -221,14 +209,17 @@ private:
         row.tangent_mass.set(lane, tangential > 0 ? 1 / tangential : 0);
     }
 
-    void fill_lane(Batch<D, W>& batch, int lane, HeapState& heap, double substep) {
-        const Link& link = links_[batch.first_link + lane];
-        const HeapContact& contact = contact_at(heap, batch.first_link + lane);
+    void fill_lane(std::uint32_t place, const Link& link, const HeapState& heap, double substep) {
+        Batch<D, W>& batch = batches_[place / W];
+        const int lane = static_cast<int>(place % W);
+        const HeapContact& contact = heap.contacts[link.contact];
         const Response& a = heap.responses[link.a];
         const Response& b = heap.responses[link.b];
-        const std::array<Vec3, 3> axes =
-            contact_axes(contact.at[std::countr_zero(link.points)].at.normal, D);
-        if (heap.is_driven(link.b)) driven_lanes_.emplace_back(&batch - batches_.data(), lane);
+        const std::array<Vec3, 3> axes = contact_axes(link.first->at.normal, D);
+        if (heap.is_driven(link.b)) driven_lanes_.emplace_back(place / W, lane);
+        contacts_[place] = link.contact;
+        batch.a[lane] = link.a;
+        batch.b[lane] = link.b;
         batch.inverse_mass_a.set(lane, a.inverse_mass);
         batch.inverse_mass_b.set(lane, b.inverse_mass);
         batch.friction.set(lane, contact.friction);
@@ -238,8 +229,7 @@ private:
             batch.directions[k / D][k % D].set(lane, axes[k / D][k % D]);
 
         Row<D, W>* row = &rows_[batch.first_row];
-        for (std::uint32_t left = link.points; left != 0; left &= left - 1, ++row) {
-            const HeapContact::Point& point = contact.at[std::countr_zero(left)];
+        for (const HeapPoint& point : link.points()) {
             fill_row(*row, lane, a, b, a.inverse_mass + b.inverse_mass, [&](int d) {
                 return std::pair(cross(point.at.arm_a, axes[d]), cross(point.at.arm_b, axes[d]));
             });
@@ -247,11 +237,12 @@ private:
             row->impulse[0].set(lane, substep * point.force);
             for (int d = 1; d < D; ++d)
                 row->impulse[d].set(lane, substep * dot(point.friction, axes[d]));
+            ++row;
         }
         if (contact.rolling_friction == 0 && contact.spinning_friction == 0) return;
 
         turnings_.resize(batches_.size());
-        Turning<D, W>& turning = turnings_[&batch - batches_.data()];
+        Turning<D, W>& turning = turnings_[place / W];
         const std::array<Vec3, 3> turns = D == 2 ? std::array{Vec3{}, unit_z, Vec3{}} : axes;
         fill_row(turning.row, lane, a, b, 0, [&](int d) { return std::pair(turns[d], turns[d]); });
         turning.rolling_friction.set(lane, contact.rolling_friction);
@@ -261,15 +252,15 @@ private:
     }
 
     bool wide_ = vectors_enabled();
-    std::vector<Link> links_;
+    std::vector<std::uint32_t> lanes_;     ///< by link, counted through all batches
+    std::vector<std::uint32_t> contacts_;  ///< by lane, likewise
     std::vector<Batch<D, W>> batches_;
-    std::vector<Row<D, W>> rows_;  ///< the first `row_count_` are in use
-    std::uint32_t row_count_ = 0;
+    std::vector<Row<D, W>> rows_;
     std::vector<Turning<D, W>> turnings_;
     std::vector<std::pair<std::size_t, int>> driven_lanes_;  ///< and their batches
 
     std::vector<std::uint32_t> keys_;
-    std::vector<std::uint32_t> starts_;
+    std::vector<std::uint32_t> counts_;  ///< by key; while lanes are dealt, its next lane
 };
 
 template <int W>

@@ -14,7 +14,10 @@ struct Link {
     std::uint32_t contact = 0;
     std::uint32_t a = 0;  ///< slots
     std::uint32_t b = 0;
-    std::uint32_t points = 0;  ///< a bit for each
+    std::uint32_t count = 0;
+    HeapPoint* first = nullptr;
+
+    [[nodiscard]] std::span<HeapPoint> points() const { return {first, count}; }
 };
 
 /// A contact as a damped spring (Catto 2011) of natural frequency w and damping ratio z. For an
@@ -59,8 +62,8 @@ public:
     /// Keeps this share of the last pass's impulses. The velocities are left to the caller.
     virtual void scale(double share) = 0;
 
-    /// Writes the forces and impulses to the contacts.
-    virtual void unpack(HeapState& heap, double substep) const = 0;
+    /// Writes the forces and impulses to the contacts of the links that were packed.
+    virtual void unpack(HeapState& heap, std::span<const Link> links, double substep) const = 0;
 };
 
 }  // namespace carom::step

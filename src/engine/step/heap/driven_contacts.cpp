@@ -1,7 +1,5 @@
 #include "carom/engine/step/heap/driven_contacts.hpp"
 
-#include <bit>
-
 namespace carom::step {
 namespace {
 
@@ -19,7 +17,7 @@ void DrivenContacts::pack() {
         const Path& path = world_.bodies[world_.pairs[heap_.contacts[index].pair].b].path;
         heap_.responses[slot] = response;
         set_guess(index, path.from, path.start);
-        heap_.velocities[slot] = heap_.guesses[slot];
+        heap_.velocities.set(slot, heap_.guesses[slot]);
     }
 }
 
@@ -39,8 +37,8 @@ void DrivenContacts::begin_substep(double time, double substep) {
 
 void DrivenContacts::end_substep(double substep) {
     for (std::size_t slot = heap_.bodies.size(); slot < heap_.guesses.size(); ++slot) {
-        heap_.velocities[slot] = heap_.guesses[slot];
-        heap_.moves[slot] = heap_.moves[slot] + substep * heap_.guesses[slot];
+        heap_.velocities.set(slot, heap_.guesses[slot]);
+        heap_.moves.add(slot, substep * heap_.guesses[slot]);
     }
 }
 
@@ -49,7 +47,7 @@ void DrivenContacts::end_substep(double substep) {
 void DrivenContacts::set_guess(std::uint32_t index, const State& state, double time) {
     const HeapContact& contact = heap_.contacts[index];
     const Pair& pair = world_.pairs[contact.pair];
-    const WorldPoint& at = contact.at[std::countr_zero(contact.points)].at;
+    const WorldPoint& at = contact.points.front().at;
     const Vec3 belt = world_.driver_of(pair)->belt_at(at.normal, time);
     Twist motion{state.velocity, state.spin};
     if (world_.proxies[pair.proxy_b].is_hollow()) {
@@ -58,7 +56,7 @@ void DrivenContacts::set_guess(std::uint32_t index, const State& state, double t
         motion.linear += belt;
     }
     const Vec3 spin = world_.scene->dimensions() == 2 ? Vec3{motion.angular.z} : motion.angular;
-    heap_.guesses[contact.b] = {motion.linear, spin / unyielding};
+    heap_.guesses.set(contact.b, {motion.linear, spin / unyielding});
 }
 
 }  // namespace carom::step

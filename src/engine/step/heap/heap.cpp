@@ -28,8 +28,8 @@ void Heap::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> nea
 
     const std::size_t slots = state_.bodies.size() + state_.driven_contacts.size();
     state_.responses.assign(slots, {});
-    for (std::vector<Twist>* twists : {&state_.velocities, &state_.guesses, &state_.moves})
-        twists->assign(slots, {});
+    for (TwistArray* twists : {&state_.velocities, &state_.guesses, &state_.moves})
+        twists->assign_zeros(slots);
     kicks_.assign(state_.bodies.size(), {});
     first_spins_.resize(slots);
     leeways_.assign(slots, infinity);
@@ -37,8 +37,9 @@ void Heap::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> nea
     for_each_slot([&](std::uint32_t slot) {
         const Body& body = world_.bodies[state_.bodies[slot]];
         state_.responses[slot] = Response::of(body);
-        state_.guesses[slot] = state_.velocities[slot] = {body.path.from.velocity,
-                                                          whitened(body, body.path.from.spin)};
+        const Twist velocity{body.path.from.velocity, whitened(body, body.path.from.spin)};
+        state_.velocities.set(slot, velocity);
+        state_.guesses.set(slot, velocity);
     });
     driven_.pack();
 }
@@ -58,10 +59,9 @@ double Heap::open(double now, double end) {
         packing_.for_each_section([&](Section& section) {
             section.rows->pack(state_, section.links, section.ground, colours_, substep_);
         });
-        find_first_arrivals();
     }
     earlier_moves_ = state_.moves;
-    history_.begin(std::span(state_.velocities).first(state_.bodies.size()), substeps_, substep_,
+    history_.begin(state_.velocities, state_.bodies.size(), substeps_, substep_,
                    substep_ * world_.scene->gravity);
     entries_.assign(substeps_, {});
     rows_.clear();
@@ -111,22 +111,9 @@ Twist Heap::outside_change(const Body& body) const {
 void Heap::load(std::uint32_t slot) {
     const Body& body = world_.bodies[state_.bodies[slot]];
     const Twist kick = 1.0 / substeps_ * outside_change(body);
-    state_.guesses[slot] = state_.guesses[slot] + (kick - kicks_[slot]);
+    state_.guesses.add(slot, kick - kicks_[slot]);
     kicks_[slot] = kick;
     first_spins_[slot] = body.path.from.spin;
-}
-
-/// Before the first pass there has been none to look ahead.
-void Heap::find_first_arrivals() {
-    for (Section& section : packing_.sections()) section.arrivals.clear();
-    std::vector<std::uint32_t>& arrivals = packing_.sections().front().arrivals;
-    for (std::uint32_t index = 0; index < state_.contacts.size(); ++index) {
-        const HeapContact& contact = state_.contacts[index];
-        for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {
-            if (contact.at[std::countr_zero(left)].approach_speed > contact.impact_speed)
-                arrivals.push_back(index);
-        }
-    }
 }
 
 void Heap::resolve_impacts(int substep) {
@@ -180,10 +167,9 @@ void Heap::end_substep(int substep) {
 void Heap::record_loads(int substep) {
     unpack();
     for (const HeapContact& contact : state_.contacts) {
-        if (contact.points == 0 || !state_.is_fixed(contact.b)) continue;
+        if (contact.points.empty() || !state_.is_fixed(contact.b)) continue;
         Vec3 force;
-        for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {
-            const HeapContact::Point& point = contact.at[std::countr_zero(left)];
+        for (const HeapPoint& point : contact.points) {
             force += point.force * point.at.normal + point.friction;
         }
         pending_.loads.push_back({world_.pairs[contact.pair].b, substep_ * force,
@@ -317,7 +303,7 @@ bool Heap::is_quiet() {
 }
 
 void Heap::unpack() {
-    packing_.for_each_section([&](Section& section) { section.rows->unpack(state_, substep_); });
+    packing_.for_each_section([&](Section& section) { section.rows->unpack(state_, section.links, substep_); });
 }
 
 /// Keeps the forces for the next warm start, and logs the contacts that have begun to bear.
@@ -328,12 +314,12 @@ void Heap::store_contacts(double now, Account& account) {
     double virial = 0;
     for (const HeapContact& contact : state_.contacts) {
         prefetch_ahead(world_, state_.contacts, &contact - state_.contacts.data());
-        if (contact.points == 0) continue;
+        if (contact.points.empty()) continue;
         Pair& pair = world_.pairs[contact.pair];
         Resultant sum;
-        for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {
-            const int place = std::countr_zero(left);
-            const HeapContact::Point& point = contact.at[place];
+        std::uint32_t places = contact.places;
+        for (const HeapPoint& point : contact.points) {
+            const int place = std::countr_zero(std::exchange(places, places & (places - 1)));
             pair.manifold->points[place].force = point.force;
             pair.manifold->points[place].friction = point.friction;
             sum.add(point.at.normal, point.at.arm_a, point.impulse, point.approach_speed);
@@ -356,7 +342,7 @@ void Heap::store_contacts(double now, Account& account) {
 void Heap::release(double now, Account& account) {
     store_contacts(now, account);
     for (const HeapContact& contact : state_.contacts) {
-        if (contact.points != 0) world_.pairs[contact.pair].in_heap = false;
+        if (!contact.points.empty()) world_.pairs[contact.pair].in_heap = false;
     }
     const auto count = static_cast<double>(state_.bodies.size() - packing_.sections().size());
     for (const BodyIndex index : state_.bodies) {
@@ -369,8 +355,7 @@ void Heap::add_contact_forces(std::vector<ContactForce>& forces) {
     for (const HeapContact& contact : state_.contacts) {
         Resultant sum;
         Vec3 friction;
-        for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {
-            const HeapContact::Point& point = contact.at[std::countr_zero(left)];
+        for (const HeapPoint& point : contact.points) {
             sum.add(point.at.normal, point.at.arm_a, point.force, 0);
             friction += point.friction;
         }

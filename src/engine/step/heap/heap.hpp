@@ -73,7 +73,6 @@ private:
 
     [[nodiscard]] Twist outside_change(const Body& body) const;
     void load(std::uint32_t slot);
-    void find_first_arrivals();
     void resolve_impacts(int substep);
     void end_substep(int substep);
     void record_loads(int substep);
@@ -87,12 +86,12 @@ private:
 
     World& world_;
     ThreadPool& pool_;
-    HeapState state_;
+    HeapState state_{world_.scene->dimensions()};
     Packing packing_{world_, pool_, state_};
     DrivenContacts driven_{world_, state_};
     Pulses pulses_{world_, state_};
     Integrator integrator_{pool_, state_};
-    History history_;
+    History history_{world_.scene->dimensions()};
 
     int intervals_ = 0;  ///< opened since it was packed
     int stored_ = 0;     ///< how many of those the pairs know of
@@ -113,7 +112,7 @@ private:
 
     // By slot.
     std::vector<Twist> kicks_;          ///< the change in a substep from all but contact
-    std::vector<Twist> earlier_moves_;  ///< at the start of the interval
+    TwistArray earlier_moves_{world_.scene->dimensions()};  ///< at the start of the interval
     std::vector<Vec3> first_spins_;     ///< likewise, and not whitened
     std::vector<double> leeways_;
     std::vector<std::uint64_t> colours_;

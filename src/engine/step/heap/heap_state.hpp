@@ -1,9 +1,10 @@
 #pragma once
 
 #include <limits>
+#include <span>
 #include <vector>
 
-#include "carom/engine/step/world/twist.hpp"
+#include "carom/engine/step/heap/twist_array.hpp"
 #include "carom/engine/step/world/world.hpp"
 #include "carom/math/large_array.hpp"
 
@@ -17,27 +18,28 @@ struct NearPair {
     double margin;
 };
 
+/// A point of a manifold that may close within the interval.
+struct HeapPoint {
+    WorldPoint at;
+    double force = 0;    ///< along the normal, in the last substep
+    Vec3 friction;       ///< on b, likewise
+    double impulse = 0;  ///< along the normal, since the heap was packed
+    double approach_speed = 0;
+};
+
 /// A near pair as it was when its heap was packed. Its arms and normals stay as they were; only its
 /// gaps follow the bodies, to first order.
 struct HeapContact {
-    struct Point {
-        WorldPoint at;
-        double force = 0;    ///< along the normal, in the last substep
-        Vec3 friction;       ///< on b, likewise
-        double impulse = 0;  ///< along the normal, since the heap was packed
-        double approach_speed = 0;
-    };
-
     PairIndex pair = 0;
     std::uint32_t a = 0;  ///< slots
     std::uint32_t b = 0;
-    std::uint32_t points = 0;  ///< a bit for each point of the manifold that may close
-    double impact_speed = 0;   ///< a point that closes faster is left to the impact law
+    std::uint32_t places = 0;  ///< a bit for each point of the manifold that is among `points`
+    std::span<HeapPoint> points;
+    double impact_speed = 0;  ///< a point that closes faster is left to the impact law
     double friction = 0;
     double rolling_friction = 0;
     double spinning_friction = 0;
     Vec3 torque;  ///< on b, from the last two
-    PointArray<Point> at;
 };
 
 /// What the parts of a heap's solver share. Bodies have *slots*, which run slab by slab, each
@@ -46,15 +48,18 @@ struct HeapContact {
 struct HeapState {
     static constexpr BodyIndex ground = std::numeric_limits<BodyIndex>::max();
 
+    explicit HeapState(int dimensions)
+        : velocities(dimensions), guesses(dimensions), moves(dimensions) {}
+
     std::vector<HeapContact> contacts;
     std::vector<std::uint32_t> driven_contacts;  ///< in the order of their slots
 
     std::vector<BodyIndex> bodies;
     std::vector<double> masses;
     std::vector<Response> responses;
-    std::vector<Twist> velocities;  ///< at the start of the substep
-    std::vector<Twist> guesses;     ///< at its end, if no force changed; a pass corrects them
-    std::vector<Twist> moves;       ///< since the heap was packed
+    TwistArray velocities;  ///< at the start of the substep
+    TwistArray guesses;     ///< at its end, if no force changed; a pass corrects them
+    TwistArray moves;       ///< since the heap was packed
 
     [[nodiscard]] bool is_driven(std::uint32_t slot) const { return slot >= bodies.size(); }
     [[nodiscard]] bool is_fixed(std::uint32_t slot) const {

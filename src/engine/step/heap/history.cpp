@@ -2,13 +2,13 @@
 
 namespace carom::step {
 
-void History::begin(std::span<const Twist> velocities, int substeps, double substep, Vec3 fall) {
-    slots_ = velocities.size();
+void History::begin(const TwistArray& velocities, std::size_t slots, int substeps, double substep, Vec3 fall) {
+    slots_ = slots;
     substeps_ = substeps;
     substep_ = substep;
     fall_ = fall;
-    velocities_.resize(std::max(velocities_.size(), (substeps + 1) * slots_));
-    std::ranges::copy(velocities, velocities_.begin());
+    velocities_.grow_to((substeps + 1) * slots_);
+    std::copy(velocities.data(), velocities.data(slots), velocities_.data());
     jumps_.clear();
     last_jumps_.assign(slots_, -1);
 }
@@ -31,7 +31,7 @@ History::Moment History::moment_of(std::uint32_t slot, Instant instant) const {
     for (int substep = instant.substep; substep >= 0; --substep) {
         while (jump >= 0 && jumps_[jump].substep > substep) jump = jumps_[jump].earlier;
         const bool jumps = jump >= 0 && jumps_[jump].substep == substep;
-        const Twist& start = jumps ? jumps_[jump].velocity : velocities_[substep * slots_ + slot];
+        const Twist start = jumps ? jumps_[jump].velocity : velocities_[substep * slots_ + slot];
         const double share = substep == instant.substep ? instant.share : 1;
         const Twist end = start + share * (velocities_[(substep + 1) * slots_ + slot] - start);
         if (substep == instant.substep) moment.velocity = end;

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
+#include "carom/engine/step/heap/twist_array.hpp"
 #include "carom/engine/step/tuning.hpp"
-#include "carom/engine/step/world/twist.hpp"
 
 namespace carom::step {
 
@@ -29,15 +28,18 @@ public:
         double share = 0;
     };
 
-    void begin(std::span<const Twist> velocities, int substeps, double substep, Vec3 fall);
+    explicit History(int dimensions) : velocities_(dimensions) {}
 
-    [[nodiscard]] const Twist& first_velocity(std::uint32_t slot) const {
+    /// For the first `slots` of `velocities`.
+    void begin(const TwistArray& velocities, std::size_t slots, int substeps, double substep, Vec3 fall);
+
+    [[nodiscard]] Twist first_velocity(std::uint32_t slot) const {
         return velocities_[slot];
     }
 
     /// To be filled in, by slot.
-    [[nodiscard]] Twist* velocities_after(int substep) {
-        return &velocities_[(substep + 1) * slots_];
+    [[nodiscard]] double* velocities_after(int substep) {
+        return velocities_.data((substep + 1) * slots_);
     }
 
     /// An impact has changed a velocity at the start of a substep.
@@ -59,7 +61,7 @@ private:
     int substeps_ = 0;
     double substep_ = 0;
     Vec3 fall_;
-    std::vector<Twist> velocities_;
+    TwistArray velocities_;
     std::vector<Jump> jumps_;
     std::vector<int> last_jumps_;  ///< by slot
 };

@@ -8,58 +8,120 @@
 namespace carom::step {
 namespace {
 
-/// A twist is worked on in three parts of two numbers.
-using Two = Lanes<2>;
+/// A twist is worked on in two parts: its first four numbers, and in 3D the other two.
+using Head = Lanes<4>;
+using Tail = Lanes<2>;
 
-double work_of(const Twist* __restrict starts, const Twist* __restrict ends,
-               const double* __restrict masses, std::size_t count, Vec3 fall) {
-    const std::array<Two, 3> falls{Two{{fall.x, fall.y}}, Two{{fall.z, 0}}, Two{}};
-    std::array<Two, 3> sums{};
-    for (std::size_t slot = 0; slot < count; ++slot) {
-        const std::array<Two, 3> weights{Two::all(masses[slot]), Two{{masses[slot], 1}},
-                                         Two::all(1)};
-#pragma GCC unroll 3
-        for (std::size_t part = 0; part < 3; ++part) {
-            const Two start = Two::read(starts + slot, part);
-            const Two end = Two::read(ends + slot, part);
-            sums[part] += weights[part] * (end - start - falls[part]) * (start + end);
+/// Some slots in a row, and what is done to all of them.
+template <int D>
+struct Run {
+    static constexpr std::size_t width = twist_width(D);
+
+    double* __restrict velocities;
+    double* __restrict guesses;
+    double* __restrict moves;
+    const double* __restrict masses;
+    std::size_t count;
+    Vec3 fall;
+
+    Run(HeapState& heap, std::size_t from, std::size_t to, Vec3 fall_in_substep)
+        : velocities(heap.velocities.data(from)),
+          guesses(heap.guesses.data(from)),
+          moves(heap.moves.data(from)),
+          masses(&heap.masses[from]),
+          count(to - from),
+          fall(fall_in_substep) {}
+
+    /// Twice the work on one part of a slot, but for its mass.
+    template <class Part>
+    [[nodiscard]] CAROM_INLINE Part work_at(std::size_t at, const Part& outside) const {
+        const Part start = Part::read(velocities + at);
+        const Part end = Part::read(guesses + at);
+        return (end - start - outside) * (start + end);
+    }
+
+    [[nodiscard]] CAROM_INLINE double work() const {
+        const Head falls{{fall.x, fall.y, fall.z, 0}};
+        Head heads;
+        Tail tails;
+        for (std::size_t slot = 0; slot < count; ++slot) {
+            const Head weights = picked<0, 1, 2, 7>(Head::all(masses[slot]), Head::all(1));
+            heads += weights * work_at(slot * width, falls);
+            if constexpr (D == 3) tails += work_at(slot * width + 4, Tail{});
+        }
+        return (heads[0] + heads[1] + heads[2] + heads[3] + tails[0] + tails[1]) / 2;
+    }
+
+    /// The change of velocity over a substep is that of all the forces. Adding it again starts the
+    /// next from the same forces, with no pass over the contacts. Returns that change.
+    template <class Part>
+    CAROM_INLINE Part move_at(std::size_t at, double substep, double* __restrict kept) const {
+        const Part end = Part::read(guesses + at);
+        const Part change = end - Part::read(velocities + at);
+        end.write(velocities + at);
+        end.write(kept + at);
+        (end + change).write(guesses + at);
+        (Part::read(moves + at) + Part::all(substep) * end).write(moves + at);
+        return change;
+    }
+
+    CAROM_INLINE void move(double substep, double* __restrict kept) const {
+        for (std::size_t at = 0; at < count * width; at += width) {
+            const Head change = move_at<Head>(at, substep, kept);
+            if constexpr (D == 3) move_at<Tail>(at + 4, substep, kept);
+            if (!is_free_fall(Vec3{change[0], change[1], D == 3 ? change[2] : 0} - fall, fall))
+                continue;
+            const Head back = Head::all(substep / 2) * picked<0, 1, 2, 7>(change, Head{});
+            (Head::read(moves + at) - back).write(moves + at);
         }
     }
-    const Two sum = sums[0] + sums[1] + sums[2];
-    return (sum[0] + sum[1]) / 2;
+};
+
+#if CAROM_HAS_AVX2
+template <int D, class Job>
+CAROM_AVX2 void do_wide(const Run<D> run, const Job job) {
+    job(run);
+}
+#endif
+
+template <int D, class Job>
+void do_job(const Run<D> run, const Job job) {
+#if CAROM_HAS_AVX2
+    if (vectors_enabled()) return do_wide(run, job);
+#endif
+    job(run);
 }
 
-/// The change of velocity over a substep is that of all the forces. Adding it again starts the next
-/// from the same forces, with no pass over the contacts.
-void move_slots(Twist* __restrict velocities, Twist* __restrict guesses, Twist* __restrict moves,
-                Twist* __restrict kept, std::size_t count, double substep, Vec3 fall) {
-    for (std::size_t slot = 0; slot < count; ++slot) {
-        std::array<Two, 3> changes;
-#pragma GCC unroll 3
-        for (std::size_t part = 0; part < 3; ++part) {
-            const Two end = Two::read(guesses + slot, part);
-            changes[part] = end - Two::read(velocities + slot, part);
-            end.write(velocities + slot, part);
-            end.write(kept + slot, part);
-            (end + changes[part]).write(guesses + slot, part);
-            (Two::read(moves + slot, part) + Two::all(substep) * end).write(moves + slot, part);
-        }
-        const Vec3 change{changes[0][0], changes[0][1], changes[1][0]};
-        if (is_free_fall(change - fall, fall)) moves[slot].linear -= substep / 2 * change;
-    }
+struct FindWork {
+    double* work;
+
+    CAROM_INLINE void operator()(const auto& run) const { *work = run.work(); }
+};
+
+struct Move {
+    double substep;
+    double* kept;
+
+    CAROM_INLINE void operator()(const auto& run) const { run.move(substep, kept); }
+};
+
+/// `job_from(slot)` gives the job for the run that begins at a slot.
+template <class JobFrom>
+void for_runs(ThreadPool& pool, HeapState& heap, Vec3 fall, const JobFrom& job_from) {
+    pool.for_ranges(heap.bodies.size(), tuning::slots_per_task,
+                    [&](std::size_t from, std::size_t to, int /*thread*/) {
+                        heap.moves.is_flat() ? do_job(Run<2>(heap, from, to, fall), job_from(from))
+                                             : do_job(Run<3>(heap, from, to, fall), job_from(from));
+                    });
 }
 
 }  // namespace
 
 double Integrator::contact_work(Vec3 fall) {
-    const std::size_t slots = heap_.bodies.size();
-    work_by_task_.assign(slots / tuning::slots_per_task + 1, 0);
-    pool_.for_ranges(slots, tuning::slots_per_task,
-                     [&](std::size_t from, std::size_t to, int /*thread*/) {
-                         work_by_task_[from / tuning::slots_per_task] =
-                             work_of(&heap_.velocities[from], &heap_.guesses[from],
-                                     &heap_.masses[from], to - from, fall);
-                     });
+    work_by_task_.assign(heap_.bodies.size() / tuning::slots_per_task + 1, 0);
+    for_runs(pool_, heap_, fall, [&](std::size_t from) {
+        return FindWork{&work_by_task_[from / tuning::slots_per_task]};
+    });
     return std::accumulate(work_by_task_.begin(), work_by_task_.end(), 0.0);
 }
 
@@ -85,16 +147,14 @@ double Integrator::scale_impulses(std::span<const Twist> kicks, double gain, dou
 
     const double share = std::clamp((supplied - along) / effort, 0.0, 1.0);
     for (std::size_t slot = 0; slot < kicks.size() && share < 1; ++slot)
-        heap_.guesses[slot] = free_of(slot) + share * (heap_.guesses[slot] - free_of(slot));
+        heap_.guesses.set(slot, free_of(slot) + share * (heap_.guesses[slot] - free_of(slot)));
     return share;
 }
 
-void Integrator::move(double substep, Vec3 fall, Twist* kept) {
-    pool_.for_ranges(heap_.bodies.size(), tuning::slots_per_task,
-                     [&](std::size_t from, std::size_t to, int /*thread*/) {
-                         move_slots(&heap_.velocities[from], &heap_.guesses[from],
-                                    &heap_.moves[from], kept + from, to - from, substep, fall);
-                     });
+void Integrator::move(double substep, Vec3 fall, double* kept) {
+    const std::size_t width = twist_width(heap_.moves.is_flat() ? 2 : 3);
+    for_runs(pool_, heap_, fall,
+             [&](std::size_t from) { return Move{substep, kept + from * width}; });
 }
 
 }  // namespace carom::step

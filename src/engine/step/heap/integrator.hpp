@@ -22,7 +22,7 @@ public:
     double scale_impulses(std::span<const Twist> kicks, double gain, double supplied);
 
     /// Moves the bodies, copies their new velocities to `kept`, and warm-starts the next substep.
-    void move(double substep, Vec3 fall, Twist* kept);
+    void move(double substep, Vec3 fall, double* kept);
 
 private:
     ThreadPool& pool_;

@@ -29,17 +29,13 @@ struct alignas(Width * sizeof(double)) Lanes {
 
     CAROM_INLINE static Lanes all(double value) { return {value - Vector{}}; }
 
-    /// Takes `memory` as a row of such groups of numbers, and reads the one at `place`.
-    CAROM_INLINE static Lanes read(const void* memory, std::size_t place) {
+    CAROM_INLINE static Lanes read(const double* numbers) {
         Lanes lanes;
-        std::memcpy(&lanes.values, static_cast<const char*>(memory) + place * sizeof(Lanes),
-                    sizeof(Lanes));
+        std::memcpy(&lanes.values, numbers, sizeof(Lanes));
         return lanes;
     }
 
-    CAROM_INLINE void write(void* memory, std::size_t place) const {
-        std::memcpy(static_cast<char*>(memory) + place * sizeof(Lanes), &values, sizeof(Lanes));
-    }
+    CAROM_INLINE void write(double* numbers) const { std::memcpy(numbers, &values, sizeof(Lanes)); }
 
     CAROM_INLINE double operator[](int lane) const { return values[lane]; }
     CAROM_INLINE void set(int lane, double value) { values[lane] = value; }
@@ -105,47 +101,47 @@ CAROM_INLINE Lanes<Width> woven(const Lanes<Width>& a, const Lanes<Width>& b,
 template <int Width>
 using Slots = std::array<std::uint32_t, Width>;
 
-/// Reads the numbers at an even `Place` and the next from the records at every other slot.
-template <int Place, int Width, class Record>
-CAROM_INLINE Lanes<Width> load_twos(const Record* records, const std::uint32_t* slots) {
+/// Reads two numbers from every other slot. A slot is `Stride` numbers long.
+template <int Stride, int Width>
+CAROM_INLINE Lanes<Width> load_twos(const double* numbers, const std::uint32_t* slots) {
     if constexpr (Width == 2) {
-        return Lanes<2>::read(records + *slots, Place / 2);
+        return Lanes<2>::read(numbers + std::size_t{*slots} * Stride);
     } else {
-        return run_of<0>(load_twos<Place, Width / 2>(records, slots),
-                         load_twos<Place, Width / 2>(records, slots + Width / 2),
+        return run_of<0>(load_twos<Stride, Width / 2>(numbers, slots),
+                         load_twos<Stride, Width / 2>(numbers, slots + Width / 2),
                          Lanes<Width>::each);
     }
 }
 
 /// The reverse of `load_twos`.
-template <int Place, int Width, class Record>
-CAROM_INLINE void store_twos(Record* records, const std::uint32_t* slots,
+template <int Stride, int Width>
+CAROM_INLINE void store_twos(double* numbers, const std::uint32_t* slots,
                              const Lanes<Width>& twos) {
     if constexpr (Width == 2) {
-        twos.write(records + *slots, Place / 2);
+        twos.write(numbers + std::size_t{*slots} * Stride);
     } else {
         constexpr int half = Width / 2;
-        store_twos<Place>(records, slots, run_of<0>(twos, twos, Lanes<half>::each));
-        store_twos<Place>(records, slots + half, run_of<half>(twos, twos, Lanes<half>::each));
+        store_twos<Stride>(numbers, slots, run_of<0>(twos, twos, Lanes<half>::each));
+        store_twos<Stride>(numbers, slots + half, run_of<half>(twos, twos, Lanes<half>::each));
     }
 }
 
-/// Reads the numbers at `Place` and the next from records that hold nothing but numbers.
-template <int Place, int Width, class Record>
-CAROM_INLINE void gather_two(const Record* records, const std::uint32_t* slots, Lanes<Width>& first,
+/// Reads the first two numbers of each slot.
+template <int Stride, int Width>
+CAROM_INLINE void gather_two(const double* numbers, const std::uint32_t* slots, Lanes<Width>& first,
                              Lanes<Width>& second) {
-    const Lanes<Width> even = load_twos<Place, Width>(records, slots);
-    const Lanes<Width> odd = load_twos<Place, Width>(records, slots + 1);
+    const Lanes<Width> even = load_twos<Stride, Width>(numbers, slots);
+    const Lanes<Width> odd = load_twos<Stride, Width>(numbers, slots + 1);
     first = woven<0>(even, odd, Lanes<Width>::each);
     second = woven<1>(even, odd, Lanes<Width>::each);
 }
 
 /// The reverse of `gather_two`.
-template <int Place, int Width, class Record>
-CAROM_INLINE void scatter_two(Record* records, const std::uint32_t* slots,
+template <int Stride, int Width>
+CAROM_INLINE void scatter_two(double* numbers, const std::uint32_t* slots,
                               const Lanes<Width>& first, const Lanes<Width>& second) {
-    store_twos<Place>(records, slots, woven<0>(first, second, Lanes<Width>::each));
-    store_twos<Place>(records, slots + 1, woven<1>(first, second, Lanes<Width>::each));
+    store_twos<Stride>(numbers, slots, woven<0>(first, second, Lanes<Width>::each));
+    store_twos<Stride>(numbers, slots + 1, woven<1>(first, second, Lanes<Width>::each));
 }
 
 }  // namespace carom::step

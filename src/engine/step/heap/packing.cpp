@@ -1,6 +1,5 @@
 #include "carom/engine/step/heap/packing.hpp"
 
-#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -11,15 +10,14 @@
 namespace carom::step {
 namespace {
 
-/// Of some points of a contact, the first and as many as a link holds that have its very normal.
-std::uint32_t first_link_of(const HeapContact& contact, std::uint32_t points) {
-    const Vec3 normal = contact.at[std::countr_zero(points)].at.normal;
-    std::uint32_t link = 0;
-    for (; points != 0 && std::popcount(link) < Manifold::capacity; points &= points - 1) {
-        const int place = std::countr_zero(points);
-        if (contact.at[place].at.normal == normal) link |= 1U << place;
-    }
-    return link;
+/// How many of a contact's points make a link: the first, and those that follow with its very
+/// normal.
+std::uint32_t link_length(std::span<const HeapPoint> points) {
+    std::uint32_t count = 1;
+    while (count < std::min<std::size_t>(points.size(), Manifold::capacity) &&
+           points[count].at.normal == points.front().at.normal)
+        ++count;
+    return count;
 }
 
 }  // namespace
@@ -29,6 +27,8 @@ void Packing::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> 
     deal_slots(bodies);
     heap_.contacts.resize(near.size());
     findings_.resize(near.size());
+    stores_.resize(std::max(stores_.size(), near.size() / tuning::pairs_per_task + 1));
+    for (PointStore& store : stores_) store.clear();
     pool_.for_each(near.size(), tuning::pairs_per_task, [&](std::size_t index, int) {
         prefetch_ahead(world_, near, index);
         examine(index, near[index]);
@@ -52,6 +52,7 @@ void Packing::deal_slots(std::span<const BodyIndex> bodies) {
     for (Section& section : sections()) {
         slots += std::exchange(section.ground, slots) + 1;
         section.links.clear();
+        section.arrivals.clear();
         if (!section.rows) section.rows = ContactRows::make(world_.scene->dimensions());
     }
     heap_.bodies.assign(slots, HeapState::ground);
@@ -76,12 +77,15 @@ void Packing::examine(std::size_t index, const NearPair& near) {
     HeapContact& contact = heap_.contacts[index];
     Finding& finding = findings_[index] = {};
     contact.pair = near.pair;
-    contact.points = 0;
+    contact.places = 0;
     measure_in_heap(world_, pair, near.margin);
 
     const PosedPair shapes = world_.posed(pair);
     double least = infinity;
-    if (pair.has_points) contact.at.make_room(pair.manifold->count);
+    PointStore& store = stores_[index / tuning::pairs_per_task];
+    HeapPoint* const points = store.room();
+    std::size_t count = 0;
+    double fastest = 0;
     for (int place = 0; place < (pair.has_points ? pair.manifold->count : 0); ++place) {
         ContactPoint& point = pair.manifold->points[place];
         const WorldPoint at = world_point(point, shapes, pair.normal);
@@ -90,11 +94,14 @@ void Packing::examine(std::size_t index, const NearPair& near) {
             point.forget_force();
             continue;
         }
-        contact.points |= 1U << place;
-        contact.at[place] = {at, point.force, point.friction, 0, world_.closing_speed(pair, at)};
+        contact.places |= 1U << place;
+        const double closing = world_.closing_speed(pair, at);
+        points[count++] = {at, point.force, point.friction, 0, closing};
+        fastest = std::max(fastest, closing);
     }
+    contact.points = store.keep(count);
     update_contact_in_heap(pair, least, false);
-    pair.in_heap = contact.points != 0;
+    pair.in_heap = count != 0;
     if (!pair.in_heap) return;
 
     const Body& a = world_.bodies[pair.a];
@@ -103,7 +110,7 @@ void Packing::examine(std::size_t index, const NearPair& near) {
     contact.a = a.slot;
     contact.b = b.moves() ? b.slot : sections_[slot_slabs_[a.slot]].ground;
     contact.impact_speed = impact_speed_in_heap(world_, pair, material);
-    const HeapContact::Point& first = contact.at[std::countr_zero(contact.points)];
+    const HeapPoint& first = contact.points.front();
     contact.friction = world_.friction_at(pair, material.friction, first.at);
     contact.rolling_friction = material.rolling_friction;
     contact.spinning_friction = material.spinning_friction;
@@ -112,7 +119,8 @@ void Packing::examine(std::size_t index, const NearPair& near) {
     const bool is_steady = pair.apart + pair.shift != shapes.offset;
     const double ratio = b.moves() ? a.properties->mass * b.properties->inverse_mass : 1;
     finding = {
-        .points = contact.points,
+        .has_points = true,
+        .arrives = fastest > contact.impact_speed,
         .is_steady = is_steady,
         .is_lossy = material.is_lossy(),
         .has_one_normal = pair.has_plane_between(),
@@ -137,8 +145,7 @@ void Packing::smooth_joints(std::span<const NearPair> near) {
         const std::optional<Vec3> normal =
             support_normal(world_, pair, -flush, flush, tuning::square_on);
         if (!normal) continue;
-        const Vec3 point =
-            heap_.contacts[index].at[std::countr_zero(findings_[index].points)].at.arm_a;
+        const Vec3 point = heap_.contacts[index].points.front().at.arm_a;
         world_.keep_gap(pair, {gap_along(world_.posed(pair), *normal), *normal, point}, infinity);
         examine(index, near[index]);
     }
@@ -219,7 +226,7 @@ void Packing::deal_links(std::span<const NearPair> near) {
     is_lossy_ = world_.scene->drag > 0;
     for (std::uint32_t index = 0; index < near.size(); ++index) {
         const Finding& finding = findings_[index];
-        if (finding.points == 0) continue;
+        if (!finding.has_points) continue;
         ++contact_count_;
         mass_ratio_ = std::max(mass_ratio_, finding.mass_ratio);
         load += finding.load;
@@ -229,12 +236,12 @@ void Packing::deal_links(std::span<const NearPair> near) {
         const std::uint32_t first = slot_slabs_[contact.a];
         const std::uint32_t second = heap_.is_fixed(contact.b) ? first : slot_slabs_[contact.b];
         const auto [low, high] = std::minmax(first, second);
-        std::vector<Link>& links = sections_[high - low <= 1 ? low : slabs_.count()].links;
-        for (std::uint32_t left = finding.points; left != 0;) {
-            const std::uint32_t points =
-                finding.has_one_normal ? left : first_link_of(contact, left);
-            links.push_back({index, contact.a, contact.b, points});
-            left &= ~points;
+        Section& section = sections_[high - low <= 1 ? low : slabs_.count()];
+        if (finding.arrives) section.arrivals.push_back(index);  // no pass has yet looked ahead
+        for (std::span<HeapPoint> left = contact.points; !left.empty();) {
+            const std::uint32_t count = finding.has_one_normal ? left.size() : link_length(left);
+            section.links.push_back({index, contact.a, contact.b, count, left.data()});
+            left = left.subspan(count);
         }
     }
     const double weight =

@@ -7,6 +7,7 @@
 #include "carom/engine/step/account.hpp"
 #include "carom/engine/step/heap/contact_rows.hpp"
 #include "carom/engine/step/heap/overlap_repair.hpp"
+#include "carom/engine/step/heap/point_store.hpp"
 #include "carom/engine/step/heap/slabs.hpp"
 
 namespace carom::step {
@@ -60,7 +61,8 @@ public:
 private:
     /// What is found out about a near pair, besides its contact.
     struct Finding {
-        std::uint32_t points = 0;
+        bool has_points = false;
+        bool arrives = false;    ///< a point closes fast enough for an impact
         bool is_steady = false;  ///< its points were kept, so load and not motion made its overlap
         bool is_lossy = false;
         bool has_one_normal = true;
@@ -89,6 +91,7 @@ private:
     Slabs slabs_;
     std::vector<Section> sections_;
     std::vector<Finding> findings_;
+    std::vector<PointStore> stores_;  ///< one for each task
     std::vector<std::uint32_t> slot_slabs_;
     std::vector<PairIndex> overlapping_;
 

@@ -1,6 +1,5 @@
 #include "carom/engine/step/heap/pulses.hpp"
 
-#include <bit>
 #include <numeric>
 
 namespace carom::step {
@@ -18,9 +17,10 @@ void Pulses::run(std::span<const std::uint32_t> arrivals, double time, double su
         members_.clear();
         sources_.clear();
         thermal_.clear();
-        for (const std::uint32_t contact : round_) {
-            is_queued_[contact] = 0;
-            load_if_closing(contact, time, substep);
+        for (std::size_t place = 0; place < round_.size(); ++place) {
+            prefetch_round(place);
+            is_queued_[round_[place]] = 0;
+            load_if_closing(round_[place], time, substep);
         }
         round_.clear();
         for (const std::uint32_t slot : members_) places_[slot] = none;
@@ -58,7 +58,7 @@ void Pulses::list_contacts_by_slot() {
     const auto for_each_side = [&](const auto& visit) {
         for (std::uint32_t index = 0; index < heap_.contacts.size(); ++index) {
             const HeapContact& contact = heap_.contacts[index];
-            if (contact.points == 0) continue;
+            if (contact.points.empty()) continue;
             visit(contact.a, index);
             if (!heap_.is_fixed(contact.b)) visit(contact.b, index);
         }
@@ -77,6 +77,16 @@ void Pulses::list_contacts_by_slot() {
     is_queued_.assign(heap_.contacts.size(), 0);
 }
 
+void Pulses::prefetch_round(std::size_t place) const {
+    constexpr std::size_t ahead = 4;
+    if (place + 2 * ahead >= round_.size()) return;
+    prefetch(&heap_.contacts[round_[place + 2 * ahead]]);
+    const HeapContact& later = heap_.contacts[round_[place + ahead]];
+    prefetch_all(later.points.front().at);
+    prefetch_all(heap_.responses[later.a]);
+    prefetch_all(heap_.responses[later.b]);
+}
+
 /// Adds a contact to the cluster if a point of it closes fast, and within the substep. Closing
 /// points that are level with that one come too, or a face would land on one corner.
 void Pulses::load_if_closing(std::uint32_t index, double time, double substep) {
@@ -84,31 +94,27 @@ void Pulses::load_if_closing(std::uint32_t index, double time, double substep) {
     const Response& a = heap_.responses[contact.a];
     const Response& b = heap_.responses[contact.b];
     std::array<double, Manifold::most_points> gaps;
-    std::uint32_t fast = 0;
     double widest = -infinity;
-    for (std::uint32_t left = contact.points; left != 0; left &= left - 1) {
-        const int place = std::countr_zero(left);
-        const WorldPoint& at = contact.at[place].at;
+    for (std::size_t place = 0; place < contact.points.size(); ++place) {
+        const WorldPoint& at = contact.points[place].at;
         const Vec3 lever_a = a.lever(cross(at.arm_a, at.normal));
         const Vec3 lever_b = b.lever(cross(at.arm_b, at.normal));
-        const auto closing = [&](std::span<const Twist> all) {
-            const Twist& of_a = all[contact.a];
-            const Twist& of_b = all[contact.b];
+        const auto closing = [&](const TwistArray& all) {
+            const Twist of_a = all[contact.a];
+            const Twist of_b = all[contact.b];
             return dot(at.normal, of_a.linear - of_b.linear) + dot(lever_a, of_a.angular) -
                    dot(lever_b, of_b.angular);
         };
         const double speed = closing(heap_.velocities);
-        if (speed <= contact.impact_speed) continue;
-        fast |= 1U << place;
-        gaps[place] = at.gap - closing(heap_.moves);
+        gaps[place] = speed > contact.impact_speed ? at.gap - closing(heap_.moves) : infinity;
         if (gaps[place] <= speed * substep) widest = std::max(widest, gaps[place]);
     }
     if (widest == -infinity) return;
 
     widest += world_.pairs[contact.pair].slop();
-    for (std::uint32_t left = fast; left != 0; left &= left - 1) {
-        if (gaps[std::countr_zero(left)] > widest) continue;
-        const WorldPoint& at = contact.at[std::countr_zero(left)].at;
+    for (std::size_t place = 0; place < contact.points.size(); ++place) {
+        if (gaps[place] > widest) continue;
+        const WorldPoint& at = contact.points[place].at;
         ImpactContact point = impact_contact_of(world_, world_.pairs[contact.pair]);
         point.a = load_body(contact.a);
         point.b = load_body(contact.b);
@@ -116,7 +122,7 @@ void Pulses::load_if_closing(std::uint32_t index, double time, double substep) {
         point.arm_a = at.arm_a;
         point.arm_b = at.arm_b;
         if (heap_.is_driven(contact.b)) {
-            const Twist& wall = heap_.velocities[contact.b];
+            const Twist wall = heap_.velocities[contact.b];
             point.surface_velocity = wall.linear + cross(b.root * wall.angular, at.arm_b);
         }
         if (const Pair& pair = world_.pairs[contact.pair]; world_.is_thermal(pair))
@@ -131,7 +137,7 @@ std::uint32_t Pulses::load_body(std::uint32_t slot) {
     if (heap_.is_fixed(slot)) return immovable;
     if (places_[slot] != none) return places_[slot];
     const auto& [inverse_mass, root] = heap_.responses[slot];
-    const Twist& velocity = heap_.velocities[slot];
+    const Twist velocity = heap_.velocities[slot];
     cluster_.bodies.push_back(
         {velocity.linear, root * velocity.angular, inverse_mass, root * transpose(root)});
     members_.push_back(slot);
@@ -166,8 +172,8 @@ void Pulses::apply_round() {
 void Pulses::strike(std::uint32_t slot, Vec3 impulse, Vec3 arm) {
     const Response& response = heap_.responses[slot];
     const Twist change{response.inverse_mass * impulse, response.lever(cross(arm, impulse))};
-    heap_.velocities[slot] = heap_.velocities[slot] + change;
-    heap_.guesses[slot] = heap_.guesses[slot] + change;
+    heap_.velocities.add(slot, change);
+    heap_.guesses.add(slot, change);
     if (parents_[slot] == none) parents_[slot] = struck_.emplace_back(slot);
     for (std::uint32_t place = starts_[slot]; place < starts_[slot + 1]; ++place) {
         if (std::exchange(is_queued_[adjacent_[place]], 1) == 0) round_.push_back(adjacent_[place]);

@@ -51,6 +51,7 @@ private:
     };
 
     void list_contacts_by_slot();
+    void prefetch_round(std::size_t place) const;
     void load_if_closing(std::uint32_t index, double time, double substep);
     std::uint32_t load_body(std::uint32_t slot);
     void apply_round();
