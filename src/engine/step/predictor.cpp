@@ -21,10 +21,20 @@ void Predictor::predict_bodies() {
         predict_shell(index, found_[thread].events);
         predict_stop(index, found_[thread].events);
     });
-    pool_.for_each(bodies.size(), tuning::bodies_per_task, [&](std::size_t place, int thread) {
-        world_.prefetch_pairs(bodies, place);
-        predict_pairs(bodies[place], found_[thread].events);
-    });
+    // The order in which events are found does not matter. Many pairs are quickest read in a row.
+    if (tuning::pairs_per_body * bodies.size() >= world_.pairs.size()) {
+        pool_.for_each(
+            world_.pairs.size(), tuning::pairs_per_task, [&](std::size_t index, int thread) {
+                if (world_.covers[index] == Cover::whole) return;
+                const Pair& pair = world_.pairs[index];
+                if (pair.in_use && (islands_.is_in_hand(pair.a) || islands_.is_in_hand(pair.b)))
+                    predict_if_near(static_cast<PairIndex>(index), found_[thread].events);
+            });
+    } else {
+        pool_.for_each(bodies.size(), tuning::bodies_per_task, [&](std::size_t place, int thread) {
+            predict_pairs(bodies[place], found_[thread].events);
+        });
+    }
     schedule_found();
 }
 
@@ -40,24 +50,26 @@ void Predictor::predict_for_sleepers() {
 
 /// A pair with both its bodies in hand belongs to the earlier.
 void Predictor::predict_pairs(BodyIndex index, std::vector<Event>& events) {
-    const Reach& own = reaches_[index];
     for (const Edge edge : world_.bodies[index].edges) {
-        const bool is_in_hand = islands_.is_in_hand(edge.other);
-        if (is_in_hand && edge.other < index) continue;
-        Pair& pair = world_.pairs[edge.pair];
-        if (!queue_.is_empty()) ++pair.stamp;
-        if (pair.in_heap) {
-            if (pair.is_concave) predict_pair(edge.pair, events);
-            continue;
-        }
-        const Reach other = is_in_hand
-                                ? reaches_[edge.other]
-                                : Reach::on_path(world_.bodies[edge.other], clock_.now, clock_.end);
-        const Reach& a = pair.a == index ? own : other;
-        const Reach& b = pair.a == index ? other : own;
-        const double narrowing = std::max(0.0, pair.narrowing(b.move - a.move)) + a.slack + b.slack;
-        if (pair.lasting || least_gap(pair, a, b) <= narrowing) predict_pair(edge.pair, events);
+        if (world_.covers[edge.pair] != Cover::whole &&
+            !(islands_.is_in_hand(edge.other) && edge.other < index))
+            predict_if_near(edge.pair, events);
     }
+}
+
+void Predictor::predict_if_near(PairIndex index, std::vector<Event>& events) {
+    Pair& pair = world_.pairs[index];
+    if (!queue_.is_empty()) ++pair.stamp;
+    const auto reach_of = [&](BodyIndex body) {
+        return islands_.is_in_hand(body)
+                   ? reaches_[body]
+                   : Reach::on_path(world_.bodies[body], clock_.now, clock_.end);
+    };
+    const Reach a = reach_of(pair.a);
+    const Reach b = reach_of(pair.b);
+    const double narrowing = std::max(0.0, pair.narrowing(b.move - a.move)) + a.slack + b.slack;
+    if (pair.lasting || world_.covers[index] == Cover::part || least_gap(pair, a, b) <= narrowing)
+        predict_pair(index, events);
 }
 
 void Predictor::predict_pair(PairIndex index, std::vector<Event>& events) {
@@ -68,7 +80,8 @@ void Predictor::predict_pair(PairIndex index, std::vector<Event>& events) {
             {touch->time, Event::Type::touch, pair.a, pair.b, index, pair.stamp, touch->normal});
 }
 
-void Predictor::predict_shell(BodyIndex index, std::vector<Event>& events) const {
+[[gnu::flatten]] void Predictor::predict_shell(BodyIndex index, std::vector<Event>& events) const {
+    if (broad_phase_.stays_inside(index, clock_.now, clock_.end)) return;
     const double time = broad_phase_.exit_time(index, clock_.now);
     if (time < clock_.end)
         events.push_back({time, Event::Type::shell, index, 0, 0, world_.bodies[index].stamp});

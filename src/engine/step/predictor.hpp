@@ -51,6 +51,7 @@ private:
     };
 
     void predict_pairs(BodyIndex index, std::vector<Event>& events);
+    void predict_if_near(PairIndex index, std::vector<Event>& events);
     void predict_pair(PairIndex index, std::vector<Event>& events);
     void predict_shell(BodyIndex index, std::vector<Event>& events) const;
     void predict_stop(BodyIndex index, std::vector<Event>& events) const;

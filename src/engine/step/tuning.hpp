@@ -311,8 +311,10 @@ inline constexpr double work_per_pair = 20;
 /// stay with the direct solver at any cost.
 inline constexpr double least_charge = 1.0 / 4;
 
-/// Steps before an island that was too wide, or too hard, for the direct solver is tried again.
+/// Steps before an island that was too wide, or too hard, for the direct solver is tried again, and
+/// more for each of its bodies: a large one seldom gets easier, and each try is dear.
 inline constexpr double failure_wait = 128;
+inline constexpr double failure_wait_per_body = 0.25;
 
 /// Weights of an island: the strongest force that it may take with it into a heap.
 inline constexpr double trusted_force = 4;
@@ -366,6 +368,10 @@ inline constexpr double most_substeps = 4096;
 /// substeps are shortened to make up for it.
 inline constexpr double bearable_mass_ratio = 10;
 
+/// Overlap tolerances that a contact has sunk, or would in a step, below which nothing presses it
+/// if there is no gravity. Bodies that only drift together need no such care.
+inline constexpr double pressed_strain = 0.1;
+
 /// Substeps are multiplied by an effort. It rises while more than `few_contacts` of the steady
 /// contacts have sunk by `sunk_strain` overlap tolerances, and eases while no more have sunk by
 /// `sound_strain`. Each change shakes the heap, so the two are far apart.
@@ -376,10 +382,21 @@ inline constexpr double effort_rise = 1.1;
 inline constexpr double effort_ease = 1.03;
 inline constexpr double most_effort = 64;
 
-/// Sizes that a contact may move, and steps that may pass, before a quiet heap is packed again.
-/// Only then are its new contacts logged, and only then can it sleep.
-inline constexpr double quiet_move = 0.02;
+/// How much deeper the worst contact of a heap that is set down sinks than one that bears the mean
+/// load on a support: the load overshoots, is uneven, and meets less than a body's mass at a
+/// corner.
+inline constexpr double sudden_load = 3;
+
+/// Sizes that a contact may move before it is found anew, and steps that may pass before a heap is
+/// packed again. Only then can it sleep, or shed the bodies that have left it.
+inline constexpr double quiet_move = 0.01;
 inline constexpr int most_quiet_steps = 32;
+
+/// Mending a heap beats packing it while it has renewed at most this share of its contacts, less
+/// the second number. So a small one is packed, and may go back to the direct solver, if anything
+/// stirs in it.
+inline constexpr double mended_share = 0.3;
+inline constexpr double mending_cost = 64;
 
 /// The share of gravity by which a body's acceleration may differ from it in free fall. Such a body
 /// moves by its mean velocity, or each bounce would gain what its fall had lost.
@@ -462,6 +479,10 @@ inline constexpr double brake_time = 4;
 inline constexpr std::uint64_t first_watched_step = 1 << 17;
 inline constexpr double least_loss = 1e-6;
 inline constexpr std::uint64_t last_watched_step = 1 << 24;
+
+/// With no more of the world's pairs than this for each body in hand, it is quicker to go through
+/// them all than to follow the bodies' own. It does not change the motion.
+inline constexpr std::size_t pairs_per_body = 16;
 
 // Threads. Less to a task would cost more to share than it saves. None of these changes the motion.
 

@@ -147,6 +147,19 @@ double BroadPhase::exit_time(BodyIndex index, double now) const {
                           time_to_cover(room + inward, speed, acceleration));
 }
 
+/// A ball holds the chord between any two of its points, and accelerating bends the path from the
+/// straight line by at most a t^2 / 2.
+bool BroadPhase::stays_inside(BodyIndex index, double now, double end) const {
+    const Path& path = world_.bodies[index].path;
+    const Shell& shell = shells_[index];
+    const double span = end - now;
+    const Vec3 from = path.position_at(now) - shell.center;
+    const Vec3 bend = span * span / 2 * path.acceleration_at(now);
+    const double room = shell.skin - std::abs(bend.x) - std::abs(bend.y) - std::abs(bend.z);
+    return room > 0 && std::max(length_squared(from),
+                                length_squared(from + span * path.velocity_at(now))) < square(room);
+}
+
 std::span<const PairIndex> BroadPhase::renew(BodyIndex index, double now) {
     Body& body = world_.bodies[index];
     const Vec3 velocity = body.path.velocity_at(now);
@@ -185,7 +198,7 @@ void BroadPhase::update_pairs(BodyIndex index, double now, bool only_driven) {
         const auto seen = std::ranges::lower_bound(sightings_, key, {}, key_of);
         if (seen != sightings_.end() && key_of(*seen) == key) {
             seen->is_paired = true;
-        } else if (!pair.in_heap && !pair.lasting) {
+        } else if (!world_.is_in_heap(pair) && !pair.lasting) {
             unlink(edge.pair);
         }
     }
@@ -306,6 +319,7 @@ void BroadPhase::add_pair(Pair pair, double now) {
     if (unused_.empty()) {
         unused_.push_back(static_cast<PairIndex>(world_.pairs.size()));
         world_.pairs.emplace_back();
+        world_.covers.emplace_back();
     }
     const PairIndex index = added_.emplace_back(unused_.back());
     unused_.pop_back();
@@ -342,6 +356,7 @@ void BroadPhase::unlink(PairIndex index) {
         std::erase_if(world_.bodies[body].edges, [&](Edge edge) { return edge.pair == index; });
     if (pair.manifold) *pair.manifold = {};
     pair = {.stamp = pair.stamp + 1, .manifold = std::move(pair.manifold)};
+    world_.covers[index] = Cover::none;
     unused_.push_back(index);
 }
 

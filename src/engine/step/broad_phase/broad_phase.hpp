@@ -28,6 +28,9 @@ public:
     /// The earliest time at which a body on its present path may leave its shell.
     [[nodiscard]] double exit_time(BodyIndex index, double now) const;
 
+    /// True only if it does not before `end`. This is the quicker to tell.
+    [[nodiscard]] bool stays_inside(BodyIndex index, double now, double end) const;
+
     /// Gives a body a new shell. Returns the pairs that this adds, valid until the next call.
     std::span<const PairIndex> renew(BodyIndex index, double now);
 

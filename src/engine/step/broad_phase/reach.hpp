@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "carom/engine/step/world/world.hpp"
 
 namespace carom::step {
@@ -41,6 +43,24 @@ struct alignas(64) Reach {
 /// A lower bound on a pair's gap, where its two reaches begin.
 [[nodiscard]] inline double least_gap(const Pair& pair, const Reach& a, const Reach& b) {
     return pair.least_gap(b.position - a.position, a.turn_travel + b.turn_travel);
+}
+
+/// The widest gap that a pair in a heap can close by `end`, if its own may be that narrow. `own` is
+/// the reach of `body`, which is either of the two. Either may be stopped dead while the other
+/// comes on.
+[[nodiscard]] inline std::optional<double> margin_in_heap(const World& world, const Pair& pair,
+                                                          BodyIndex body, const Reach& own,
+                                                          const Reach& other, double now,
+                                                          double end) {
+    if (pair.is_pocket) return std::nullopt;
+    const Reach& a = pair.a == body ? own : other;
+    const Reach& b = pair.a == body ? other : own;
+    const double margin = tuning::near_gap * pair.size + a.slack + b.slack +
+                          std::max(0.0, pair.narrowing(-a.move)) +
+                          std::max(0.0, pair.narrowing(b.move)) +
+                          (pair.is_tilting ? (end - now) * world.tilt_speed(pair, now, end) : 0);
+    if (!pair.lasting && least_gap(pair, a, b) > margin) return std::nullopt;
+    return margin;
 }
 
 }  // namespace carom::step

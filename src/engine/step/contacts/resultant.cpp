@@ -2,14 +2,6 @@
 
 namespace carom::step {
 
-void Resultant::add(Vec3 point_normal, Vec3 arm_a, double impulse, double point_approach) {
-    if (impulse <= 0) return;
-    size += impulse;
-    normal += impulse * point_normal;
-    arm += impulse * arm_a;
-    approach_speed = std::max(approach_speed, point_approach);
-}
-
 Collision collision_of(const World& world, const Pair& pair, const Resultant& sum) {
     const Vec3 point = world.bodies[pair.a].path.from.position + sum.arm / sum.size;
     Collision row{.a = pair.a,

@@ -13,7 +13,13 @@ struct Resultant {
     Vec3 arm;     ///< from a's centre of mass
     double approach_speed = 0;
 
-    void add(Vec3 point_normal, Vec3 arm_a, double impulse, double point_approach);
+    void add(Vec3 point_normal, Vec3 arm_a, double impulse, double point_approach) {
+        if (impulse <= 0) return;
+        size += impulse;
+        normal += impulse * point_normal;
+        arm += impulse * arm_a;
+        approach_speed = std::max(approach_speed, point_approach);
+    }
 };
 
 /// The row of the log for a resultant that is not zero, without its time and number.

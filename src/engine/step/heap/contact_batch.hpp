@@ -27,8 +27,8 @@ struct Row {
     std::array<Lanes, D> impulse;
     Lanes normal_mass;  ///< 0 where a link has no such point, which makes the lane idle
     Lanes tangent_mass;
-    Lanes gap;    ///< when it was packed
-    Lanes total;  ///< of the normal impulses since
+    Lanes gap;    ///< if no slot had moved
+    Lanes total;  ///< of the normal impulses
 };
 
 template <int D, int W>
@@ -39,6 +39,7 @@ struct Batch {
     Slots<W> b;
     std::uint32_t first_row;
     std::uint32_t row_count;
+    bool is_central;  ///< all its contacts are
     Lanes inverse_mass_a;
     Lanes inverse_mass_b;
     Lanes friction;
@@ -54,8 +55,8 @@ struct Turning {
     Lanes<W> spinning_friction;
 };
 
-/// Whether a row is that of a point or that of a Turning.
-enum class Acts : std::uint8_t { at_point, on_spin };
+/// Whether a row is that of a point or that of a Turning, and whether its levers are all zero.
+enum class Acts : std::uint8_t { at_point, on_spin, on_centres };
 
 /// The twists of `W` bodies.
 template <int D, int W>
@@ -83,6 +84,9 @@ struct Twists {
 };
 
 /// The two sides of a batch, with what can be done to them along one direction of one row.
+///
+/// Its points share their directions, so the linear motion is resolved along those once, and takes
+/// the sum of their impulses at the end.
 template <int D, int W>
 struct Sides {
     using Lanes = step::Lanes<W>;
@@ -90,11 +94,33 @@ struct Sides {
     const Batch<D, W>& batch;
     Twists<D, W> a;
     Twists<D, W> b;
+    std::array<Lanes, D> parting;  ///< of the two centres, by direction
+    std::array<Lanes, D> given{};  ///< to b since, likewise
+    Lanes mobility;
 
     CAROM_INLINE Sides(const Batch<D, W>& of, const double* all)
-        : batch(of), a(all, of.a.data()), b(all, of.b.data()) {}
+        : batch(of),
+          a(all, of.a.data()),
+          b(all, of.b.data()),
+          mobility(of.inverse_mass_a + of.inverse_mass_b) {
+#pragma GCC unroll 3
+        for (int d = 0; d < D; ++d) {
+            parting[d] = batch.directions[d][0] * (b.linear[0] - a.linear[0]);
+#pragma GCC unroll 3
+            for (int k = 1; k < D; ++k)
+                parting[d] += batch.directions[d][k] * (b.linear[k] - a.linear[k]);
+        }
+    }
 
-    CAROM_INLINE void store(double* all) const {
+    CAROM_INLINE void store(double* all) {
+#pragma GCC unroll 3
+        for (int k = 0; k < D; ++k) {
+            Lanes impulse = given[0] * batch.directions[0][k];
+#pragma GCC unroll 3
+            for (int d = 1; d < D; ++d) impulse += given[d] * batch.directions[d][k];
+            a.linear[k] -= impulse * batch.inverse_mass_a;
+            b.linear[k] += impulse * batch.inverse_mass_b;
+        }
         a.store(all, batch.a.data());
         b.store(all, batch.b.data());
     }
@@ -102,32 +128,25 @@ struct Sides {
     /// The motion of b relative to a.
     template <Acts How = Acts::at_point>
     [[nodiscard]] CAROM_INLINE Lanes opening(const Row<D, W>& row, int direction) const {
-        Lanes speed =
-            row.lever_b[direction][0] * b.angular[0] - row.lever_a[direction][0] * a.angular[0];
+        if constexpr (How == Acts::on_centres) return parting[direction];
+        Lanes of_a = row.lever_a[direction][0] * a.angular[0];
+        Lanes of_b = row.lever_b[direction][0] * b.angular[0];
 #pragma GCC unroll 3
-        for (int k = 1; k < turn_axes<D>; ++k)
-            speed +=
-                row.lever_b[direction][k] * b.angular[k] - row.lever_a[direction][k] * a.angular[k];
-        if constexpr (How == Acts::at_point) {
-#pragma GCC unroll 3
-            for (int k = 0; k < D; ++k)
-                speed += batch.directions[direction][k] * (b.linear[k] - a.linear[k]);
+        for (int k = 1; k < turn_axes<D>; ++k) {
+            of_a += row.lever_a[direction][k] * a.angular[k];
+            of_b += row.lever_b[direction][k] * b.angular[k];
         }
-        return speed;
+        return How == Acts::at_point ? of_b - of_a + parting[direction] : of_b - of_a;
     }
 
     /// Gives `impulse` to b and its opposite to a.
     template <Acts How = Acts::at_point>
     CAROM_INLINE void push(const Row<D, W>& row, int direction, const Lanes& impulse) {
-        if constexpr (How == Acts::at_point) {
-            const Lanes on_a = impulse * batch.inverse_mass_a;
-            const Lanes on_b = impulse * batch.inverse_mass_b;
-#pragma GCC unroll 3
-            for (int k = 0; k < D; ++k) {
-                a.linear[k] -= on_a * batch.directions[direction][k];
-                b.linear[k] += on_b * batch.directions[direction][k];
-            }
+        if constexpr (How != Acts::on_spin) {
+            parting[direction] += impulse * mobility;
+            given[direction] += impulse;
         }
+        if constexpr (How == Acts::on_centres) return;
 #pragma GCC unroll 3
         for (int k = 0; k < turn_axes<D>; ++k) {
             a.angular[k] -= impulse * row.lever_a[direction][k];
@@ -205,7 +224,8 @@ struct Pass {
             Turning<D, W>* turning = turnings.empty() ? nullptr : &turnings[index];
             Sides<D, W> sides(batch, velocities);
             if (moves != nullptr) {
-                solve(sides, points, turning);
+                batch.is_central ? solve<Acts::on_centres>(sides, points, turning)
+                                 : solve<Acts::at_point>(sides, points, turning);
             } else {
                 for (const Row<D, W>& row : points) sides.warm_start(row);
                 if (turning != nullptr) sides.template warm_start<Acts::on_spin>(turning->row);
@@ -214,12 +234,14 @@ struct Pass {
         }
     }
 
+    template <Acts Normal>
     CAROM_INLINE void solve(Sides<D, W>& sides, std::span<Row<D, W>> points,
                             Turning<D, W>* turning) const {
         const Batch<D, W>& batch = sides.batch;
         const Sides<D, W> moved(batch, moves);
         Lanes alarm;
-        for (Row<D, W>& row : points) alarm = larger(alarm, solve_normal(row, sides, moved));
+        for (Row<D, W>& row : points)
+            alarm = larger(alarm, solve_normal<Normal>(row, sides, moved));
         for (Row<D, W>& row : points) sides.solve_friction(row, batch.friction * row.impulse[0]);
         if (turning != nullptr) {
             Lanes load;
@@ -234,16 +256,18 @@ struct Pass {
     }
 
     /// Returns a positive number where a point that closes fast may arrive in the next substep.
+    template <Acts How>
     CAROM_INLINE Lanes solve_normal(Row<D, W>& row, Sides<D, W>& sides,
                                     const Sides<D, W>& moved) const {
-        const Lanes room = Lanes::all(softness.rate) * (row.gap + moved.opening(row, 0));
+        const Lanes room =
+            Lanes::all(softness.rate) * (row.gap + moved.template opening<How>(row, 0));
         const Lanes spring = Lanes::all(Softness::recovery) * smaller(room, {});
         const Lanes yield =
             larger(Lanes::all(Softness::leak) * row.impulse[0] + row.normal_mass * spring,
                    Lanes::all(-softness.fastest_push) * row.normal_mass);
-        const Lanes speed = sides.opening(row, 0);
-        const Lanes excess = speed + larger(room, {});
-        sides.replace(row, 0, larger(row.impulse[0] - yield - row.normal_mass * excess, {}));
+        const Lanes speed = sides.template opening<How>(row, 0);
+        const Lanes at_rest = row.impulse[0] - (yield + row.normal_mass * larger(room, {}));
+        sides.template replace<How>(row, 0, larger(at_rest - row.normal_mass * speed, {}));
         row.total += row.impulse[0];
 
         const Lanes reach = Lanes::all(-tuning::arrival_lookahead) * speed - room;

@@ -26,7 +26,7 @@ CAROM_AVX512 void run_wide(const Pass<D, 8>& pass) {
 template <int D, int W>
 class PackedRows final : public ContactRows {
 public:
-    void pack(HeapState& heap, std::span<const Link> links, std::uint32_t ground,
+    void pack(const HeapState& heap, std::span<const Link> links, std::uint32_t ground,
               std::span<std::uint64_t> colours, double substep) override {
         find_colours(links, ground, colours);
         deal_lanes(links, ground);
@@ -36,6 +36,9 @@ public:
             prefetch_link(heap, links, index);
             fill_lane(lanes_[index], links[index], heap, substep);
         }
+    }
+
+    void warm_start(HeapState& heap) override {
         run({batches_, rows_.data(), turnings_, heap.guesses.data()});
     }
 
@@ -69,32 +72,30 @@ public:
     }
 
     void unpack(HeapState& heap, std::span<const Link> links, double substep) const override {
-        const double rate = 1 / substep;
         for (std::size_t index = 0; index < links.size(); ++index) {
-            const Link& link = links[index];
-            const Batch<D, W>& batch = batches_[lanes_[index] / W];
-            const std::uint32_t lane = lanes_[index] % W;
-            const auto vector_of = [&](const Row<D, W>& row, int first_direction) {
-                Vec3 sum;
-                for (int d = first_direction; d < D; ++d) {
-                    const auto& along = batch.directions[d];
-                    sum += rate * row.impulse[d][lane] *
-                           Vec3{along[0][lane], along[1][lane], D == 3 ? along[D - 1][lane] : 0};
-                }
-                return sum;
-            };
-            const Row<D, W>* row = &rows_[batch.first_row];
-            for (HeapPoint& point : link.points()) {
-                point.force = rate * row->impulse[0][lane];
-                point.friction = vector_of(*row, 1);
-                point.impulse = row++->total[lane];
-            }
-            HeapContact& contact = heap.contacts[link.contact];
-            if (turnings_.empty() || !leads(link, contact)) continue;
-            const Row<D, W>& turning = turnings_[lanes_[index] / W].row;
-            contact.torque =
-                D == 2 ? rate * turning.impulse[1][lane] * unit_z : vector_of(turning, 0);
+            if (links[index].count > 0) read_lane(lanes_[index], links[index], heap, 1 / substep);
         }
+    }
+
+    [[nodiscard]] bool has_borne(std::size_t index) const override {
+        const Batch<D, W>& batch = batches_[lanes_[index] / W];
+        return std::ranges::any_of(
+            std::span(rows_).subspan(batch.first_row, batch.row_count),
+            [&](const Row<D, W>& row) { return row.total[lanes_[index] % W] > 0; });
+    }
+
+    void withdraw(HeapState& heap, std::size_t index, const Link& link, double substep) override {
+        read_lane(lanes_[index], link, heap, 1 / substep);
+        const int lane = static_cast<int>(lanes_[index] % W);
+        const auto make_idle = [&](Row<D, W>& row) {
+            row.normal_mass.set(lane, 0);
+            row.tangent_mass.set(lane, 0);
+            for (Lanes<W>& impulse : row.impulse) impulse.set(lane, 0);
+        };
+        const Batch<D, W>& batch = batches_[lanes_[index] / W];
+        std::ranges::for_each(std::span(rows_).subspan(batch.first_row, batch.row_count),
+                              make_idle);
+        if (!turnings_.empty()) make_idle(turnings_[lanes_[index] / W].row);
     }
 
 private:
@@ -154,6 +155,7 @@ private:
     /// Makes idle batches, and gives each link a lane of one in the order of their keys.
     void deal_lanes(std::span<const Link> links, std::uint32_t ground) {
         Batch<D, W> idle{};
+        idle.is_central = true;
         idle.a.fill(ground);
         idle.b.fill(ground);
         batches_.clear();
@@ -218,6 +220,7 @@ private:
         const std::array<Vec3, 3> axes = contact_axes(link.first->at.normal, D);
         if (heap.is_driven(link.b)) driven_lanes_.emplace_back(place / W, lane);
         contacts_[place] = link.contact;
+        batch.is_central = batch.is_central && contact.is_central;
         batch.a[lane] = link.a;
         batch.b[lane] = link.b;
         batch.inverse_mass_a.set(lane, a.inverse_mass);
@@ -231,9 +234,11 @@ private:
         Row<D, W>* row = &rows_[batch.first_row];
         for (const HeapPoint& point : link.points()) {
             fill_row(*row, lane, a, b, a.inverse_mass + b.inverse_mass, [&](int d) {
+                if (d == 0 && contact.is_central) return std::pair(Vec3{}, Vec3{});
                 return std::pair(cross(point.at.arm_a, axes[d]), cross(point.at.arm_b, axes[d]));
             });
             row->gap.set(lane, point.at.gap);
+            row->total.set(lane, point.impulse);
             row->impulse[0].set(lane, substep * point.force);
             for (int d = 1; d < D; ++d)
                 row->impulse[d].set(lane, substep * dot(point.friction, axes[d]));
@@ -249,6 +254,30 @@ private:
         turning.spinning_friction.set(lane, contact.spinning_friction);
         for (int d = 0; d < D && leads(link, contact); ++d)
             turning.row.impulse[d].set(lane, substep * dot(contact.torque, turns[d]));
+    }
+
+    void read_lane(std::uint32_t place, const Link& link, HeapState& heap, double rate) const {
+        const Batch<D, W>& batch = batches_[place / W];
+        const int lane = static_cast<int>(place % W);
+        const auto vector_of = [&](const Row<D, W>& row, int first_direction) {
+            Vec3 sum;
+            for (int d = first_direction; d < D; ++d) {
+                const auto& along = batch.directions[d];
+                sum += rate * row.impulse[d][lane] *
+                       Vec3{along[0][lane], along[1][lane], D == 3 ? along[D - 1][lane] : 0};
+            }
+            return sum;
+        };
+        const Row<D, W>* row = &rows_[batch.first_row];
+        for (HeapPoint& point : link.points()) {
+            point.force = rate * row->impulse[0][lane];
+            point.friction = vector_of(*row, 1);
+            point.impulse = row++->total[lane];
+        }
+        HeapContact& contact = heap.contacts[link.contact];
+        if (turnings_.empty() || !leads(link, contact)) return;
+        const Row<D, W>& turning = turnings_[place / W].row;
+        contact.torque = D == 2 ? rate * turning.impulse[1][lane] * unit_z : vector_of(turning, 0);
     }
 
     bool wide_ = vectors_enabled();

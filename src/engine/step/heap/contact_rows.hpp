@@ -14,8 +14,11 @@ struct Link {
     std::uint32_t contact = 0;
     std::uint32_t a = 0;  ///< slots
     std::uint32_t b = 0;
-    std::uint32_t count = 0;
+    std::uint32_t count = 0;  ///< 0 once it is withdrawn
     HeapPoint* first = nullptr;
+    Vec3 apart;           ///< b's move less a's, when it was found
+    float slack = 0;      ///< how much deeper it could then sink before it counts as sunk
+    bool is_new = false;  ///< it had yet to bear, or to be logged
 
     [[nodiscard]] std::span<HeapPoint> points() const { return {first, count}; }
 };
@@ -45,10 +48,13 @@ public:
 
     virtual ~ContactRows() = default;
 
-    /// Packs the links, and warm-starts them: their forces act on the guesses for one substep.
-    /// `ground` is the slot of fixed things. `colours` has a zero for each slot, and is left so.
-    virtual void pack(HeapState& heap, std::span<const Link> links, std::uint32_t ground,
+    /// Packs the links. `ground` is the slot of fixed things. `colours` has a zero for each slot,
+    /// and is left so.
+    virtual void pack(const HeapState& heap, std::span<const Link> links, std::uint32_t ground,
                       std::span<std::uint64_t> colours, double substep) = 0;
+
+    /// Lets the last forces act on the guesses for one substep.
+    virtual void warm_start(HeapState& heap) = 0;
 
     /// One pass, in which each point may close the gap that is left to it and no more. Adds to
     /// `arrivals` each contact that looks like making an impact in the next substep.
@@ -64,6 +70,12 @@ public:
 
     /// Writes the forces and impulses to the contacts of the links that were packed.
     virtual void unpack(HeapState& heap, std::span<const Link> links, double substep) const = 0;
+
+    /// Whether the link at this place among them has carried an impulse.
+    [[nodiscard]] virtual bool has_borne(std::size_t index) const = 0;
+
+    /// Unpacks that link alone, and leaves it out of later passes.
+    virtual void withdraw(HeapState& heap, std::size_t index, const Link& link, double substep) = 0;
 };
 
 }  // namespace carom::step

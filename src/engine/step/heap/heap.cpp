@@ -32,16 +32,25 @@ void Heap::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> nea
         twists->assign_zeros(slots);
     kicks_.assign(state_.bodies.size(), {});
     first_spins_.resize(slots);
-    leeways_.assign(slots, infinity);
     colours_.resize(slots);
-    for_each_slot([&](std::uint32_t slot) {
-        const Body& body = world_.bodies[state_.bodies[slot]];
-        state_.responses[slot] = Response::of(body);
-        const Twist velocity{body.path.from.velocity, whitened(body, body.path.from.spin)};
-        state_.velocities.set(slot, velocity);
-        state_.guesses.set(slot, velocity);
-    });
+    for_each_slot(
+        [&](std::uint32_t slot) { state_.take_pose(slot, world_.bodies[state_.bodies[slot]]); });
     driven_.pack();
+    mending_.reset();
+}
+
+void Heap::pack_rows(Section& section) {
+    section.rows->pack(state_, section.links, section.ground, colours_, substep_);
+}
+
+bool Heap::mend(double now, double end, Account& account) {
+    Section& last = packing_.sections().back();
+    last.rows->unpack(state_, last.links, substep_);
+    const std::size_t contacts = state_.contacts.size();
+    if (!mending_.renew(now, end, account)) return false;
+    pack_rows(last);
+    if (state_.contacts.size() > contacts) pulses_.forget_contacts();
+    return true;
 }
 
 double Heap::open(double now, double end) {
@@ -55,12 +64,11 @@ double Heap::open(double now, double end) {
         substep_ = std::max((until_ - now) / substeps_, longest / 2);
     }
     for_each_slot([&](std::uint32_t slot) { load(slot); });
-    if (intervals_ == 0) {
-        packing_.for_each_section([&](Section& section) {
-            section.rows->pack(state_, section.links, section.ground, colours_, substep_);
-        });
-    }
-    earlier_moves_ = state_.moves;
+    packing_.for_each_section([&](Section& section) {
+        if (intervals_ == 0) pack_rows(section);
+        section.rows->warm_start(state_);
+    });
+    state_.earlier_moves = state_.moves;
     history_.begin(state_.velocities, state_.bodies.size(), substeps_, substep_,
                    substep_ * world_.scene->gravity);
     entries_.assign(substeps_, {});
@@ -111,7 +119,7 @@ Twist Heap::outside_change(const Body& body) const {
 void Heap::load(std::uint32_t slot) {
     const Body& body = world_.bodies[state_.bodies[slot]];
     const Twist kick = 1.0 / substeps_ * outside_change(body);
-    state_.guesses.add(slot, kick - kicks_[slot]);
+    state_.guesses.set(slot, state_.velocities[slot] + kick);
     kicks_[slot] = kick;
     first_spins_[slot] = body.path.from.spin;
 }
@@ -180,20 +188,19 @@ void Heap::record_loads(int substep) {
 void Heap::set_chord(std::uint32_t slot) {
     Body& body = world_.bodies[state_.bodies[slot]];
     const Mat3& root = state_.responses[slot].root;
-    const Twist mean = 1 / (substeps_ * substep_) * (state_.moves[slot] - earlier_moves_[slot]);
+    const Twist mean =
+        1 / (substeps_ * substep_) * (state_.moves[slot] - state_.earlier_moves[slot]);
     Path& path = body.path;
     path = {.from = path.from, .start = start_, .is_chord = true};
     path.from.velocity = mean.linear;
     path.from.spin += root * (mean.angular - history_.first_velocity(slot).angular);
     body.planned_until = until_;
-    leeways_[slot] = tuning::quiet_move / 2 * body.properties->size;
-    if (body.properties->turn_radius > 0)
-        leeways_[slot] -= body.properties->turn_radius * length(root * state_.moves[slot].angular);
 }
 
 /// Spin about an axis that a body has no inertia about is not among the whitened numbers, so those
 /// give only the change of the first spin.
-State Heap::state_of(const Body& body, const History::Moment& moment, double elapsed) const {
+[[gnu::flatten]] State Heap::state_of(const Body& body, const History::Moment& moment,
+                                      double elapsed) const {
     const Mat3& root = state_.responses[body.slot].root;
     const Vec3 first = history_.first_velocity(body.slot).angular;
     const Vec3 first_spin = first_spins_[body.slot];
@@ -264,10 +271,14 @@ bool Heap::close(double now, Account& account) {
     while (rows_.size() > rows_taken_ && rows_.back().collision.time > last_impact)
         rows_.pop_back();
 
+    const double step = world_.scene->settings.timestep;
+    const bool may_go_on = is_whole && std::abs(elapsed - step) <= 1e-6 * step &&
+                           intervals_ < tuning::most_quiet_steps && state_.driven_contacts.empty();
     for_each_slot([&](std::uint32_t slot) {
         Body& body = world_.bodies[state_.bodies[slot]];
+        if (may_go_on) mending_.note_motion(slot, body);
         const History::Moment moment =
-            is_whole ? History::Moment{state_.moves[slot] - earlier_moves_[slot],
+            is_whole ? History::Moment{state_.moves[slot] - state_.earlier_moves[slot],
                                        state_.velocities[slot]}
                      : history_.moment_of(slot, instant);
         const State state = state_of(body, moment, elapsed);
@@ -281,54 +292,41 @@ bool Heap::close(double now, Account& account) {
         body.path = {.from = state, .start = now};
     });
     is_open_ = false;
-    if (intervals_ == 1 || world_.scene->space.repeats()) store_contacts(now, account);
+    for (const HeapRow& row : rows_) world_.pairs[row.pair].logged = true;
+    if (world_.scene->space.repeats()) store_contacts(now, account);
+    if (!may_go_on || !mending_.find_stale(event_count_)) return false;
 
-    const double step = world_.scene->settings.timestep;
-    return is_whole && event_count_ == 0 && std::abs(elapsed - step) <= 1e-6 * step && is_quiet();
-}
-
-/// Whether the packed contacts will serve for another step, if the bodies keep their pace.
-bool Heap::is_quiet() {
-    if (intervals_ >= tuning::most_quiet_steps || !state_.driven_contacts.empty()) return false;
-    if (std::ranges::any_of(leeways_, [](double leeway) { return leeway <= 0; })) return false;
-    const double pace = (intervals_ + 1.0) / intervals_;
-    for (const Section& section : packing_.sections()) {
-        for (const Link& link : section.links) {
-            const double leeway = std::min(leeways_[link.a], leeways_[link.b]);
-            const Vec3 move = pace * (state_.moves[link.b].linear - state_.moves[link.a].linear);
-            if (length_squared(move) > leeway * leeway) return false;
-        }
+    for (const std::uint32_t index : mending_.withdraw(substep_)) {
+        HeapContact& contact = state_.contacts[index];
+        booked_virial_ -= store(contact, now);
+        world_.covers[contact.pair] = Cover::none;
+        contact.points = {};
+        pulses_.forget_contacts();
     }
     return true;
 }
 
 void Heap::unpack() {
-    packing_.for_each_section([&](Section& section) { section.rows->unpack(state_, section.links, substep_); });
+    packing_.for_each_section(
+        [&](Section& section) { section.rows->unpack(state_, section.links, substep_); });
 }
 
-/// Keeps the forces for the next warm start, and logs the contacts that have begun to bear.
-void Heap::store_contacts(double now, Account& account) {
-    if (std::exchange(stored_, intervals_) == intervals_) return;
-    unpack();
-    for (const HeapRow& row : rows_) world_.pairs[row.pair].logged = true;
-    double virial = 0;
-    for (const HeapContact& contact : state_.contacts) {
-        prefetch_ahead(world_, state_.contacts, &contact - state_.contacts.data());
-        if (contact.points.empty()) continue;
-        Pair& pair = world_.pairs[contact.pair];
-        Resultant sum;
-        std::uint32_t places = contact.places;
-        for (const HeapPoint& point : contact.points) {
-            const int place = std::countr_zero(std::exchange(places, places & (places - 1)));
-            pair.manifold->points[place].force = point.force;
-            pair.manifold->points[place].friction = point.friction;
-            sum.add(point.at.normal, point.at.arm_a, point.impulse, point.approach_speed);
-        }
-        pair.manifold->torque = contact.torque;
-        if (sum.size == 0) continue;
-        update_contact_in_heap(pair, 0, true);
-        if (world_.scene->space.repeats()) virial += virial_of(world_, pair, sum.normal);
-        if (pair.logged) continue;
+/// Keeps the forces for the next warm start, and logs the contact if it has begun to bear. Returns
+/// the virial of all its impulses.
+double Heap::store(const HeapContact& contact, double now) {
+    Pair& pair = world_.pairs[contact.pair];
+    Resultant sum;
+    std::uint32_t places = contact.places;
+    for (const HeapPoint& point : contact.points) {
+        const int place = std::countr_zero(std::exchange(places, places & (places - 1)));
+        pair.manifold->points[place].force = point.force;
+        pair.manifold->points[place].friction = point.friction;
+        sum.add(point.at.normal, point.at.arm_a, point.impulse, point.approach_speed);
+    }
+    pair.manifold->torque = contact.torque;
+    if (sum.size == 0) return 0;
+    update_contact_in_heap(pair, 0, true);
+    if (!pair.logged) {
         pair.logged = true;
         rows_.push_back({contact.pair,
                          static_cast<std::uint32_t>(state_.bodies.size() + rows_.size()),
@@ -336,13 +334,24 @@ void Heap::store_contacts(double now, Account& account) {
         rows_.back().collision.time = now;
         ++event_count_;
     }
+    return world_.scene->space.repeats() ? virial_of(world_, pair, sum.normal) : 0;
+}
+
+void Heap::store_contacts(double now, Account& account) {
+    if (std::exchange(stored_, intervals_) == intervals_) return;
+    unpack();
+    double virial = 0;
+    for (std::size_t index = 0; index < state_.contacts.size(); ++index) {
+        prefetch_ahead(world_, state_.contacts, index);
+        if (!state_.contacts[index].points.empty()) virial += store(state_.contacts[index], now);
+    }
     account.virial += virial - std::exchange(booked_virial_, virial);
 }
 
 void Heap::release(double now, Account& account) {
     store_contacts(now, account);
     for (const HeapContact& contact : state_.contacts) {
-        if (!contact.points.empty()) world_.pairs[contact.pair].in_heap = false;
+        if (!contact.points.empty()) world_.covers[contact.pair] = Cover::none;
     }
     const auto count = static_cast<double>(state_.bodies.size() - packing_.sections().size());
     for (const BodyIndex index : state_.bodies) {

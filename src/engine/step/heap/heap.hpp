@@ -6,6 +6,7 @@
 #include "carom/engine/step/heap/driven_contacts.hpp"
 #include "carom/engine/step/heap/history.hpp"
 #include "carom/engine/step/heap/integrator.hpp"
+#include "carom/engine/step/heap/mending.hpp"
 #include "carom/engine/step/heap/packing.hpp"
 #include "carom/engine/step/heap/pulses.hpp"
 
@@ -33,9 +34,12 @@ public:
     /// which is at `end` at the latest.
     double open(double now, double end);
 
-    /// Settles the bodies at `now`, which may be early. Returns whether they have moved so little
-    /// that `open` may be called for the next step without packing again.
+    /// Settles the bodies at `now`, which may be early. Returns whether so few of them have
+    /// stirred that the heap is worth mending.
     bool close(double now, Account& account);
+
+    /// Makes such a heap ready for `open` in the next step. If that fails, it must be released.
+    bool mend(double now, double end, Account& account);
 
     /// Gives the contacts back to their pairs, with their forces.
     void release(double now, Account& account);
@@ -82,12 +86,14 @@ private:
     [[nodiscard]] double contact_loss_by(History::Instant instant) const;
     void unpack();
     void store_contacts(double now, Account& account);
-    [[nodiscard]] bool is_quiet();
+    double store(const HeapContact& contact, double now);
+    void pack_rows(Section& section);
 
     World& world_;
     ThreadPool& pool_;
     HeapState state_{world_.scene->dimensions()};
     Packing packing_{world_, pool_, state_};
+    Mending mending_{world_, state_, packing_};
     DrivenContacts driven_{world_, state_};
     Pulses pulses_{world_, state_};
     Integrator integrator_{pool_, state_};
@@ -111,10 +117,8 @@ private:
     std::vector<std::uint32_t> arrivals_;
 
     // By slot.
-    std::vector<Twist> kicks_;          ///< the change in a substep from all but contact
-    TwistArray earlier_moves_{world_.scene->dimensions()};  ///< at the start of the interval
-    std::vector<Vec3> first_spins_;     ///< likewise, and not whitened
-    std::vector<double> leeways_;
+    std::vector<Twist> kicks_;       ///< the change in a substep from all but contact
+    std::vector<Vec3> first_spins_;  ///< at the start of the interval, and not whitened
     std::vector<std::uint64_t> colours_;
 };
 

@@ -2,7 +2,8 @@
 
 namespace carom::step {
 
-void History::begin(const TwistArray& velocities, std::size_t slots, int substeps, double substep, Vec3 fall) {
+void History::begin(const TwistArray& velocities, std::size_t slots, int substeps, double substep,
+                    Vec3 fall) {
     slots_ = slots;
     substeps_ = substeps;
     substep_ = substep;

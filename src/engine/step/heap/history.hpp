@@ -31,11 +31,10 @@ public:
     explicit History(int dimensions) : velocities_(dimensions) {}
 
     /// For the first `slots` of `velocities`.
-    void begin(const TwistArray& velocities, std::size_t slots, int substeps, double substep, Vec3 fall);
+    void begin(const TwistArray& velocities, std::size_t slots, int substeps, double substep,
+               Vec3 fall);
 
-    [[nodiscard]] Twist first_velocity(std::uint32_t slot) const {
-        return velocities_[slot];
-    }
+    [[nodiscard]] Twist first_velocity(std::uint32_t slot) const { return velocities_[slot]; }
 
     /// To be filled in, by slot.
     [[nodiscard]] double* velocities_after(int substep) {

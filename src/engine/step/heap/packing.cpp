@@ -20,24 +20,52 @@ std::uint32_t link_length(std::span<const HeapPoint> points) {
     return count;
 }
 
+/// How fast a settled body moves in its sizes, or turns in longest turns.
+double squared_rate_of(const Body& body) {
+    const State& state = body.path.from;
+    const double spin = body.properties->turn_radius > 0 ? length_squared(state.spin) : 0;
+    return std::max(length_squared(state.velocity) / square(body.properties->size),
+                    spin / square(tuning::longest_turn));
+}
+
 }  // namespace
 
 void Packing::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> near,
                    Account& account) {
     deal_slots(bodies);
-    heap_.contacts.resize(near.size());
-    findings_.resize(near.size());
-    stores_.resize(std::max(stores_.size(), near.size() / tuning::pairs_per_task + 1));
     for (PointStore& store : stores_) store.clear();
-    pool_.for_each(near.size(), tuning::pairs_per_task, [&](std::size_t index, int) {
-        prefetch_ahead(world_, near, index);
-        examine(index, near[index]);
-    });
-    smooth_joints(near);
-    const double effort = adapt_effort(bodies, repair(near, account));
+    first_contact_ = 0;
+    examine_all(near);
+    const bool is_repaired = repair(near, account);
     deal_driven_slots();
-    deal_links(near);
-    cut_time(bodies, effort);
+    deal_links();
+    cut_time(bodies, is_repaired);
+}
+
+bool Packing::add(std::span<const NearPair> near, Account& account) {
+    first_contact_ = heap_.contacts.size();
+    examine_all(near);
+    const bool is_sound = std::ranges::all_of(findings_, [&](const Finding& finding) {
+        return finding.strain <= 1 &&
+               finding.mass_ratio <= std::max(mass_ratio_, tuning::bearable_mass_ratio);
+    });
+    if (!is_sound || count_steady(tuning::sunk_strain) > few_contacts()) return false;
+
+    Section& last = sections().back();
+    std::erase_if(last.links, [](const Link& link) { return link.count == 0; });
+    for (std::size_t index = 0; index < near.size(); ++index) {
+        if (!findings_[index].has_points) continue;
+        account.deepest = std::max(account.deepest, findings_[index].depth);
+        const HeapContact& contact = heap_.contacts[first_contact_ + index];
+        for (HeapPoint& point : contact.points)
+            point.at.gap += Closing(heap_, contact, point.at).by(heap_.moves);
+        link(index, last, (heap_.moves[contact.b] - heap_.moves[contact.a]).linear);
+    }
+    return true;
+}
+
+bool Packing::can_follow(const Body& body, double span) {
+    return square(span) * squared_rate_of(body) <= 1;
 }
 
 void Packing::deal_slots(std::span<const BodyIndex> bodies) {
@@ -71,10 +99,24 @@ void Packing::deal_slots(std::span<const BodyIndex> bodies) {
     mean_size_ = sizes / static_cast<double>(bodies.size());
 }
 
+void Packing::examine_all(std::span<const NearPair> near) {
+    heap_.contacts.resize(first_contact_ + near.size());
+    findings_.resize(near.size());
+    stores_.resize(std::max(stores_.size(), near.size() / tuning::pairs_per_task + 1));
+    pool_.for_ranges(
+        near.size(), tuning::pairs_per_task, [&](std::size_t from, std::size_t to, int) {
+            for (std::size_t index = from; index < to; ++index) {
+                prefetch_ahead(world_, near.first(to), index);  // later pairs are another thread's
+                examine(index, near[index]);
+            }
+        });
+    smooth_joints(near);
+}
+
 /// The narrow phase, for one near pair.
 void Packing::examine(std::size_t index, const NearPair& near) {
     Pair& pair = world_.pairs[near.pair];
-    HeapContact& contact = heap_.contacts[index];
+    HeapContact& contact = heap_.contacts[first_contact_ + index];
     Finding& finding = findings_[index] = {};
     contact.pair = near.pair;
     contact.places = 0;
@@ -101,14 +143,19 @@ void Packing::examine(std::size_t index, const NearPair& near) {
     }
     contact.points = store.keep(count);
     update_contact_in_heap(pair, least, false);
-    pair.in_heap = count != 0;
-    if (!pair.in_heap) return;
+    world_.covers[near.pair] = count == 0        ? Cover::none
+                               : pair.is_concave ? Cover::part
+                                                 : Cover::whole;
+    if (count == 0) return;
+    ++pair.stamp;
 
     const Body& a = world_.bodies[pair.a];
     const Body& b = world_.bodies[pair.b];
     const Material material = world_.material_of(pair);
     contact.a = a.slot;
     contact.b = b.moves() ? b.slot : sections_[slot_slabs_[a.slot]].ground;
+    contact.is_central = shapes.a.type == ShapeType::ball &&
+                         (b.moves() ? shapes.b.type == ShapeType::ball : !b.is_driven());
     contact.impact_speed = impact_speed_in_heap(world_, pair, material);
     const HeapPoint& first = contact.points.front();
     contact.friction = world_.friction_at(pair, material.friction, first.at);
@@ -117,11 +164,19 @@ void Packing::examine(std::size_t index, const NearPair& near) {
     contact.torque = pair.manifold->torque;
 
     const bool is_steady = pair.apart + pair.shift != shapes.offset;
-    const double ratio = b.moves() ? a.properties->mass * b.properties->inverse_mass : 1;
+    const double tolerated = world_.overlap_tolerance() * pair.size;
+    const bool is_pressed =
+        world_.gravity > 0 || std::max(fastest * world_.scene->settings.timestep, -least) >
+                                  tuning::pressed_strain * tolerated;
+    const double ratio =
+        b.moves() && is_pressed ? a.properties->mass * b.properties->inverse_mass : 1;
     finding = {
         .has_points = true,
         .arrives = fastest > contact.impact_speed,
         .is_steady = is_steady,
+        .is_support =
+            !b.moves() && dot(first.at.normal, world_.scene->gravity) > world_.gravity / 2,
+        .is_new = !pair.lasting || !pair.logged,
         .is_lossy = material.is_lossy(),
         .has_one_normal = pair.has_plane_between(),
         .is_driven = b.is_driven(),
@@ -130,7 +185,8 @@ void Packing::examine(std::size_t index, const NearPair& near) {
                     first.approach_speed >
                         tuning::heap_stillness.speed * std::sqrt(world_.gravity * pair.size),
         .depth = -least,
-        .strain = -least / (world_.overlap_tolerance() * pair.size),
+        .strain = -least / tolerated,
+        .slack = tuning::sunk_strain * tolerated + least,
         .mass_ratio = std::max(ratio, 1 / ratio),
         .load = pair.manifold->force() * pair.size};
 }
@@ -145,7 +201,7 @@ void Packing::smooth_joints(std::span<const NearPair> near) {
         const std::optional<Vec3> normal =
             support_normal(world_, pair, -flush, flush, tuning::square_on);
         if (!normal) continue;
-        const Vec3 point = heap_.contacts[index].points.front().at.arm_a;
+        const Vec3 point = heap_.contacts[first_contact_ + index].points.front().at.arm_a;
         world_.keep_gap(pair, {gap_along(world_.posed(pair), *normal), *normal, point}, infinity);
         examine(index, near[index]);
     }
@@ -155,6 +211,10 @@ double Packing::count_steady(double strain) const {
     return static_cast<double>(std::ranges::count_if(findings_, [&](const Finding& finding) {
         return finding.is_steady && finding.strain > strain;
     }));
+}
+
+double Packing::few_contacts() const {
+    return tuning::few_contacts * static_cast<double>(heap_.contacts.size());
 }
 
 /// Returns whether it has succeeded.
@@ -191,10 +251,23 @@ bool Packing::repair(std::span<const NearPair> near, Account& account) {
     return outcome.complete;
 }
 
-double Packing::adapt_effort(std::span<const BodyIndex> bodies, bool is_repaired) {
-    double effort = 1;
+/// A heap that starts from rest puts all its weight on its supports at once. Stiffening springs
+/// that are already squeezed would add energy, so it begins with those that the weight will need:
+/// under n weights a contact sinks by n g / w^2.
+double Packing::substeps_to_set_down(double step) const {
+    const auto supports =
+        static_cast<double>(std::ranges::count_if(findings_, &Finding::is_support));
+    if (supports == 0) return 0;
+    const double weights =
+        tuning::sudden_load * static_cast<double>(heap_.bodies.size()) / supports;
+    return step / tuning::spring_frequency *
+           std::sqrt(weights * world_.gravity / (world_.overlap_tolerance() * mean_size_));
+}
+
+double Packing::adapt_effort(std::span<const BodyIndex> bodies, bool is_repaired, double least) {
+    double effort = std::clamp(least, 1.0, tuning::most_effort);
     for (const BodyIndex index : bodies) effort = std::max(effort, world_.bodies[index].effort);
-    const double few = tuning::few_contacts * static_cast<double>(findings_.size());
+    const double few = few_contacts();
     if (!is_repaired || sunk_ > few) {
         effort = std::min(effort * tuning::effort_rise, tuning::most_effort);
     } else if (unsound_ <= few) {
@@ -219,30 +292,37 @@ void Packing::deal_driven_slots() {
         heap_.contacts[driven[place]].b = static_cast<std::uint32_t>(heap_.bodies.size() + place);
 }
 
-void Packing::deal_links(std::span<const NearPair> near) {
+void Packing::link(std::size_t index, Section& section, Vec3 apart) {
+    const Finding& finding = findings_[index];
+    const auto place = static_cast<std::uint32_t>(first_contact_ + index);
+    const HeapContact& contact = heap_.contacts[place];
+    is_lossy_ = is_lossy_ || finding.is_lossy;
+    if (finding.arrives) section.arrivals.push_back(place);  // no pass has yet looked ahead
+    for (std::span<HeapPoint> left = contact.points; !left.empty();) {
+        const std::uint32_t count = finding.has_one_normal ? left.size() : link_length(left);
+        section.links.push_back({place, contact.a, contact.b, count, left.data(), apart,
+                                 static_cast<float>(finding.slack), finding.is_new});
+        left = left.subspan(count);
+    }
+}
+
+void Packing::deal_links() {
     contact_count_ = 0;
     mass_ratio_ = 1;
     double load = 0;
     is_lossy_ = world_.scene->drag > 0;
-    for (std::uint32_t index = 0; index < near.size(); ++index) {
+    for (std::uint32_t index = 0; index < findings_.size(); ++index) {
         const Finding& finding = findings_[index];
         if (!finding.has_points) continue;
         ++contact_count_;
         mass_ratio_ = std::max(mass_ratio_, finding.mass_ratio);
         load += finding.load;
-        is_lossy_ = is_lossy_ || finding.is_lossy;
 
         const HeapContact& contact = heap_.contacts[index];
         const std::uint32_t first = slot_slabs_[contact.a];
         const std::uint32_t second = heap_.is_fixed(contact.b) ? first : slot_slabs_[contact.b];
         const auto [low, high] = std::minmax(first, second);
-        Section& section = sections_[high - low <= 1 ? low : slabs_.count()];
-        if (finding.arrives) section.arrivals.push_back(index);  // no pass has yet looked ahead
-        for (std::span<HeapPoint> left = contact.points; !left.empty();) {
-            const std::uint32_t count = finding.has_one_normal ? left.size() : link_length(left);
-            section.links.push_back({index, contact.a, contact.b, count, left.data()});
-            left = left.subspan(count);
-        }
+        link(index, sections_[high - low <= 1 ? low : slabs_.count()], {});
     }
     const double weight =
         std::accumulate(heap_.masses.begin(), heap_.masses.end(), 0.0) * world_.gravity;
@@ -250,17 +330,10 @@ void Packing::deal_links(std::span<const NearPair> near) {
     elastic_limit_ = world_.overlap_tolerance() * load;
 }
 
-void Packing::cut_time(std::span<const BodyIndex> bodies, double effort) {
-    double rate_squared = 0;  // in sizes, and in longest turns
-    for (const BodyIndex index : bodies) {
-        const Body& body = world_.bodies[index];
-        const State& state = body.path.from;
-        rate_squared =
-            std::max(rate_squared, length_squared(state.velocity) / square(body.properties->size));
-        if (body.properties->turn_radius > 0)
-            rate_squared =
-                std::max(rate_squared, length_squared(state.spin) / square(tuning::longest_turn));
-    }
+void Packing::cut_time(std::span<const BodyIndex> bodies, bool is_repaired) {
+    double rate_squared = 0;
+    for (const BodyIndex index : bodies)
+        rate_squared = std::max(rate_squared, squared_rate_of(world_.bodies[index]));
     const Settings& settings = world_.scene->settings;
     const double step = std::min(
         settings.timestep, time_to_cover(tuning::longest_fall * mean_size_, 0, world_.gravity));
@@ -273,8 +346,10 @@ void Packing::cut_time(std::span<const BodyIndex> bodies, double effort) {
     const double stiffening = std::sqrt(std::max(1.0, mass_ratio_ / tuning::bearable_mass_ratio));
     const double cheap = std::min(tuning::cheap_solves / static_cast<double>(contact_count_ + 1),
                                   tuning::most_cheap_substeps);
-    longest_substep_ = step / std::max(asked, std::min(effort * std::max(asked * stiffening, cheap),
-                                                       tuning::most_substeps));
+    const double usual = std::max(asked * stiffening, cheap);
+    const double effort = adapt_effort(bodies, is_repaired,
+                                       rate_squared == 0 ? substeps_to_set_down(step) / usual : 1);
+    longest_substep_ = step / std::max(asked, std::min(effort * usual, tuning::most_substeps));
 
     const double by_motion =
         std::max(1 / std::sqrt(rate_squared), settings.timestep / tuning::most_heap_intervals);

@@ -17,7 +17,8 @@ struct alignas(64) Section {
     std::uint32_t ground = 0;  ///< its own slot for fixed things
     std::vector<Link> links;
     std::unique_ptr<ContactRows> rows;
-    std::vector<std::uint32_t> arrivals;
+    std::vector<std::uint32_t> arrivals;  ///< contacts that may make an impact in the next substep
+    std::vector<std::uint32_t> stale;     ///< see Mending
 };
 
 /// Makes a heap ready for its substeps: finds its contacts, repairs its overlaps, deals its bodies
@@ -28,6 +29,13 @@ public:
         : world_(world), pool_(pool), heap_(heap) {}
 
     void pack(std::span<const BodyIndex> bodies, std::span<const NearPair> near, Account& account);
+
+    /// Adds contacts to a heap that is under way, and links them in the last section. Returns false
+    /// if they need a repair or shorter substeps, which only packing gives.
+    bool add(std::span<const NearPair> near, Account& account);
+
+    /// Whether a settled body is slow enough for one interval of this length.
+    [[nodiscard]] static bool can_follow(const Body& body, double span);
 
     /// The longest interval over which the contact points hold, and the longest substep.
     [[nodiscard]] double longest_interval() const { return longest_interval_; }
@@ -44,14 +52,14 @@ public:
     /// What its bodies give up if each sinks by the overlap tolerance.
     [[nodiscard]] double sinking_energy() const { return sinking_energy_; }
 
-    /// One for each slab, and the last for contacts that reach across slabs.
+    /// One for each slab, and the last for contacts that reach across slabs or came late.
     [[nodiscard]] std::span<Section> sections() { return {sections_.data(), slabs_.count() + 1}; }
 
     /// Sections of even slabs share no body, nor do those of odd ones.
     template <class Work>
     void for_each_section(const Work& work) {
         const std::uint32_t slabs = slabs_.count();
-        if (slabs == 1) return work(sections_[0]);
+        if (slabs == 1) work(sections_[0]);
         for (const std::size_t parity : {0, 1})
             pool_.run(slabs / 2,
                       [&](std::size_t task, int) { work(sections_[2 * task + parity]); });
@@ -62,27 +70,34 @@ private:
     /// What is found out about a near pair, besides its contact.
     struct Finding {
         bool has_points = false;
-        bool arrives = false;    ///< a point closes fast enough for an impact
-        bool is_steady = false;  ///< its points were kept, so load and not motion made its overlap
+        bool arrives = false;     ///< a point closes fast enough for an impact
+        bool is_steady = false;   ///< its points were kept, so load and not motion made its overlap
+        bool is_support = false;  ///< a rests on a fixed thing
+        bool is_new = false;
         bool is_lossy = false;
         bool has_one_normal = true;
         bool is_driven = false;
         bool may_trip = false;  ///< it is between solids, and closes head on
         double depth = 0;       ///< of its overlap
         double strain = 0;      ///< the same, in overlap tolerances
+        double slack = 0;       ///< see Link
         double mass_ratio = 1;
         double load = 0;  ///< its force times its size
     };
 
     void deal_slots(std::span<const BodyIndex> bodies);
+    void examine_all(std::span<const NearPair> near);
     void examine(std::size_t index, const NearPair& near);
     void smooth_joints(std::span<const NearPair> near);
     [[nodiscard]] double count_steady(double strain) const;
+    [[nodiscard]] double few_contacts() const;
     bool repair(std::span<const NearPair> near, Account& account);
-    double adapt_effort(std::span<const BodyIndex> bodies, bool is_repaired);
     void deal_driven_slots();
-    void deal_links(std::span<const NearPair> near);
-    void cut_time(std::span<const BodyIndex> bodies, double effort);
+    void deal_links();
+    void link(std::size_t index, Section& section, Vec3 apart);
+    [[nodiscard]] double substeps_to_set_down(double step) const;
+    double adapt_effort(std::span<const BodyIndex> bodies, bool is_repaired, double least);
+    void cut_time(std::span<const BodyIndex> bodies, bool is_repaired);
 
     World& world_;
     ThreadPool& pool_;
@@ -90,7 +105,8 @@ private:
     OverlapRepair repair_;
     Slabs slabs_;
     std::vector<Section> sections_;
-    std::vector<Finding> findings_;
+    std::size_t first_contact_ = 0;   ///< of those that were last examined
+    std::vector<Finding> findings_;   ///< of the same
     std::vector<PointStore> stores_;  ///< one for each task
     std::vector<std::uint32_t> slot_slabs_;
     std::vector<PairIndex> overlapping_;

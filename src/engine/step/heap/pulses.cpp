@@ -80,33 +80,24 @@ void Pulses::list_contacts_by_slot() {
 void Pulses::prefetch_round(std::size_t place) const {
     constexpr std::size_t ahead = 4;
     if (place + 2 * ahead >= round_.size()) return;
-    prefetch(&heap_.contacts[round_[place + 2 * ahead]]);
+    prefetch_all(heap_.contacts[round_[place + 2 * ahead]]);
     const HeapContact& later = heap_.contacts[round_[place + ahead]];
     prefetch_all(later.points.front().at);
-    prefetch_all(heap_.responses[later.a]);
-    prefetch_all(heap_.responses[later.b]);
+    prefetch(heap_.velocities.data(later.a));
+    prefetch(heap_.velocities.data(later.b));
 }
 
 /// Adds a contact to the cluster if a point of it closes fast, and within the substep. Closing
 /// points that are level with that one come too, or a face would land on one corner.
 void Pulses::load_if_closing(std::uint32_t index, double time, double substep) {
     const HeapContact& contact = heap_.contacts[index];
-    const Response& a = heap_.responses[contact.a];
-    const Response& b = heap_.responses[contact.b];
     std::array<double, Manifold::most_points> gaps;
     double widest = -infinity;
     for (std::size_t place = 0; place < contact.points.size(); ++place) {
         const WorldPoint& at = contact.points[place].at;
-        const Vec3 lever_a = a.lever(cross(at.arm_a, at.normal));
-        const Vec3 lever_b = b.lever(cross(at.arm_b, at.normal));
-        const auto closing = [&](const TwistArray& all) {
-            const Twist of_a = all[contact.a];
-            const Twist of_b = all[contact.b];
-            return dot(at.normal, of_a.linear - of_b.linear) + dot(lever_a, of_a.angular) -
-                   dot(lever_b, of_b.angular);
-        };
-        const double speed = closing(heap_.velocities);
-        gaps[place] = speed > contact.impact_speed ? at.gap - closing(heap_.moves) : infinity;
+        const Closing closing(heap_, contact, at);
+        const double speed = closing.by(heap_.velocities);
+        gaps[place] = speed > contact.impact_speed ? at.gap - closing.by(heap_.moves) : infinity;
         if (gaps[place] <= speed * substep) widest = std::max(widest, gaps[place]);
     }
     if (widest == -infinity) return;
@@ -123,7 +114,8 @@ void Pulses::load_if_closing(std::uint32_t index, double time, double substep) {
         point.arm_b = at.arm_b;
         if (heap_.is_driven(contact.b)) {
             const Twist wall = heap_.velocities[contact.b];
-            point.surface_velocity = wall.linear + cross(b.root * wall.angular, at.arm_b);
+            point.surface_velocity =
+                wall.linear + cross(heap_.responses[contact.b].root * wall.angular, at.arm_b);
         }
         if (const Pair& pair = world_.pairs[contact.pair]; world_.is_thermal(pair))
             thermal_.push_back(
@@ -195,7 +187,8 @@ void Pulses::report(Account& account, std::vector<HeapRow>& rows) {
             account.loads.push_back({pair.b, hit.whole});
         if (hit.sum.size == 0) continue;
         account.virial += virial_of(world_, pair, hit.sum.normal);
-        hit.sum.arm += hit.sum.size * heap_.moves[contact.a].linear;
+        hit.sum.arm +=
+            hit.sum.size * (heap_.moves[contact.a] - heap_.earlier_moves[contact.a]).linear;
         rows.push_back({contact.pair, pulse_of(contact.a), collision_of(world_, pair, hit.sum)});
     }
     std::ranges::stable_sort(std::span(rows).subspan(first_row), {}, &HeapRow::pulse);

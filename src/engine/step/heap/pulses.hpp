@@ -26,7 +26,7 @@ class Pulses {
 public:
     Pulses(const World& world, HeapState& heap) : world_(world), heap_(heap) {}
 
-    /// The heap has been packed anew.
+    /// The heap has new contacts.
     void forget_contacts() { starts_.clear(); }
 
     /// How many more contacts the pulses may cross, besides those at which they begin. A scene

@@ -16,6 +16,23 @@ void HeapFinder::clear() {
     layer_ = 0;
 }
 
+void HeapFinder::take_heaps_near_hand() {
+    for (std::size_t place = 0, count = islands_.in_hand().size(); place < count; ++place) {
+        const BodyIndex index = islands_.in_hand()[place];
+        const Body& body = world_.bodies[index];
+        for (const Edge edge : body.edges) {
+            const Body& other = world_.bodies[edge.other];
+            if (!other.in_heap || !other.is_awake() || other.island == no_island) continue;
+            const auto reach_of = [&](const Body& one) {
+                return Reach::in_heap(one, clock_.now, clock_.end, world_.gravity);
+            };
+            if (margin_in_heap(world_, world_.pairs[edge.pair], index, reach_of(body),
+                               reach_of(other), clock_.now, clock_.end))
+                islands_.take(edge.other);
+        }
+    }
+}
+
 void HeapFinder::grow() {
     std::size_t looked_at = 0;
     std::size_t first = bodies_.size();
@@ -69,20 +86,12 @@ void HeapFinder::find_near(BodyIndex index, std::vector<NearPair>& found) const 
         const std::uint32_t layer = layers_[edge.other];
         if (layer != 0 && (layer < layer_ || edge.other < index)) continue;
         const Pair& pair = world_.pairs[edge.pair];
-        if (pair.is_pocket) continue;
         const Reach other = layer != 0 ? reaches_[edge.other]
                                        : Reach::in_heap(world_.bodies[edge.other], clock_.now,
                                                         clock_.end, world_.gravity);
-        const Reach& a = pair.a == index ? own : other;
-        const Reach& b = pair.a == index ? other : own;
-
-        // Either body may be stopped dead while the other comes on.
-        const double margin =
-            tuning::near_gap * pair.size + a.slack + b.slack +
-            std::max(0.0, pair.narrowing(-a.move)) + std::max(0.0, pair.narrowing(b.move)) +
-            (clock_.end - clock_.now) * world_.tilt_speed(pair, clock_.now, clock_.end);
-        if (pair.lasting || least_gap(pair, a, b) <= margin)
-            found.push_back({edge.pair, pair.a, pair.b, margin});
+        if (const auto margin =
+                margin_in_heap(world_, pair, index, own, other, clock_.now, clock_.end))
+            found.push_back({edge.pair, pair.a, pair.b, *margin});
     }
 }
 

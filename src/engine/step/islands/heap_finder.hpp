@@ -18,6 +18,10 @@ public:
 
     void reset();
 
+    /// At the start of a step, takes in hand each heap that would carry on though a body in hand
+    /// may touch it.
+    void take_heaps_near_hand();
+
     /// Grows outward, layer by layer, from the bodies in hand that are marked `in_heap`.
     void grow();
 

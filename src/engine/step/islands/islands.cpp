@@ -106,10 +106,19 @@ void Islands::release_heap(Island& island) {
     workload::charge_heap(world_, island.bodies, island.heap->event_count());
     spare_heaps_.push_back(std::move(island.heap));
     if (!workload::pay(world_, island.bodies, island.age / world_.scene->settings.timestep) ||
-        island.age == 0 ||
-        !workload::plan_direct(world_, island.bodies, island.pairs, island.order)) {
+        island.age == 0)
         return;
+
+    // Pairs have come and gone since it was packed.
+    island.pairs.clear();
+    for (const BodyIndex index : island.bodies) {
+        const Body& body = world_.bodies[index];
+        for (const Edge edge : body.edges) {
+            if (edge.other > index && world_.bodies[edge.other].island == body.island)
+                island.pairs.push_back(edge.pair);
+        }
     }
+    if (!workload::plan_direct(world_, island.bodies, island.pairs, island.order)) return;
     for (const BodyIndex index : island.bodies) world_.bodies[index].in_heap = false;
 }
 

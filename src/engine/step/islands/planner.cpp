@@ -14,12 +14,25 @@ void Planner::reset() {
 
 void Planner::plan(Occasion occasion) {
     opened_.clear();
+    if (occasion.begins_step) mend_heaps();
     find_still_bodies(occasion);
     heaps_.grow();
     if (!solve_directly()) heaps_.grow();
     solve_heaps();
     release_lone_bodies();
     if (occasion.begins_step) carry_on_heaps();
+}
+
+void Planner::mend_heaps() {
+    bool has_any = false;
+    for (IslandIndex index = 0; index < islands_.size(); ++index) {
+        Island& island = islands_[index];
+        if (island.method != Island::Method::heap) continue;
+        has_any = true;
+        if (!island.heap->mend(clock_.now, clock_.end, island.account))
+            islands_.take(island.bodies.front());
+    }
+    if (has_any) heaps_.take_heaps_near_hand();
 }
 
 void Planner::find_still_bodies(Occasion occasion) {
@@ -73,7 +86,7 @@ void Planner::find_lasting_pairs(BodyIndex index, std::vector<NearPair>& found) 
         const Body& other = world_.bodies[edge.other];
         if (is_in_hand ? other.in_heap || !other.is_awake() : other.moves()) continue;
         Pair& pair = world_.pairs[edge.pair];
-        update_contact(world_, pair);
+        if (pair.lasting || world_.gravity > 0) update_contact(world_, pair);
         if (pair.lasting) found.push_back({edge.pair, pair.a, pair.b, 0});
     }
 }

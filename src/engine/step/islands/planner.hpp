@@ -29,6 +29,7 @@ public:
     [[nodiscard]] std::span<const IslandIndex> opened() const { return opened_; }
 
 private:
+    void mend_heaps();
     void find_still_bodies(Occasion occasion);
     [[nodiscard]] bool may_sleep(std::span<const BodyIndex> bodies) const;
 

@@ -49,7 +49,9 @@ void charge_direct(World& world, std::span<const BodyIndex> bodies, double work,
 }
 
 void charge_failure(World& world, std::span<const BodyIndex> bodies) {
-    charge(world, bodies, tuning::failure_wait * allowance(bodies));
+    const double steps =
+        tuning::failure_wait + tuning::failure_wait_per_body * static_cast<double>(bodies.size());
+    charge(world, bodies, steps * allowance(bodies));
 }
 
 void charge_heap(World& world, std::span<const BodyIndex> bodies, std::size_t events) {

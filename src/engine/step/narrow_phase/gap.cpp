@@ -120,7 +120,7 @@ const Convex& core_of_ball(int dimensions) {
     return dimensions == 2 ? in_plane : in_space;
 }
 
-double gap_along(const PosedPair& shapes, Vec3 direction) {
+[[gnu::flatten]] double gap_along(const PosedPair& shapes, Vec3 direction) {
     return dot(direction, shapes.center_b() + farthest(shapes.b, shapes.rotation_b, -direction) -
                               farthest(shapes.a, shapes.rotation_a, direction));
 }

@@ -44,7 +44,7 @@ struct PairMotion {
         }
     };
 
-    [[nodiscard]] Moment at(double time) const {
+    [[nodiscard, gnu::flatten]] Moment at(double time) const {
         Moment moment{{a, time}, {b, time}, {}};
         moment.offset = moment.b.position - moment.a.position + pair.shift;
         return moment;

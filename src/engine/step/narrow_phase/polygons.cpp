@@ -107,7 +107,7 @@ void find_facing_side(PolygonSides sides, const Pose& pose, Vec3 direction, Outl
 }
 
 /// In a's axes.
-Gap gap_of_polygons(const PosedPair& shapes, Vec3 move) {
+[[gnu::flatten]] Gap gap_of_polygons(const PosedPair& shapes, Vec3 move) {
     const PolygonSides a = shapes.a.sides;
     const auto into_a = [&](Vec2 v) { return turn_back(shapes.rotation_a, v); };
     const Vec2 origin = into_a(Vec2::of(shapes.offset + move));

@@ -71,8 +71,9 @@ private:
     void list_chances(const PairMotion& window, const PosedPair& shapes, double time,
                       bool is_first) {
         const Pair& pair = window.pair;
-        const bool is_in_contact = pair.lasting || pair.in_heap;
-        const double held = pair.in_heap ? tuning::near_gap * pair.size : pair.slop();
+        const bool is_in_contact = pair.lasting || window.world.is_in_heap(pair);
+        const double held =
+            window.world.is_in_heap(pair) ? tuning::near_gap * pair.size : pair.slop();
         const double noisy = tuning::noisy_gap * pair.size;
         const double arrival = window.world.gap_within(pair, tuning::arrival_gap);
         const double span = window.end - time;
@@ -86,7 +87,7 @@ private:
         for (std::uint32_t place = 0; place < near_.couples().size(); ++place) {
             const Piece& a = near_.a(near_.couples()[place]);
             const Piece& b = near_.b(near_.couples()[place]);
-            if (is_in_contact && is_flush(a, b, pair)) continue;
+            if (is_in_contact && is_flush(a, b, window)) continue;
             const Gap gap =
                 first_gap(a, b, shapes, way, is_in_contact ? held : -noisy, pair.normal);
             least_gap_ = std::min(least_gap_, gap.width);
@@ -108,10 +109,11 @@ private:
     }
 
     /// Whether two pieces lie on the two sides of a plane in which the pair is in contact.
-    [[nodiscard]] bool is_flush(const Piece& a, const Piece& b, const Pair& pair) const {
+    [[nodiscard]] bool is_flush(const Piece& a, const Piece& b, const PairMotion& window) const {
+        const Pair& pair = window.pair;
         if (b.proxy->is_hollow()) return false;
-        const double flush =
-            pair.in_heap ? tuning::near_gap * pair.size : tuning::flush_slops * pair.slop();
+        const double flush = window.world.is_in_heap(pair) ? tuning::near_gap * pair.size
+                                                           : tuning::flush_slops * pair.slop();
         return std::ranges::any_of(hints_, [&](const Hint& hint) {
             return hint.is_placed && std::abs(gap_along(a, b, hint.normal)) <= flush;
         });
@@ -141,7 +143,7 @@ private:
             Chance chance = chances_.back();
             chances_.pop_back();
             if (chance.is_touchdown) {
-                if (pair.lasting || pair.in_heap || is_closing(window, chance))
+                if (pair.lasting || window.world.is_in_heap(pair) || is_closing(window, chance))
                     return Touchdown{chance.time, chance.normal};
                 const double skip = tuning::ghost_skip * pair.size * ++chance.ghosts;
                 chance.since = chance.time + window.safe_span(chance.time, {}, skip);

@@ -186,7 +186,7 @@ std::optional<Touchdown> time_of_impact(const World& world, Pair& pair, double n
     PairMotion motion{world, pair, end};
     motion.end = std::min({end, motion.a.planned_until, motion.b.planned_until});
     motion.turn_speed_of_b += world.tilt_speed(pair, now, motion.end);
-    if (pair.in_heap && pair.is_concave) return hit_out_of_reach(motion, now);
+    if (pair.is_concave && world.is_in_heap(pair)) return hit_out_of_reach(motion, now);
     if (pair.lasting) return change_of_contact(motion, now);
 
     const Vec3 apart = motion.apart_at(now);

@@ -26,8 +26,9 @@ struct Edge {
     BodyIndex other;
 };
 
-/// A body or a piece of wall. Times count from the start of the current step.
-struct Body {
+/// A body or a piece of wall. Times count from the start of the current step. Many loops read only
+/// its first cache line.
+struct alignas(64) Body {
     const BodyProperties* properties = nullptr;
     Role role = Role::fixed;
     bool in_heap = false;  ///< it is moved in substeps; this stays set while the heap sleeps
@@ -36,24 +37,24 @@ struct Body {
     std::uint32_t stamp = 0;  ///< changes with its path, which voids its events
     std::uint64_t visit = 0;  ///< the last search that reached it
 
+    // Islands come and go, so their bodies carry shares of what they remember.
+    double debt = 0;         ///< work beyond the allowance; see islands/workload.hpp
+    double effort = 1;       ///< multiplies a heap's substeps
+    double recoverable = 0;  ///< energy that a heap's springs have taken and may give back
+
     /// How far turning can have moved its surface since the run began, and how fast that grows.
     double turn_travel = 0;
     double turn_speed = 0;
 
-    Mat3 rotation = identity;  ///< at the start of the path
-    Path path;
-    double planned_until = infinity;  ///< when its island's forces run out
     std::vector<Edge> edges;          ///< not kept for a fixed one, unless it is driven
+    double planned_until = infinity;  ///< when its island's forces run out
+    Mat3 rotation = identity;         ///< at the start of the path
+    Path path;
     double passed_speed = 0;  ///< the closing speed that the law let pass in its last impact
 
     // Up to the start of the path.
     double kinetic_integral = 0;  ///< periodic runs only
     double lost_to_drag = 0;
-
-    // Islands come and go, so their bodies carry shares of what they remember.
-    double debt = 0;         ///< work beyond the allowance; see islands/workload.hpp
-    double effort = 1;       ///< multiplies a heap's substeps
-    double recoverable = 0;  ///< energy that a heap's springs have taken and may give back
 
     [[nodiscard]] bool moves() const { return role != Role::fixed; }
     [[nodiscard]] bool is_awake() const { return role == Role::awake; }

@@ -23,7 +23,7 @@ DrivenPath::DrivenPath(const BodyProperties& body, const Proxy& first_proxy, con
     if (rate > 0 && !is_flat) orbit_radius_ = orbit + body.turn_radius;
 }
 
-State DrivenPath::state_at(double time) const {
+[[gnu::noinline]] State DrivenPath::state_at(double time) const {
     const double t = elapsed_ + time;
     const Vec3 position = drive_->place(start_.position, t);
     return {position, drive_->velocity_of(position, t), drive_->spin,

@@ -7,6 +7,13 @@
 
 namespace carom::step {
 
+/// How far a heap keeps a pair apart, so that no impact need be predicted.
+enum class Cover : std::uint8_t {
+    none,
+    whole,
+    part,  ///< the pair is concave, and may meet where no points were looked for
+};
+
 /// Two colliders whose bodies' shells meet, with what was last measured between them. The record
 /// is two cache lines.
 struct Pair {
@@ -20,7 +27,6 @@ struct Pair {
 
     bool in_use : 1 = false;
     bool lasting : 1 = false;     ///< a persistent contact; see contacts/contact_state.hpp
-    bool in_heap : 1 = false;     ///< a heap keeps the two apart, so no impact is predicted
     bool overlaps : 1 = false;    ///< as the classic mode last found
     bool logged : 1 = false;      ///< this contact has its row in the log
     bool has_points : 1 = false;  ///< the manifold is from the last measurement

@@ -1,5 +1,8 @@
 #include "carom/engine/step/world/path.hpp"
 
+#include <tuple>
+#include <utility>
+
 #include "carom/math/portable.hpp"
 
 namespace carom::step {
@@ -36,9 +39,25 @@ struct Attitude {
     }
 };
 
+[[gnu::noinline]] std::pair<Quaternion, Vec3> wobbled(const BodyProperties& body, double time,
+                                                      Quaternion orientation, Vec3 spin) {
+    const auto [w, x, y, z] = orientation;
+    Attitude now{w, {x, y, z}, rotate(inverse(orientation), spin)};
+    const double energy_before = dot(now.spin, body.inertia * now.spin);
+    const auto stages =
+        static_cast<int>(std::min(length(spin) * time / largest_stage_turn, most_stages)) + 1;
+    for (int stage = 0; stage < stages; ++stage) now = now.after(time / stages, body);
+
+    // Runge-Kutta steps leak a little energy, which would add up over a long run.
+    const double energy_after = dot(now.spin, body.inertia * now.spin);
+    if (energy_before > 0 && energy_after > 0) now.spin *= std::sqrt(energy_before / energy_after);
+    orientation = unit(Quaternion{now.scalar, now.vector.x, now.vector.y, now.vector.z});
+    return {orientation, rotate(orientation, now.spin)};
+}
+
 }  // namespace
 
-Flight flight_under_drag(double drag, double time) {
+[[gnu::noinline]] Flight flight_under_drag(double drag, double time) {
     const double x = drag * time;
     const double lost = -portable::expm1(-x);
     const double coast = lost / drag;
@@ -51,32 +70,27 @@ Quaternion turned(Quaternion orientation, Vec3 turn) {
     const double x = length_squared(turn) / 4;  // the half angle, squared
     if (x == 0) return orientation;
     if (x > 0.0025) return unit(rotation_by(turn) * orientation);
-    // Up to there, these terms of tan(a) / a are good to 2e-15; `unit` supplies the cosine.
-    const double tangent = 1 + x * (1.0 / 3 + x * (2.0 / 15 + x * (17.0 / 315 + x * 62 / 2835)));
-    const Vec3 part = tangent / 2 * turn;
-    return unit(Quaternion{1, part.x, part.y, part.z} * orientation);
+    // Up to there, these terms of cos(a) and sin(a) / a are good to rounding.
+    const double cosine = 1 - x / 2 + x * x * (1.0 / 24 - x * (1.0 / 720) + x * x * (1.0 / 40320));
+    const double sine =
+        1 - x * (1.0 / 6) + x * x * (1.0 / 120 - x * (1.0 / 5040) + x * x * (1.0 / 362880));
+
+    // One step of Newton's rule for the inverse root keeps rounding from adding up in the length.
+    const auto [w, i, j, k] = orientation;
+    const double scale = 1.5 - (w * w + i * i + (j * j + k * k)) / 2;
+    const Vec3 part = sine * (scale / 2 * turn);
+    return Quaternion{scale * cosine, part.x, part.y, part.z} * orientation;
 }
 
 void spin_freely(const BodyProperties& body, double time, Quaternion& orientation, Vec3& spin) {
-    if (!body.wobbles || spin == Vec3{}) {
+    if (body.wobbles && spin != Vec3{}) {
+        std::tie(orientation, spin) = wobbled(body, time, orientation, spin);
+    } else {
         orientation = turned(orientation, time * spin);
-        return;
     }
-    const auto [w, x, y, z] = orientation;
-    Attitude now{w, {x, y, z}, rotate(inverse(orientation), spin)};
-    const double energy_before = dot(now.spin, body.inertia * now.spin);
-    const auto stages =
-        static_cast<int>(std::min(length(spin) * time / largest_stage_turn, most_stages)) + 1;
-    for (int stage = 0; stage < stages; ++stage) now = now.after(time / stages, body);
-
-    // Runge-Kutta steps leak a little energy, which would add up over a long run.
-    const double energy_after = dot(now.spin, body.inertia * now.spin);
-    if (energy_before > 0 && energy_after > 0) now.spin *= std::sqrt(energy_before / energy_after);
-    orientation = unit(Quaternion{now.scalar, now.vector.x, now.vector.y, now.vector.z});
-    spin = rotate(orientation, now.spin);
 }
 
-State Path::state_at(double time, const BodyProperties& body) const {
+[[gnu::flatten]] State Path::state_at(double time, const BodyProperties& body) const {
     if (driven != nullptr) return driven->state_at(time);
     const double span = time - start;
     if (span == 0) return from;

@@ -213,7 +213,7 @@ void join_segments_in_line(std::vector<Collider>& walls) {
 }  // namespace
 
 void make_proxies(const Scene& scene, std::vector<BodyProperties>& bodies,
-                  std::vector<Proxy>& proxies) {
+                  std::vector<Proxy>& proxies, std::vector<ColliderMaterial>& materials) {
     double smallest = infinity;
     double largest_movable = 0;
     for (const BodyKind& kind : scene.kinds) {
@@ -224,10 +224,14 @@ void make_proxies(const Scene& scene, std::vector<BodyProperties>& bodies,
     const double size_of_point = smallest < infinity ? smallest : BodyKind{}.radius;
     const double half_height = 4 * std::max(largest_movable, size_of_point);
 
+    const auto place_of = [&](const ColliderMaterial& material) {
+        if (materials.empty() || materials.back() != material) materials.push_back(material);
+        return static_cast<std::uint32_t>(materials.size() - 1);
+    };
     const auto add_composite = [&](BodyProperties body, const BodyKind& kind) {
         body.first_proxy = proxies.size();
         body.drive = kind.drive.get();
-        proxies.push_back({.size = body.size, .material = kind.material});
+        proxies.push_back({.material = place_of(kind.material), .size = body.size});
         Shaper{proxies.back(), body, scene.dimensions(), half_height}(*kind.solid->composite);
         body.end_proxy = proxies.size();
         bodies.push_back(body);
@@ -235,7 +239,7 @@ void make_proxies(const Scene& scene, std::vector<BodyProperties>& bodies,
     const auto add = [&](BodyProperties body, std::span<const Collider> colliders) {
         body.first_proxy = proxies.size();
         for (const Collider& collider : colliders) {
-            Proxy proxy{.size = body.size, .material = collider.material};
+            Proxy proxy{.material = place_of(collider.material), .size = body.size};
             body.drive = collider.drive;
             if (collider.owner.type == ColliderOwner::Type::wall) {
                 proxy.wall = collider.owner.index;
@@ -249,6 +253,7 @@ void make_proxies(const Scene& scene, std::vector<BodyProperties>& bodies,
     };
     bodies.clear();
     proxies.clear();
+    materials.clear();
     std::vector<Collider> colliders;
     for (std::uint32_t kind = 0; kind < scene.kinds.size(); ++kind) {
         const BodyKind& own = scene.kinds[kind];

@@ -28,23 +28,23 @@ struct Concave;
 using ProxyIndex = std::uint32_t;
 
 /// A collider made ready for the narrow phase. It is placed by the centre of mass of its body, or
-/// for a piece of wall by its own middle.
-struct Proxy {
+/// for a piece of wall by its own middle. What a ball needs of it is in the first cache line.
+struct alignas(64) Proxy {
     ShapeType type = ShapeType::ball;
-    bool is_turned = false;  ///< `pose` has a rotation
-    double radius = 0;       ///< of a ball, circle or pocket; else of a sphere that holds it
-    double rounding = 0;     ///< the shape is a core grown by this; a ball's core is its centre
-    double size = infinity;  ///< the length that tolerances are shares of; never 0
-    double thickness = 0;    ///< a lower bound on its width in any direction
+    bool is_turned = false;      ///< `pose` has a rotation
+    std::uint32_t material = 0;  ///< a place in the world's list
+    double radius = 0;           ///< of a ball, circle or pocket; else of a sphere that holds it
+    double rounding = 0;         ///< the shape is a core grown by this; a ball's core is its centre
+    double size = infinity;      ///< the length that tolerances are shares of; never 0
+    double thickness = 0;        ///< a lower bound on its width in any direction
+
+    std::optional<WallIndex> wall;
+    std::optional<double> temperature;  ///< of a thermal wall
 
     std::vector<PolygonSide> sides;  ///< of `convex` in its body's axes, if it is a small polygon
     std::optional<Convex> convex;    ///< of a convex part or a segment
     Pose pose;                       ///< of `convex`, in its body's axes
     Vec3 axis;  ///< a plane's or a sink's normal; from a segment's middle to its end
-
-    ColliderMaterial material;
-    std::optional<WallIndex> wall;
-    std::optional<double> temperature;  ///< of a thermal wall
 
     std::shared_ptr<const Concave> concave;  ///< the pieces of a concave shape or an arc
 
@@ -93,7 +93,8 @@ struct BodyProperties {
 };
 
 /// Replaces `bodies` with the scene's kinds of body, in their order, and then each piece of wall.
+/// Neighbours with equal materials share one.
 void make_proxies(const Scene& scene, std::vector<BodyProperties>& bodies,
-                  std::vector<Proxy>& proxies);
+                  std::vector<Proxy>& proxies, std::vector<ColliderMaterial>& materials);
 
 }  // namespace carom::step

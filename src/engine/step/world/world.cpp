@@ -6,7 +6,7 @@
 namespace carom::step {
 namespace {
 
-void drive(Body& body, double time) {
+[[gnu::noinline]] void drive(Body& body, double time) {
     Path& path = body.path;
     path.from = path.driven->state_at(time);
     path.start = time;
@@ -20,8 +20,9 @@ void World::reset(const Scene& start) {
     scene = &start;
     gravity = length(start.gravity);
     body_count = start.body_count();
-    make_proxies(start, properties, proxies);
+    make_proxies(start, properties, proxies, materials);
     pairs.clear();
+    covers.clear();
     present.clear();
     bodies.resize(body_count + (properties.size() - start.kinds.size()));
 
@@ -88,7 +89,7 @@ void World::place(Body& body, const BodyState& state, double time) const {
     body.properties->inverse_mass > 0 ? let_fly(body) : halt(body, Role::fixed);
 }
 
-void World::settle(Body& body, double time) const {
+[[gnu::flatten]] void World::settle(Body& body, double time) const {
     Path& path = body.path;
     if (body.is_awake() && time != path.start) {
         const double mass = body.properties->mass;

@@ -17,8 +17,10 @@ struct World {
     const Scene* scene = nullptr;
     std::vector<BodyProperties> properties;
     std::vector<Proxy> proxies;
-    std::vector<Body> bodies;  ///< the scene's, and then the pieces of wall
+    std::vector<ColliderMaterial> materials;
+    LargeArray<Body> bodies;  ///< the scene's, and then the pieces of wall
     LargeArray<Pair> pairs;
+    std::vector<Cover> covers;  ///< by pair; most of a heap's pairs are read for nothing else
 
     /// The bodies that can move and are in the scene, in ascending order.
     std::vector<BodyIndex> present;
@@ -69,13 +71,19 @@ struct World {
                 b.path.from.position - a.path.from.position + pair.shift};
     }
 
+    [[nodiscard]] bool is_in_heap(const Pair& pair) const {
+        return covers[&pair - pairs.data()] != Cover::none;
+    }
+
     /// For a loop over the pairs of these bodies, sends early for those of a later one.
     void prefetch_pairs(std::span<const BodyIndex> list, std::size_t place) const {
-        constexpr std::size_t ahead = 2;
-        if (place + 2 * ahead >= list.size()) return;
-        prefetch(bodies[list[place + 2 * ahead]].edges.data());
+        constexpr std::size_t ahead = 3;
+        if (place + 6 * ahead >= list.size()) return;
+        prefetch(&bodies[list[place + 6 * ahead]].edges);
+        prefetch(bodies[list[place + 4 * ahead]].edges.data());
         for (const Edge edge : bodies[list[place + ahead]].edges) {
-            if (edge.other > list[place + ahead]) prefetch_all(pairs[edge.pair]);
+            if (edge.other > list[place + ahead] && covers[edge.pair] == Cover::none)
+                prefetch_all(pairs[edge.pair]);
         }
     }
 
@@ -131,8 +139,8 @@ struct World {
     }
 
     [[nodiscard]] Material material_of(const Pair& pair) const {
-        return pair_material(std::get<Material>(proxies[pair.proxy_a].material),
-                             proxies[pair.proxy_b].material);
+        return pair_material(std::get<Material>(materials[proxies[pair.proxy_a].material]),
+                             materials[proxies[pair.proxy_b].material]);
     }
 
     /// The coefficient of a pair's friction, which if it is fitted depends on the slip.
