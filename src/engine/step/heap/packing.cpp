@@ -28,6 +28,23 @@ double squared_rate_of(const Body& body) {
                     spin / square(tuning::longest_turn));
 }
 
+/// The ratio of a pair's masses, if the heavier presses on the lighter: by its weight, by moving in
+/// on it, or as their overlap shows. Otherwise 1.
+double pressing_ratio(const World& world, const Pair& pair, Vec3 normal, double closing,
+                      double depth) {
+    const Body& a = world.bodies[pair.a];
+    const Body& b = world.bodies[pair.b];
+    if (!b.moves()) return 1;
+    const double ratio = a.properties->mass * b.properties->inverse_mass;
+    const Vec3 to_lighter = ratio > 1 ? normal : -normal;
+    const bool moves_in = dot(to_lighter, (ratio > 1 ? a : b).path.from.velocity) > closing / 2;
+    const double sinking = moves_in ? closing * world.scene->settings.timestep : 0;
+    const bool presses =
+        dot(to_lighter, world.scene->gravity) > 0 ||
+        std::max(sinking, depth) > tuning::pressed_strain * world.overlap_tolerance() * pair.size;
+    return presses ? std::max(ratio, 1 / ratio) : 1;
+}
+
 }  // namespace
 
 void Packing::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> near,
@@ -165,11 +182,6 @@ void Packing::examine(std::size_t index, const NearPair& near) {
 
     const bool is_steady = pair.apart + pair.shift != shapes.offset;
     const double tolerated = world_.overlap_tolerance() * pair.size;
-    const bool is_pressed =
-        world_.gravity > 0 || std::max(fastest * world_.scene->settings.timestep, -least) >
-                                  tuning::pressed_strain * tolerated;
-    const double ratio =
-        b.moves() && is_pressed ? a.properties->mass * b.properties->inverse_mass : 1;
     finding = {
         .has_points = true,
         .arrives = fastest > contact.impact_speed,
@@ -187,7 +199,7 @@ void Packing::examine(std::size_t index, const NearPair& near) {
         .depth = -least,
         .strain = -least / tolerated,
         .slack = tuning::sunk_strain * tolerated + least,
-        .mass_ratio = std::max(ratio, 1 / ratio),
+        .mass_ratio = pressing_ratio(world_, pair, first.at.normal, fastest, -least),
         .load = pair.manifold->force() * pair.size};
 }
 
