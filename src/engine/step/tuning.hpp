@@ -392,6 +392,10 @@ inline constexpr double sudden_load = 3;
 inline constexpr double quiet_move = 0.01;
 inline constexpr int most_quiet_steps = 32;
 
+/// The same for a concave contact. Its few points stand for many, and one that was left out would
+/// sink unseen and then throw the body back, so that it rocked for ever.
+inline constexpr double quiet_concave_move = 0.001;
+
 /// Mending a heap beats packing it while it has renewed at most this share of its contacts, less
 /// the second number. So a small one is packed, and may go back to the direct solver, if anything
 /// stirs in it.

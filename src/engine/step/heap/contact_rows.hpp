@@ -18,6 +18,7 @@ struct Link {
     HeapPoint* first = nullptr;
     Vec3 apart;           ///< b's move less a's, when it was found
     float slack = 0;      ///< how much deeper it could then sink before it counts as sunk
+    float caution = 0;    ///< how much less it may move than a convex contact
     bool is_new = false;  ///< it had yet to bear, or to be logged
 
     [[nodiscard]] std::span<HeapPoint> points() const { return {first, count}; }

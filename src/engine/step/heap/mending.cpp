@@ -32,7 +32,8 @@ void Mending::find_stale_in(Section& section) {
         if (link.count == 0) continue;
         const Motion& a = motions_[link.a];
         const Motion& b = motions_[link.b];
-        const double leeway = std::min({a.leeway, b.leeway, double{link.slack}});
+        const double leeway =
+            std::min<double>(std::min(a.leeway, b.leeway) - link.caution, link.slack);
         if (leeway <= 0 ||
             length_squared(b.next_move - a.next_move - link.apart) > square(leeway) ||
             (link.is_new && section.rows->has_borne(index)))

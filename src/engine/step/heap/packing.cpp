@@ -199,6 +199,8 @@ void Packing::examine(std::size_t index, const NearPair& near) {
         .depth = -least,
         .strain = -least / tolerated,
         .slack = tuning::sunk_strain * tolerated + least,
+        .caution =
+            pair.is_concave ? (tuning::quiet_move - tuning::quiet_concave_move) * pair.size : 0,
         .mass_ratio = pressing_ratio(world_, pair, first.at.normal, fastest, -least),
         .load = pair.manifold->force() * pair.size};
 }
@@ -313,7 +315,8 @@ void Packing::link(std::size_t index, Section& section, Vec3 apart) {
     for (std::span<HeapPoint> left = contact.points; !left.empty();) {
         const std::uint32_t count = finding.has_one_normal ? left.size() : link_length(left);
         section.links.push_back({place, contact.a, contact.b, count, left.data(), apart,
-                                 static_cast<float>(finding.slack), finding.is_new});
+                                 static_cast<float>(finding.slack),
+                                 static_cast<float>(finding.caution), finding.is_new});
         left = left.subspan(count);
     }
 }

@@ -81,6 +81,7 @@ private:
         double depth = 0;       ///< of its overlap
         double strain = 0;      ///< the same, in overlap tolerances
         double slack = 0;       ///< see Link
+        double caution = 0;     ///< likewise
         double mass_ratio = 1;
         double load = 0;  ///< its force times its size
     };
