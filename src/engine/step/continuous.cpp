@@ -119,7 +119,7 @@ bool ContinuousStepper::heap_can_mend(const Pair& pair, Vec3 normal) const {
 }
 
 void ContinuousStepper::end_step() {
-    islands_.end_step(!brake_.is_on());
+    islands_.end_step(!brake_.is_on() && !always_repack_);
     clock_ = {.origin = time()};
     world_.begin_step(time(), 0);
     publish_news();

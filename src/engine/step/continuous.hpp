@@ -23,6 +23,7 @@ class ContinuousStepper final : public Stepper {
 public:
     explicit ContinuousStepper(const StepOptions& options) : pool_(options.threads) {
         world_.always_substep = options.always_substep;
+        always_repack_ = options.always_repack;
     }
 
     void reset(const Scene& scene, Observer* observer) override;
@@ -66,6 +67,7 @@ private:
     Meeting meeting_{world_, clock_, islands_, impacts_};
     CrushWatch crush_watch_;
     std::vector<char> needs_shell_;
+    bool always_repack_ = false;
 };
 
 }  // namespace carom::step

@@ -12,6 +12,9 @@ struct StepOptions {
     /// Moves every island as a heap, so that tests can hold the two algorithms to one law. A
     /// scenario cannot reach it.
     bool always_substep = false;
+
+    /// Packs every heap anew at each step, as a slow twin for mending. Likewise for tests alone.
+    bool always_repack = false;
 };
 
 /// The fixed-timestep solver, for bodies of any shape. docs/solvers.md describes it, and

@@ -368,8 +368,8 @@ inline constexpr double most_substeps = 4096;
 /// substeps are shortened to make up for it.
 inline constexpr double bearable_mass_ratio = 10;
 
-/// Overlap tolerances that a heavier body has sunk into one that does not carry it, or would in a
-/// step, below which that ratio does not count. Else a speck would stiffen a heap, and so shake it.
+/// Overlap tolerances that a heavier body would sink in a step into one that does not carry it,
+/// below which that ratio does not count. Else a speck would stiffen a heap, and so shake it.
 inline constexpr double pressed_strain = 0.1;
 
 /// Substeps are multiplied by an effort. It rises while more than `few_contacts` of the steady

@@ -71,13 +71,14 @@ inline Scenario pour(int per_side, int layers, double duration) {
     return scenario;
 }
 
-enum class Algorithm : std::uint8_t { chosen, substeps };
+enum class Algorithm : std::uint8_t { chosen, substeps, repacked_substeps };
 
 /// A scene without actions, run under the verifier by the algorithm that a test asks for.
 struct Stepped : Observer {
     Stepped(const Scenario& scenario, Algorithm algorithm, int threads = 1)
         : scene(build_scene(scenario)),
-          solver(make_step_solver({threads, algorithm == Algorithm::substeps})) {
+          solver(make_step_solver({threads, algorithm != Algorithm::chosen,
+                                   algorithm == Algorithm::repacked_substeps})) {
         solver->reset(scene, this);
         const EnergyAudit audit(scene, totals_of(*solver));
         Verifier verifier;

@@ -29,19 +29,24 @@ double squared_rate_of(const Body& body) {
 }
 
 /// The ratio of a pair's masses, if the heavier presses on the lighter: by its weight, by moving in
-/// on it, or as their overlap shows. Otherwise 1.
+/// on it, or as their last force shows. Otherwise 1.
 double pressing_ratio(const World& world, const Pair& pair, Vec3 normal, double closing,
-                      double depth) {
+                      double gap) {
     const Body& a = world.bodies[pair.a];
     const Body& b = world.bodies[pair.b];
     if (!b.moves()) return 1;
     const double ratio = a.properties->mass * b.properties->inverse_mass;
+    if (ratio <= tuning::bearable_mass_ratio && ratio * tuning::bearable_mass_ratio >= 1) return 1;
+
     const Vec3 to_lighter = ratio > 1 ? normal : -normal;
     const bool moves_in = dot(to_lighter, (ratio > 1 ? a : b).path.from.velocity) > closing / 2;
-    const double sinking = moves_in ? closing * world.scene->settings.timestep : 0;
-    const bool presses =
-        dot(to_lighter, world.scene->gravity) > 0 ||
-        std::max(sinking, depth) > tuning::pressed_strain * world.overlap_tolerance() * pair.size;
+    const double step = world.scene->settings.timestep;
+    const double overload =
+        pair.manifold->force() * world.mobility(pair) - tuning::bearable_mass_ratio * world.gravity;
+    const double sinking = std::max(moves_in ? closing * step - std::max(gap, 0.0) : 0,
+                                    overload * square(step / tuning::default_iterations));
+    const bool presses = dot(to_lighter, world.scene->gravity) > 0 ||
+                         sinking > tuning::pressed_strain * world.overlap_tolerance() * pair.size;
     return presses ? std::max(ratio, 1 / ratio) : 1;
 }
 
@@ -201,7 +206,7 @@ void Packing::examine(std::size_t index, const NearPair& near) {
         .slack = tuning::sunk_strain * tolerated + least,
         .caution =
             pair.is_concave ? (tuning::quiet_move - tuning::quiet_concave_move) * pair.size : 0,
-        .mass_ratio = pressing_ratio(world_, pair, first.at.normal, fastest, -least),
+        .mass_ratio = pressing_ratio(world_, pair, first.at.normal, fastest, least),
         .load = pair.manifold->force() * pair.size};
 }
 

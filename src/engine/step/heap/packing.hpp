@@ -82,8 +82,8 @@ private:
         double strain = 0;      ///< the same, in overlap tolerances
         double slack = 0;       ///< see Link
         double caution = 0;     ///< likewise
-        double mass_ratio = 1;
-        double load = 0;  ///< its force times its size
+        double mass_ratio = 1;  ///< if it matters
+        double load = 0;        ///< its force times its size
     };
 
     void deal_slots(std::span<const BodyIndex> bodies);
