@@ -20,6 +20,7 @@ struct Island {
     };
 
     Method method = Method::unused;
+    int size_class = 0;       ///< the bits in its number of bodies
     std::uint32_t stamp = 0;  ///< changes with each interval, which voids its events
     std::vector<BodyIndex> bodies;
     std::vector<PairIndex> pairs;

@@ -1,5 +1,6 @@
 #include "carom/engine/step/islands/islands.hpp"
 
+#include <bit>
 #include <utility>
 
 #include "carom/engine/step/islands/workload.hpp"
@@ -9,15 +10,10 @@ namespace carom::step {
 using Method = Island::Method;
 
 void Islands::reset() {
-    unused_.clear();
-    for (IslandIndex index = size(); index-- > 0;) {
-        Island& island = islands_[index];
-        if (island.heap) spare_heaps_.push_back(std::move(island.heap));
-        island.method = Method::unused;
-        unused_.push_back(index);
-    }
+    // The order of islands shows in the log, so it must not depend on an earlier scene.
+    islands_.clear();
+    for (std::vector<IslandIndex>& of_size : unused_) of_size.clear();
     if (std::exchange(dimensions_, world_.scene->dimensions()) != world_.scene->dimensions()) {
-        spare_heaps_.clear();
         rattles_.clear();
         while (std::ssize(rattles_) < pool_.size())
             rattles_.push_back(std::make_unique<Rattle>(world_));
@@ -104,7 +100,6 @@ void Islands::release_heap(Island& island) {
     island.heap->release(clock_.now, island.account);
     report_rows(*island.heap, infinity);
     workload::charge_heap(world_, island.bodies, island.heap->event_count());
-    spare_heaps_.push_back(std::move(island.heap));
     if (!workload::pay(world_, island.bodies, island.age / world_.scene->settings.timestep) ||
         island.age == 0)
         return;
@@ -128,7 +123,7 @@ void Islands::dissolve(IslandIndex index) {
     for (const BodyIndex member : island.bodies) world_.bodies[member].island = no_island;
     island.method = Method::unused;
     ++island.stamp;
-    unused_.push_back(index);
+    unused_[island.size_class].push_back(index);
 }
 
 void Islands::end_step(bool may_carry_on) {
@@ -168,13 +163,15 @@ void Islands::end_step(bool may_carry_on) {
                          [&](BodyIndex index) { return is_in_hand(index); });
 }
 
-IslandIndex Islands::create(Method method) {
-    if (unused_.empty()) {
-        unused_.push_back(size());
-        islands_.emplace_back();
+IslandIndex Islands::create(Method method, std::uint32_t body_count) {
+    const int size_class = std::bit_width(body_count);
+    std::vector<IslandIndex>& unused = unused_[size_class];
+    if (unused.empty()) {
+        unused.push_back(size());
+        islands_.push_back({.size_class = size_class});
     }
-    const IslandIndex index = unused_.back();
-    unused_.pop_back();
+    const IslandIndex index = unused.back();
+    unused.pop_back();
     Island& island = islands_[index];
     island.method = method;
     island.bodies.clear();
@@ -184,11 +181,7 @@ IslandIndex Islands::create(Method method) {
     island.interval = {.start = clock_.now, .until = clock_.end};
     island.age = 0;
     island.has_failed = island.must_repack = false;
-    if (method != Method::heap) return index;
-
-    if (spare_heaps_.empty()) spare_heaps_.push_back(std::make_unique<Heap>(world_, pool_));
-    island.heap = std::move(spare_heaps_.back());
-    spare_heaps_.pop_back();
+    if (method == Method::heap && !island.heap) island.heap = std::make_unique<Heap>(world_, pool_);
     return index;
 }
 
@@ -198,7 +191,6 @@ void Islands::join(IslandIndex island, BodyIndex body) {
 }
 
 void Islands::put_to_sleep(Island& island) {
-    if (island.heap) spare_heaps_.push_back(std::move(island.heap));
     island.method = Method::asleep;
     island.interval.start = clock_.time();
     std::erase_if(island.pairs, [&](PairIndex index) { return !world_.pairs[index].lasting; });

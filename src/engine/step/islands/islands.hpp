@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <vector>
@@ -56,7 +57,7 @@ public:
     void end_step(bool may_carry_on);
 
     /// A new island, to which `join` adds bodies in hand.
-    IslandIndex create(Island::Method method);
+    IslandIndex create(Island::Method method, std::uint32_t body_count);
     void join(IslandIndex island, BodyIndex body);
 
     void put_to_sleep(Island& island);
@@ -103,10 +104,13 @@ private:
     Ledger& ledger_;
 
     std::vector<Island> islands_;
-    std::vector<IslandIndex> unused_;
-    std::vector<std::unique_ptr<Heap>> spare_heaps_;
+
+    /// An island keeps its memory for the next of about its size. Else each would in turn be the
+    /// largest, and keep as much.
+    std::array<std::vector<IslandIndex>, 33> unused_;
+
     std::vector<std::unique_ptr<Rattle>> rattles_;  ///< one for each thread
-    int dimensions_ = 0;                            ///< that both were made for
+    int dimensions_ = 0;                            ///< that they were made for
 
     std::vector<BodyIndex> in_hand_;
     std::vector<char> is_in_hand_;

@@ -65,8 +65,10 @@ void Planner::build_islands(Island::Method method, std::span<const BodyIndex> bo
         if (islands_.is_in_hand(pair.b)) components_.join(pair.a, pair.b);
     }
     for (const NearPair& pair : pairs) {
-        IslandIndex& index = islands_by_root_[components_.root_of(pair.a)];
-        if (index == no_island) index = built_.emplace_back(islands_.create(method));
+        const BodyIndex root = components_.root_of(pair.a);
+        IslandIndex& index = islands_by_root_[root];
+        if (index == no_island)
+            index = built_.emplace_back(islands_.create(method, components_.size_of(root)));
         Island& island = islands_[index];
         island.pairs.push_back(pair.pair);
         if (method == Island::Method::heap) island.near.push_back(pair);
