@@ -165,6 +165,7 @@ def test_a_bad_triangle_far_down_a_list_is_placed(carom):
     assert "scenario.json:2:1: bodies[0].shape.triangles[400][2]" in errors
 
 
+@pytest.mark.long
 def test_a_final_state_with_more_numbers_than_the_limit_on_values_loads_again(carom):
     cells = 300
     points = [f"v {x} {y} 0\n" for x in range(cells + 1) for y in range(cells + 1)]

@@ -28,6 +28,7 @@ def rows_of(text):
     return list(csv.DictReader(text.splitlines()))
 
 
+@pytest.mark.long
 def test_pot_and_position(carom):
     [best] = rows_of(run_example(carom, "pot-and-position"))
     carom("check", "found.json")

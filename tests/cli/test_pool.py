@@ -99,6 +99,7 @@ def test_the_examples_in_the_manual_run(carom):
     assert carom.simulate(scenario)[0]["stopped"] == "rest"
 
 
+@pytest.mark.long
 def test_the_validation_page_holds_what_its_tool_prints(carom):
     """The gases and the silo are left out for their time; the gallery has a scenario for each."""
     printed = subprocess.run(

@@ -21,6 +21,7 @@ def test_impacts_within_a_step_are_the_event_solvers(carom, name):
         assert stepped[key]["position"] == approx(body["position"], rel=1e-7, abs=1e-7)
 
 
+@pytest.mark.long
 def test_a_run_that_can_never_rest_says_so(carom):
     scenario = on_floor([{"position": [0, 0.5], "velocity": [1, 0]}], "rest")
     done = carom("run", carom.write(scenario), "--summary", "-", status=3)
@@ -38,6 +39,7 @@ def test_a_run_to_rest_that_has_to_brake_says_so(carom):
     assert carom("run", carom.write(scenario), "--summary", "-").stderr == ""
 
 
+@pytest.mark.long
 def test_vectors_change_no_bit_of_a_heap(carom):
     square = {"type": "box", "size": [1, 1]}
     rows = [{"type": "lattice", "cells": [30 - row, 1], "body": {"shape": square},
