@@ -382,6 +382,11 @@ inline constexpr double effort_rise = 1.1;
 inline constexpr double effort_ease = 1.03;
 inline constexpr double most_effort = 64;
 
+/// How many times as easily a body gives way at a corner as at its centre. An overlap that is
+/// deeper than its load explains even so is left from an impact, and more effort would not undo it
+/// sooner.
+inline constexpr double corner_mobility = 4;
+
 /// How much deeper the worst contact of a heap that is set down sinks than one that bears the mean
 /// load on a support: the load overshoots, is uneven, and meets less than a body's mass at a
 /// corner.

@@ -55,6 +55,7 @@ double pressing_ratio(const World& world, const Pair& pair, Vec3 normal, double 
 void Packing::pack(std::span<const BodyIndex> bodies, std::span<const NearPair> near,
                    Account& account) {
     deal_slots(bodies);
+    recall_effort(bodies);
     for (PointStore& store : stores_) store.clear();
     first_contact_ = 0;
     examine_all(near);
@@ -71,7 +72,7 @@ bool Packing::add(std::span<const NearPair> near, Account& account) {
         return finding.strain <= 1 &&
                finding.mass_ratio <= std::max(mass_ratio_, tuning::bearable_mass_ratio);
     });
-    if (!is_sound || count_steady(tuning::sunk_strain) > few_contacts()) return false;
+    if (!is_sound || count_sagging(tuning::sunk_strain) > few_contacts()) return false;
 
     Section& last = sections().back();
     std::erase_if(last.links, [](const Link& link) { return link.count == 0; });
@@ -88,6 +89,26 @@ bool Packing::add(std::span<const NearPair> near, Account& account) {
 
 bool Packing::can_follow(const Body& body, double span) {
     return square(span) * squared_rate_of(body) <= 1;
+}
+
+/// The timestep, unless a body could fall too far in that.
+double Packing::usual_step() const {
+    return std::min(world_.scene->settings.timestep,
+                    time_to_cover(tuning::longest_fall * mean_size_, 0, world_.gravity));
+}
+
+/// A contact sinks as the square of the substep.
+double Packing::asked_substeps() const {
+    const double strictness = world_.scene->settings.contact_iterations
+                                  ? 1
+                                  : std::sqrt(tuning::default_overlap / world_.overlap_tolerance());
+    return std::max(1.0, strictness * world_.contact_iterations());
+}
+
+void Packing::recall_effort(std::span<const BodyIndex> bodies) {
+    effort_ = 1;
+    for (const BodyIndex index : bodies) effort_ = std::max(effort_, world_.bodies[index].effort);
+    give_ = square(usual_step() / (effort_ * asked_substeps() * tuning::spring_frequency));
 }
 
 void Packing::deal_slots(std::span<const BodyIndex> bodies) {
@@ -185,12 +206,12 @@ void Packing::examine(std::size_t index, const NearPair& near) {
     contact.spinning_friction = material.spinning_friction;
     contact.torque = pair.manifold->torque;
 
+    // If its points were kept, it has not moved into its overlap.
     const bool is_steady = pair.apart + pair.shift != shapes.offset;
     const double tolerated = world_.overlap_tolerance() * pair.size;
     finding = {
         .has_points = true,
         .arrives = fastest > contact.impact_speed,
-        .is_steady = is_steady,
         .is_support =
             !b.moves() && dot(first.at.normal, world_.scene->gravity) > world_.gravity / 2,
         .is_new = !pair.lasting || !pair.logged,
@@ -203,6 +224,10 @@ void Packing::examine(std::size_t index, const NearPair& near) {
                         tuning::heap_stillness.speed * std::sqrt(world_.gravity * pair.size),
         .depth = -least,
         .strain = -least / tolerated,
+        .sag = is_steady ? std::min(-least, tuning::corner_mobility * world_.mobility(pair) *
+                                                pair.manifold->force() * give_) /
+                               tolerated
+                         : 0,
         .slack = tuning::sunk_strain * tolerated + least,
         .caution =
             pair.is_concave ? (tuning::quiet_move - tuning::quiet_concave_move) * pair.size : 0,
@@ -226,10 +251,9 @@ void Packing::smooth_joints(std::span<const NearPair> near) {
     }
 }
 
-double Packing::count_steady(double strain) const {
-    return static_cast<double>(std::ranges::count_if(findings_, [&](const Finding& finding) {
-        return finding.is_steady && finding.strain > strain;
-    }));
+double Packing::count_sagging(double strain) const {
+    return static_cast<double>(std::ranges::count_if(
+        findings_, [&](const Finding& finding) { return finding.sag > strain; }));
 }
 
 double Packing::few_contacts() const {
@@ -246,8 +270,8 @@ bool Packing::repair(std::span<const NearPair> near, Account& account) {
             account.deepest = std::max(account.deepest, findings_[index].depth);
         }
     }
-    sunk_ = count_steady(tuning::sunk_strain);
-    unsound_ = count_steady(tuning::sound_strain);
+    sunk_ = count_sagging(tuning::sunk_strain);
+    unsound_ = count_sagging(tuning::sound_strain);
     if (overlapping_.empty()) return true;
 
     const std::uint64_t last_search = world_.searches;
@@ -284,8 +308,7 @@ double Packing::substeps_to_set_down(double step) const {
 }
 
 double Packing::adapt_effort(std::span<const BodyIndex> bodies, bool is_repaired, double least) {
-    double effort = std::clamp(least, 1.0, tuning::most_effort);
-    for (const BodyIndex index : bodies) effort = std::max(effort, world_.bodies[index].effort);
+    double effort = std::clamp(least, effort_, tuning::most_effort);
     const double few = few_contacts();
     if (!is_repaired || sunk_ > few) {
         effort = std::min(effort * tuning::effort_rise, tuning::most_effort);
@@ -355,14 +378,8 @@ void Packing::cut_time(std::span<const BodyIndex> bodies, bool is_repaired) {
     for (const BodyIndex index : bodies)
         rate_squared = std::max(rate_squared, squared_rate_of(world_.bodies[index]));
     const Settings& settings = world_.scene->settings;
-    const double step = std::min(
-        settings.timestep, time_to_cover(tuning::longest_fall * mean_size_, 0, world_.gravity));
-
-    // A contact sinks as the square of the substep.
-    const double strictness = settings.contact_iterations
-                                  ? 1
-                                  : std::sqrt(tuning::default_overlap / world_.overlap_tolerance());
-    const double asked = std::max(1.0, strictness * world_.contact_iterations());
+    const double step = usual_step();
+    const double asked = asked_substeps();
     const double stiffening = std::sqrt(std::max(1.0, mass_ratio_ / tuning::bearable_mass_ratio));
     const double cheap = std::min(tuning::cheap_solves / static_cast<double>(contact_count_ + 1),
                                   tuning::most_cheap_substeps);

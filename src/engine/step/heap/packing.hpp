@@ -71,7 +71,6 @@ private:
     struct Finding {
         bool has_points = false;
         bool arrives = false;     ///< a point closes fast enough for an impact
-        bool is_steady = false;   ///< its points were kept, so load and not motion made its overlap
         bool is_support = false;  ///< a rests on a fixed thing
         bool is_new = false;
         bool is_lossy = false;
@@ -80,17 +79,21 @@ private:
         bool may_trip = false;  ///< it is between solids, and closes head on
         double depth = 0;       ///< of its overlap
         double strain = 0;      ///< the same, in overlap tolerances
+        double sag = 0;         ///< as much of that as its load, and not its motion, may have made
         double slack = 0;       ///< see Link
         double caution = 0;     ///< likewise
         double mass_ratio = 1;  ///< if it matters
         double load = 0;        ///< its force times its size
     };
 
+    [[nodiscard]] double usual_step() const;
+    [[nodiscard]] double asked_substeps() const;
+    void recall_effort(std::span<const BodyIndex> bodies);
     void deal_slots(std::span<const BodyIndex> bodies);
     void examine_all(std::span<const NearPair> near);
     void examine(std::size_t index, const NearPair& near);
     void smooth_joints(std::span<const NearPair> near);
-    [[nodiscard]] double count_steady(double strain) const;
+    [[nodiscard]] double count_sagging(double strain) const;
     [[nodiscard]] double few_contacts() const;
     bool repair(std::span<const NearPair> near, Account& account);
     void deal_driven_slots();
@@ -112,6 +115,8 @@ private:
     std::vector<std::uint32_t> slot_slabs_;
     std::vector<PairIndex> overlapping_;
 
+    double effort_ = 1;
+    double give_ = 0;  ///< how far a spring at that effort sinks for a unit of acceleration
     double sunk_ = 0;  ///< steady contacts that had sunk too far before repair
     double unsound_ = 0;
     std::size_t contact_count_ = 0;
