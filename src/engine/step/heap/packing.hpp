@@ -22,7 +22,7 @@ struct alignas(64) Section {
 };
 
 /// Makes a heap ready for its substeps: finds its contacts, repairs its overlaps, deals its bodies
-/// into slots and its contacts into sections, and decides how finely time must be cut.
+/// into slots and its contacts into sections, and (in pacing.cpp) decides how finely to cut time.
 class Packing {
 public:
     Packing(World& world, ThreadPool& pool, HeapState& heap)
