@@ -55,10 +55,9 @@ struct alignas(64) Reach {
     if (pair.is_pocket) return std::nullopt;
     const Reach& a = pair.a == body ? own : other;
     const Reach& b = pair.a == body ? other : own;
-    const double margin = tuning::near_gap * pair.size + a.slack + b.slack +
-                          std::max(0.0, pair.narrowing(-a.move)) +
-                          std::max(0.0, pair.narrowing(b.move)) +
-                          (pair.is_tilting ? (end - now) * world.tilt_speed(pair, now, end) : 0);
+    const double margin =
+        tuning::near_gap * pair.size + a.slack + b.slack + std::max(0.0, pair.narrowing(-a.move)) +
+        std::max(0.0, pair.narrowing(b.move)) + (end - now) * world.tilt_speed(pair, now, end);
     if (!pair.lasting && least_gap(pair, a, b) > margin) return std::nullopt;
     return margin;
 }

@@ -152,9 +152,8 @@ double Integrator::scale_impulses(std::span<const Twist> kicks, double gain, dou
 }
 
 void Integrator::move(double substep, Vec3 fall, double* kept) {
-    const std::size_t width = twist_width(heap_.moves.is_flat() ? 2 : 3);
     for_runs(pool_, heap_, fall, [&](std::size_t from) {
-        return Move{substep, kept + from * width};
+        return Move{substep, kept + from * heap_.moves.width()};
     });
 }
 

@@ -1,7 +1,5 @@
 #include "carom/engine/step/heap/mending.hpp"
 
-#include <utility>
-
 #include "carom/engine/step/broad_phase/reach.hpp"
 
 namespace carom::step {
@@ -108,7 +106,7 @@ bool Mending::renew(double now, double end, Account& account) {
     for (std::uint32_t slot = 0; slot < flags_.size(); ++slot) {
         if (flags_[slot] == 0) continue;
         const Body& body = world_.bodies[heap_.bodies[slot]];
-        if (!packing_.can_follow(body, end - now) || !find_near(slot, now, end)) return false;
+        if (!Packing::can_follow(body, end - now) || !find_near(slot, now, end)) return false;
         if ((flags_[slot] & turned) != 0) heap_.take_pose(slot, body);
     }
     return packing_.add(near_, account);

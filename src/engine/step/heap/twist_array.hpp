@@ -16,6 +16,7 @@ public:
     explicit TwistArray(int dimensions) : width_(twist_width(dimensions)) {}
 
     [[nodiscard]] std::size_t size() const { return numbers_.size() / width_; }
+    [[nodiscard]] std::size_t width() const { return width_; }
     [[nodiscard]] bool is_flat() const { return width_ == twist_width(2); }
 
     void assign_zeros(std::size_t count) { numbers_.assign(count * width_, 0); }

@@ -88,7 +88,7 @@ void Planner::find_lasting_pairs(BodyIndex index, std::vector<NearPair>& found) 
         const Body& other = world_.bodies[edge.other];
         if (is_in_hand ? other.in_heap || !other.is_awake() : other.moves()) continue;
         Pair& pair = world_.pairs[edge.pair];
-        if (pair.lasting || world_.gravity > 0) update_contact(world_, pair);
+        update_contact(world_, pair);
         if (pair.lasting) found.push_back({edge.pair, pair.a, pair.b, 0});
     }
 }

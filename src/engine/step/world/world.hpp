@@ -82,8 +82,7 @@ struct World {
         prefetch(&bodies[list[place + 6 * ahead]].edges);
         prefetch(bodies[list[place + 4 * ahead]].edges.data());
         for (const Edge edge : bodies[list[place + ahead]].edges) {
-            if (edge.other > list[place + ahead] && covers[edge.pair] == Cover::none)
-                prefetch_all(pairs[edge.pair]);
+            if (edge.other > list[place + ahead]) prefetch_all(pairs[edge.pair]);
         }
     }
 
